@@ -1,0 +1,1 @@
+"""Audit a classifier's metrics in Python against R."""

@@ -1,0 +1,1 @@
+"""Immutable data that the stages hand to each other."""

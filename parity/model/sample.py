@@ -1,0 +1,108 @@
+"""The checked rows that both sides receive. It holds no result of any computation."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parity.model.source import Source
+
+Codes = NDArray[np.int32]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+MOST_GROUPS_COMPARED_PAIRWISE = 8
+MOST_CLASSES_IN_DETAIL = 30
+MOST_ROWS_FOR_LABEL_CURVES = 5_000_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model:
+    """Its labels are `predicted`; else `score` cut at `threshold`; else the largest of `proba`."""
+
+    name: str
+    predicted: Codes | None = None
+    score: Floats | None = None
+    """Two classes only. With --proba, the positive class's column."""
+    proba: Floats | None = None
+    """A row for each case and a column for each class, in the order of `Sample.classes`."""
+    threshold: float | str | None = None
+    """A number, 'youden' or 'closest-topleft'. None unless the labels come from `score`."""
+    probabilities: bool = False
+    """Whether `score` or `proba` can be read as probabilities."""
+    pred_column: str | None = None
+    score_columns: tuple[str, ...] = ()
+    """The column of `score`, or those of `proba` in class order."""
+
+    @property
+    def has_scores(self) -> bool:
+        return self.score is not None or self.proba is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    column: str
+    labels: tuple[str, ...]
+    codes: Codes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(f"{self.column}={label}" for label in self.labels)
+
+    @property
+    def pairs(self) -> tuple[tuple[int, int], ...]:
+        """The groups to compare: all pairs of a few, or each of many against the largest."""
+        groups = range(len(self.labels))
+        if len(groups) <= MOST_GROUPS_COMPARED_PAIRWISE:
+            return tuple(combinations(groups, 2))
+        largest = int(np.bincount(self.codes).argmax())
+        return tuple((group, largest) for group in groups if group != largest)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sample:
+    classes: tuple[str, ...]
+    """Of two classes, the positive one is first. Codes count from 0 into this."""
+    truth: Codes
+    """Empty when there are only `counts`."""
+    models: tuple[Model, ...]
+    source: Source
+    counts: Integers | None = None
+    """A bare confusion matrix, truth in rows. Its one model has a name and no arrays."""
+    groupings: tuple[Grouping, ...] = ()
+    prevalence: tuple[float, ...] | None = None
+    """The stated prevalence of each class."""
+    truth_column: str | None = None
+    row_numbers: Integers | None = None
+    """Each analysed row's number in the input, as error messages count them."""
+    excluded: dict[str, Integers] = field(default_factory=dict)
+    """For each column, the numbers of the rows dropped because it was missing there."""
+
+    @property
+    def size(self) -> int:
+        return len(self.truth) if self.counts is None else int(self.counts.sum())
+
+    @property
+    def binary(self) -> bool:
+        return len(self.classes) == 2
+
+    @property
+    def detailed(self) -> bool:
+        """Whether there are few enough classes for a check on each cell of the table."""
+        return len(self.classes) <= MOST_CLASSES_IN_DETAIL
+
+    @property
+    def events(self) -> range:
+        """The classes that are each held against the rest."""
+        return range(1 if self.binary else len(self.classes))
+
+    def curve_class(self, event: int) -> str | None:
+        """The class that a curve's checks name: none for the only curve of two classes."""
+        return None if self.binary else self.classes[event]
+
+    def has_curves(self, model: Model) -> bool:
+        """pROC needs every row for every curve: too dear for curves that labels alone give."""
+        if model.has_scores or (self.binary and self.counts is None):
+            return True
+        return self.detailed and self.size * len(self.events) <= MOST_ROWS_FOR_LABEL_CURVES

@@ -1,0 +1,150 @@
+"""Every setting of an audit, declared once for the command line and for Python."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
+
+from parity.model import values as read
+from parity.model.errors import InputError, suggestion
+
+LARGEST_R_INTEGER = 2**31 - 1
+
+
+class Option(NamedTuple):
+    section: str
+    reader: read.Reader
+    metavar: str
+    help: str
+
+
+def option(default: Any, section: str, reader: read.Reader, metavar: str, help: str) -> Any:
+    return field(default=default, metadata={"option": Option(section, reader, metavar, help)})
+
+
+def choice(default: str | None, section: str, choices: str, help: str) -> Any:
+    return option(default, section, read.one_of(*choices.split("|")), choices, help)
+
+
+def flag_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+class OperatingPoint(NamedTuple):
+    """A place on the ROC curve: a threshold rule, or a threshold, sensitivity or specificity."""
+
+    by: str
+    value: float | None = None
+
+    @property
+    def name(self) -> str:
+        return self.by if self.value is None else f"{self.by}={self.value!r}"
+
+
+COLUMNS, DECISION, STATISTICS = "Columns", "Decision", "Statistics"
+SLOW, FILE, REPORT = "Slow methods", "Reading the file", "Report"
+NAMES = read.several(read.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    # fmt: off
+    truth: str | None = option(None, COLUMNS, read.text, "COL", "Column of true labels.")
+    pred: tuple[str, ...] = option((), COLUMNS, NAMES, "COL",
+        "Column of predicted labels, one a model. Given as often as --score, they pair up.")
+    score: tuple[str, ...] = option((), COLUMNS, NAMES, "COL",
+        "Column of scores for two classes, one a model.")
+    proba: tuple[str, ...] = option((), COLUMNS, NAMES, "PREFIX",
+        "Class probabilities in the columns PREFIX + class.")
+    by: tuple[str, ...] = option((), COLUMNS, NAMES, "COL", "Column of subgroups.")
+    matrix: str | None = option(None, COLUMNS, read.text, "FILE",
+        "A confusion matrix of counts, in place of rows.")
+    rows: str | None = choice(None, COLUMNS, "truth|prediction", "What the matrix's rows are.")
+
+    positive: str | None = option(None, DECISION, read.text, "LABEL",
+        "The positive class. Inferred only for plain pairs such as 0/1 and no/yes.")
+    direction: str = choice("higher", DECISION, "higher|lower", "Which scores mean positive.")
+    threshold: float | str | None = option(None, DECISION, read.threshold,
+        "X|youden|closest-topleft",
+        "A score equal to X is positive. Default: 0.5 for scores within 0 to 1, else youden.")
+
+    level: float = option(0.95, STATISTICS, read.open_share, "P", "Level of every interval.")
+    interval: str = choice("wilson", STATISTICS, "wilson|exact",
+        "Interval for sensitivity, specificity, PPV and NPV.")
+    prevalence: float | dict[str, float] | None = option(None, STATISTICS, read.prevalence, "P",
+        "Prevalence for PPV and NPV. With many classes: a=0.2,b=0.3,c=0.5.")
+    partial_auc: tuple[float, float] | None = option(None, STATISTICS, read.share_range, "LO,HI",
+        "Partial AUC over this range of specificity.")
+    at_specificity: tuple[float, ...] = option((), STATISTICS, read.several(read.share), "P",
+        "Add the sensitivity at this specificity.")
+    at_sensitivity: tuple[float, ...] = option((), STATISTICS, read.several(read.share), "P",
+        "Add the specificity at this sensitivity.")
+    at_threshold: tuple[float, ...] = option((), STATISTICS, read.several(read.number), "X",
+        "Add the operating point at this threshold.")
+    probabilities: str = choice("auto", STATISTICS, "auto|yes|no",
+        "Whether the scores are probabilities. auto: when all lie within 0 to 1.")
+    agreement: bool = option(False, STATISTICS, read.switch, "",
+        "The truth is no reference standard: report percent agreement, no predictive values.")
+
+    bootstrap: int = option(0, SLOW, read.whole(0, 1_000_000), "N", "Bootstrap replicates.")
+    stratified: bool = option(True, SLOW, read.switch, "", "Resample within each class.")
+    seed: int = option(1, SLOW, read.whole(-LARGEST_R_INTEGER, LARGEST_R_INTEGER), "N",
+        "What R's set.seed gets before each random call.")
+    venkatraman: int = option(0, SLOW, read.whole(0, 1_000_000), "N",
+        "Permutations for Venkatraman's test between the models' curves.")
+    smooth: bool = option(False, SLOW, read.switch, "", "Add the binormal smoothed curve.")
+    power: float | None = option(None, SLOW, read.open_share, "P",
+        "Add the power against an AUC of 0.5, and the sample size that gives power P.")
+
+    missing: str = choice("stop", FILE, "stop|drop", "What to do with rows that lack a value.")
+    missing_value: tuple[str, ...] = option((), FILE, NAMES, "TEXT",
+        "Text that means missing, in place of NA, NaN and #N/A. An empty cell always does.")
+    label_case: str | None = choice(None, FILE, "fold|keep",
+        "Whether labels that differ only in letter case are one class or two.")
+    format: str | None = option(None, FILE, read.text, "NAME",
+        "File format, such as csv or parquet. Default: from the file.")
+    sheet: str | None = option(None, FILE, read.text, "NAME", "Sheet of a workbook.")
+    delimiter: str | None = option(None, FILE, read.text, "CHAR",
+        "Column separator: a character, tab or space.")
+    decimal: str | None = choice(None, FILE, "point|comma", "Decimal mark.")
+    encoding: str | None = option(None, FILE, read.text, "NAME", "Text encoding, such as gbk.")
+    header_row: int | None = option(None, FILE, read.whole(1, 1_000_000), "N",
+        "Row that holds the column names, counted from 1.")
+
+    title: str | None = option(None, REPORT, read.text, "TEXT", "Title of the report.")
+    data_description: str | None = option(None, REPORT, read.text, "TEXT",
+        "What the data are, and their source.")
+    # fmt: on
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        """Settings from what a user typed or passed. None means the default."""
+        known = cls.options()
+        parsed = {}
+        for name, value in options.items():
+            if name not in known:
+                raise InputError(f"There is no option {name!r}.{suggestion(name, known)}")
+            if value is None:
+                continue
+            try:
+                parsed[name] = known[name].reader(value)
+            except ValueError as expected:
+                raise InputError(f"{flag_name(name)} takes {expected}; got {value!r}.") from None
+        return cls(**parsed)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {item.name: item.metadata["option"] for item in fields(cls)}
+
+    @property
+    def operating_points(self) -> tuple[OperatingPoint, ...]:
+        thresholds = self.at_threshold
+        if isinstance(self.threshold, float) and len(self.pred) == len(self.score + self.proba):
+            # The given labels make the table, so the threshold is shown beside them.
+            thresholds = (self.threshold, *thresholds)
+        points = [
+            *(OperatingPoint(rule) for rule in read.THRESHOLD_RULES),
+            *(OperatingPoint("threshold", value) for value in thresholds),
+            *(OperatingPoint("specificity", value) for value in self.at_specificity),
+            *(OperatingPoint("sensitivity", value) for value in self.at_sensitivity),
+        ]
+        return tuple(dict.fromkeys(points))
