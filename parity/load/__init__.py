@@ -1,1 +1,5 @@
 """Files and frames in, a checked Sample out."""
+
+from parity.load.entry import load
+
+__all__ = ["load"]

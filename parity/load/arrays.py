@@ -1,0 +1,121 @@
+"""One column, as NumPy numbers or as an Arrow array, whatever it came as.
+
+pyarrow's own `array`, `scalar` and `to_numpy` import pandas, which takes longer than reading a
+million rows. So arrays cross between the two libraries as buffers.
+"""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import DTypeLike, NDArray
+
+from parity.model.errors import InputError
+
+Column: TypeAlias = "NDArray[Any] | pa.Array"
+Mask = NDArray[np.bool_]
+
+
+def to_numpy(array: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only view of fixed-width values. Those at nulls are arbitrary."""
+    if not len(array):
+        return np.empty(0, dtype)
+    return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+
+
+def to_mask(array: pa.Array) -> Mask:
+    """Null counts as false."""
+    known = pc.and_kleene(array, array.is_valid())
+    return to_numpy(known.cast(pa.uint8()), np.bool_)
+
+
+def to_arrow(values: NDArray[Any], missing: Mask | None = None) -> pa.Array:
+    kind = pa.from_numpy_dtype(values.dtype)
+    data = np.packbits(values, bitorder="little") if values.dtype == bool else values
+    valid = None if missing is None else pa.py_buffer(np.packbits(~missing, bitorder="little"))
+    buffers = [valid, pa.py_buffer(np.ascontiguousarray(data))]
+    return pa.Array.from_buffers(kind, len(values), buffers)
+
+
+def text_array(texts: Sequence[str]) -> pa.Array:
+    encoded = list(map(str.encode, texts))
+    offsets = np.zeros(len(encoded) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
+
+
+def is_text(column: Column) -> bool:
+    return isinstance(column, pa.Array) and column.type == pa.large_string()
+
+
+def from_arrow(array: pa.Array | pa.ChunkedArray, name: str) -> pa.Array:
+    """One chunk of plain values, with all text as large_string."""
+    kind = array.type
+    if pa.types.is_dictionary(kind):
+        chunks = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
+        decoded = [from_arrow(chunk.dictionary, name).take(chunk.indices) for chunk in chunks]
+        return pa.concat_arrays(decoded) if decoded else pa.nulls(0)
+    if pa.types.is_nested(kind):
+        raise InputError(
+            f"Column {name!r} holds lists or records. Give one label or number in each row."
+        )
+    if any(word in str(kind) for word in ("string", "binary", "decimal", "null")):
+        try:
+            array = array.cast(pa.large_string())
+        except pa.ArrowException:
+            raise InputError(f"Column {name!r} holds bytes that are not UTF-8 text.") from None
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def from_numpy(values: NDArray[Any], name: str, decimal: str | None) -> Column:
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        raise InputError(
+            f"Column {name!r} has the shape {values.shape}. Give one value in each row, "
+            "and class probabilities as one column a class, named for --proba PREFIX."
+        )
+    if values.dtype.kind in "biuf" and values.dtype.itemsize <= 8:
+        plain = np.asarray(values, values.dtype.newbyteorder("="))
+        if np.ma.is_masked(values):
+            return to_arrow(plain, np.ma.getmaskarray(values))
+        return plain
+    if values.dtype.kind == "M":
+        values = values.astype("datetime64[us]")
+    return from_objects(values.tolist(), name, decimal)
+
+
+def from_objects(values: Sequence[Any], name: str, decimal: str | None) -> Column:
+    """Python values of one type keep it. A mixture becomes text, which loses no digit."""
+    kinds = set(map(type, values))
+    if any(issubclass(kind, list | tuple | dict | set | np.ndarray) for kind in kinds):
+        raise InputError(
+            f"Column {name!r} holds lists or records. Give one label or number in each row."
+        )
+    if len(kinds) == 1 and issubclass(*kinds, int | float | np.number | np.bool_):
+        numbers = np.array(values)
+        # Integers too large for int64 turn into floats or objects.
+        if numbers.dtype.kind in ("biu" if kinds == {int} else "biuf") and numbers.itemsize <= 8:
+            return numbers
+    try:
+        return text_array(values if kinds == {str} else [cell_text(v, decimal) for v in values])
+    except UnicodeError:
+        raise InputError(f"Column {name!r} holds text that is not valid Unicode.") from None
+
+
+def cell_text(value: object, decimal: str | None = None) -> str:
+    """A value as a text file would hold it. What is missing is empty."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return ""
+    if isinstance(value, float | np.floating):
+        text = "" if value != value else repr(float(value)).removesuffix(".0")
+        return text.replace(".", ",") if decimal == "comma" else text
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return value.decode() if isinstance(value, bytes) else str(value)

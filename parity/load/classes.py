@@ -1,0 +1,92 @@
+"""The classes' order, the positive one, and their stated prevalence."""
+
+from collections.abc import Sequence
+
+from parity.load.journal import Journal, listed, quoted
+from parity.load.options import check_against_classes
+from parity.load.spelling import Matcher, label_key
+from parity.model.errors import InputError, suggestion
+from parity.model.message import message
+from parity.model.settings import Settings
+
+PLAIN_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"))
+
+
+def arrange(classes: Sequence[str], settings: Settings, journal: Journal) -> tuple[str, ...]:
+    """The classes as given, except that the positive one of two comes first."""
+    check_against_classes(settings, classes)
+    if len(classes) > 2:
+        return tuple(classes)
+    positive = _positive(classes, settings, journal)
+    return (positive, *(label for label in classes if label != positive))
+
+
+def plain_positive(classes: Sequence[str], settings: Settings) -> str | None:
+    by_key = {label_key(label, settings, fold=True): label for label in classes}
+    for negative, positive in PLAIN_PAIRS:
+        if set(by_key) == {label_key(negative, settings), label_key(positive, settings)}:
+            return by_key[label_key(positive, settings)]
+    return None
+
+
+def prevalence(classes: Sequence[str], settings: Settings) -> tuple[float, ...] | None:
+    stated = settings.prevalence
+    if stated is None:
+        return None
+    if not isinstance(stated, dict):
+        if len(classes) == 2:
+            return (stated, 1 - stated)
+        raise InputError(
+            f"With {len(classes):,} classes, --prevalence needs a share for each, "
+            f"as in {classes[0]}=0.2,{classes[1]}=0.3,… The classes are {listed(classes)}."
+        )
+    matcher = Matcher(classes, settings)
+    shares: dict[str, float] = {}
+    for name, share in stated.items():
+        label = matcher.find(name)
+        if label is None:
+            raise _unknown_class("--prevalence", name, classes)
+        if label in shares:
+            raise InputError(f"--prevalence names the class {quoted(label)} twice. Name it once.")
+        shares[label] = share
+    if len(classes) == 2 and shares:
+        share = shares[classes[0]] if classes[0] in shares else 1 - shares[classes[1]]
+        if abs(shares.get(classes[1], 1 - share) + share - 1) > 1e-9:
+            raise InputError(
+                "The shares of two classes in --prevalence must sum to 1. "
+                f"Give only that of the positive class, {quoted(classes[0])}."
+            )
+        return (share, 1 - share)
+    if lacking := [label for label in classes if label not in shares]:
+        raise InputError(f"--prevalence has no share for {listed(lacking)}. Give one each.")
+    return tuple(shares[label] for label in classes)
+
+
+def _positive(classes: Sequence[str], settings: Settings, journal: Journal) -> str:
+    if settings.positive is not None:
+        named = Matcher(classes, settings).find(settings.positive)
+        if named is None:
+            raise _unknown_class("--positive", settings.positive, classes)
+        return named
+    inferred = plain_positive(classes, settings)
+    if inferred is None:
+        first, second = map(quoted, classes)
+        raise InputError(
+            f"Say which class is positive: --positive {first} or --positive {second}. "
+            "Sensitivity and specificity swap with the choice, so it is not guessed."
+        )
+    journal.step(
+        message(
+            "The positive class was taken to be {positive}, of the plain pair {labels}.",
+            positive=quoted(inferred),
+            labels=listed(classes),
+        )
+    )
+    return inferred
+
+
+def _unknown_class(flag: str, name: str, classes: Sequence[str]) -> InputError:
+    return InputError(
+        f"{flag}: there is no class {quoted(name)}.{suggestion(name, classes)} "
+        f"The classes are {listed(classes)}."
+    )

@@ -1,0 +1,170 @@
+"""Data in memory: pandas, Polars, Arrow, NumPy and mappings of columns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from parity.load.arrays import Column, cell_text, from_arrow, from_numpy, from_objects
+from parity.load.limits import MOST_CLASSES, check_row_count
+from parity.load.table import Cells, Grid, Table
+from parity.model.errors import InputError
+from parity.model.settings import Settings
+
+LIBRARY_NAMES = {"pandas": "pandas", "polars": "Polars", "pyarrow": "Arrow", "numpy": "NumPy"}
+
+
+def kind(data: object) -> str:
+    if isinstance(data, Mapping):
+        return "mapping of arrays"
+    if isinstance(data, np.ndarray):
+        return "NumPy array"
+    return f"{LIBRARY_NAMES.get(_library(data), '')} {type(data).__name__}".strip()
+
+
+def table(data: Any, settings: Settings) -> Table:
+    names, column_at = _columns(data)
+
+    def fetch(positions: Sequence[int]) -> Cells:
+        given = {position: column_at(position) for position in positions}
+        rows = _common_length({names[at]: values for at, values in given.items()})
+        check_row_count(rows)
+        if isinstance(data, Mapping):
+            _refuse_shuffled_series({names[at]: values for at, values in given.items()})
+        columns = {at: _column(values, names[at], settings.decimal) for at, values in given.items()}
+        return Cells(columns, np.arange(1, rows + 1))
+
+    return Table(names, fetch)
+
+
+def grid(data: Any, settings: Settings) -> Grid:
+    """A confusion matrix as the cells of a file that holds it."""
+    if max(getattr(data, "shape", None) or (0,)) > 2 * MOST_CLASSES:
+        raise InputError(
+            f"A matrix of shape {data.shape} is beyond the limit of {MOST_CLASSES:,} classes. "
+            "For a row of each case, give --truth in place of --rows."
+        )
+    return [[cell_text(cell, settings.decimal) for cell in row] for row in _matrix_rows(data)]
+
+
+def _library(data: object) -> str:
+    """Found by name, so that no library is imported only to ask. Subclasses count."""
+    modules = (ancestor.__module__.partition(".")[0] for ancestor in type(data).__mro__)
+    return next((module for module in modules if module in LIBRARY_NAMES), "")
+
+
+def _is_pandas_frame(data: object) -> bool:
+    return _library(data) == "pandas" and getattr(data, "ndim", 0) == 2
+
+
+def _columns(data: Any) -> tuple[list[str], Callable[[int], Any]]:
+    if isinstance(data, Mapping):
+        return [str(name) for name in data], list(data.values()).__getitem__
+    if isinstance(data, np.ndarray) and (fields := data.dtype.names):
+        return list(fields), lambda position: data[fields[position]]
+    if _is_pandas_frame(data):
+        width = data.shape[1]
+        levels = [name for name in data.index.names if name is not None and name not in data]
+        return (
+            [str(name) for name in (*data.columns, *levels)],
+            lambda at: (
+                data.iloc[:, at] if at < width else data.index.get_level_values(levels[at - width])
+            ),
+        )
+    if _library(data) == "polars" and hasattr(data, "collect_schema"):
+        frame = data.collect() if hasattr(data, "collect") else data
+        return frame.columns, frame.to_series
+    if isinstance(data, pa.Table | pa.RecordBatch):
+        return data.schema.names, data.column
+    if hasattr(data, "__arrow_c_stream__") and _library(data) not in ("pandas", "polars"):
+        try:
+            return _columns(pa.RecordBatchReader.from_stream(data).read_all())
+        except pa.ArrowInvalid:
+            pass  # A lone column: refused below.
+    raise InputError(
+        f"The data are a {kind(data)}, which has no named columns. Give a path, a DataFrame or a "
+        "mapping such as {'truth': y, 'score': p}. For a confusion matrix, add --rows."
+    )
+
+
+def _common_length(columns: Mapping[str, Any]) -> int:
+    lengths = {}
+    for name, values in columns.items():
+        unordered = isinstance(values, str | bytes | Mapping | set | frozenset)
+        if unordered or not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0:
+            raise InputError(
+                f"Column {name!r} is a {type(values).__name__}. "
+                "Give a list or an array with one value for each row."
+            )
+        lengths[name] = len(values)
+    if len(set(lengths.values())) > 1:
+        sizes = ", ".join(f"{name!r} has {length:,}" for name, length in lengths.items())
+        raise InputError(f"The columns differ in length: {sizes}. Give one value for each row.")
+    return max(lengths.values())
+
+
+def _refuse_shuffled_series(columns: Mapping[str, Any]) -> None:
+    """pandas would pair these rows by index and NumPy by position, with different results."""
+    indexes = [
+        (name, values.index)
+        for name, values in columns.items()
+        if _library(values) == "pandas" and hasattr(values, "iloc")
+    ]
+    for name, index in indexes[1:]:
+        first_name, first = indexes[0]
+        if not index.equals(first) and index.isin(first).all():
+            raise InputError(
+                f"The Series {first_name!r} and {name!r} have the same index in different orders. "
+                "Pass a DataFrame to pair rows by index, or .to_numpy() to pair them by position."
+            )
+
+
+def _column(values: Any, name: str, decimal: str | None) -> Column:
+    library = _library(values)
+    if library == "polars" and hasattr(values, "dtype"):
+        as_list = str(values.dtype) in ("Object", "Int128", "UInt128")
+        values = values.to_list() if as_list else values.to_arrow()
+    elif library == "pandas" and not isinstance(getattr(values, "dtype", None), np.dtype):
+        values = _from_extension_type(values)
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return from_arrow(values, name)
+    if hasattr(values, "__array__"):
+        return from_numpy(np.asanyarray(values), name, decimal)
+    return from_objects(list(values), name, decimal)
+
+
+def _from_extension_type(values: Any) -> Any:
+    try:
+        array = pa.array(values, from_pandas=True)
+        kind = getattr(array.type, "value_type", array.type)
+        if not isinstance(kind, pa.BaseExtensionType):
+            return array
+    except (pa.ArrowException, TypeError, ValueError, OverflowError):
+        pass
+    # Mixed categories, intervals from pd.cut, periods and sparse columns.
+    return np.asarray(values, dtype=object)
+
+
+def _matrix_rows(data: Any) -> list[list[Any]]:
+    if _is_pandas_frame(data):
+        header, body = list(data.columns), data.to_numpy(dtype=object).tolist()
+        numbered = data.index.name is None and list(data.index) == list(range(len(data)))
+        if numbered and not {str(name) for name in header} & {str(at) for at in data.index}:
+            return [header, *body]
+        labelled = ([label, *row] for label, row in zip(data.index, body, strict=True))
+        corner = data.index.name if isinstance(data.index.name, str) else ""
+        return [[corner, *header], *labelled]
+    if _library(data) in ("polars", "pyarrow"):
+        names, column_at = _columns(data)
+        columns = [_column(column_at(at), name, None).tolist() for at, name in enumerate(names)]
+        return [names, *map(list, zip(*columns, strict=True))]
+    rows = np.asanyarray(data).tolist() if hasattr(data, "__array__") else data
+    if isinstance(rows, list | tuple) and all(
+        isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1 for row in rows
+    ):
+        return [list(row) for row in rows]
+    raise InputError(
+        "With --rows, the data must be a confusion matrix: "
+        "a labelled DataFrame, a 2-D array or a list of rows."
+    )

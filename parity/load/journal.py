@@ -1,0 +1,58 @@
+"""The record of what the loader guessed and cleaned."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+from parity.model.message import Message
+from parity.model.source import Source
+
+LONGEST_QUOTE = 60
+
+
+class Journal:
+    def __init__(self, name: str, file_bytes: bytes | None = None) -> None:
+        self.name = name
+        self.from_file = file_bytes is not None
+        self._digest = hashlib.sha256(file_bytes or b"")
+        self._steps: list[Message] = []
+        self._warnings: list[Message] = []
+
+    def step(self, step: Message) -> None:
+        if step not in self._steps:
+            self._steps.append(step)
+
+    def warn(self, warning: Message) -> None:
+        if warning not in self._warnings:
+            self._warnings.append(warning)
+
+    def fingerprint(self, description: object, values: Any = b"") -> None:
+        """Data in memory have no bytes of their own, so the values that are used stand in."""
+        if not self.from_file:
+            self._digest.update(ascii(description).encode())
+            self._digest.update(values)
+
+    def source(self, rows_read: int, rows_excluded: int = 0) -> Source:
+        return Source(
+            name=self.name,
+            sha256=self._digest.hexdigest(),
+            from_file=self.from_file,
+            rows_read=rows_read,
+            rows_excluded=rows_excluded,
+            steps=tuple(self._steps),
+            warnings=tuple(self._warnings),
+        )
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…")
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """The first few items, with text in quotes. It holds no words, so it needs no translation."""
+    shown = []
+    for item in items:
+        if len(shown) == most:
+            return ", ".join([*shown, "…"])
+        shown.append(quoted(item) if isinstance(item, str) else str(item))
+    return ", ".join(shown)

@@ -1,0 +1,150 @@
+"""Options that contradict each other or the data, or that would be silently ignored."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from parity.load.journal import listed
+from parity.load.limits import MOST_MODELS, MOST_VENKATRAMAN_ROWS
+from parity.model.errors import InputError
+from parity.model.settings import Settings, flag_name
+
+DEFAULTS = Settings()
+FOR_TWO_CLASS_SCORES = (
+    "threshold",
+    "direction",
+    "partial_auc",
+    "at_specificity",
+    "at_sensitivity",
+    "at_threshold",
+    "smooth",
+    "power",
+    "venkatraman",
+)
+FOR_SCORES = (*FOR_TWO_CLASS_SCORES, "probabilities", "bootstrap", "stratified")
+FOR_ROWS = ("truth", "pred", "score", "proba", "by", "missing", "missing_value", *FOR_SCORES)
+FOR_FILES = ("format", "sheet", "delimiter", "encoding", "header_row")
+
+
+def check_options(settings: Settings, *, has_data: bool, data_is_path: bool) -> None:
+    """Everything that can be refused before any data are read."""
+    if settings.matrix is not None or settings.rows is not None:
+        _check_matrix_options(settings, has_data, data_is_path)
+    else:
+        _check_row_options(settings, has_data)
+    if settings.agreement and settings.prevalence is not None:
+        raise InputError(
+            "--prevalence adjusts the predictive values, which --agreement leaves out. "
+            "Remove one of the two."
+        )
+
+
+def check_against_classes(settings: Settings, classes: Collection[str]) -> None:
+    if len(classes) == 2:
+        return
+    found = f"there are {len(classes):,}: {listed(classes)}"
+    if settings.score:
+        raise InputError(
+            f"--score is for two classes, but {found}. "
+            "Mend any stray label, or give a column for each class with --proba PREFIX."
+        )
+    if flag := _first_given(settings, ("positive", "agreement", *FOR_TWO_CLASS_SCORES)):
+        raise InputError(
+            f"{flag} is for two classes, but {found}. Mend any stray label, or remove {flag}."
+        )
+
+
+def check_against_size(settings: Settings, rows: int) -> None:
+    if settings.venkatraman and rows > MOST_VENKATRAMAN_ROWS:
+        raise InputError(
+            f"--venkatraman takes at most {MOST_VENKATRAMAN_ROWS:,} rows, because pROC's cost "
+            f"grows with their square, and there are {rows:,}. "
+            "Remove it: DeLong's test compares the models at any size."
+        )
+
+
+def refuse_file_options(settings: Settings, kind: str, allowed: Collection[str]) -> None:
+    if flag := _first_given(settings, (name for name in FOR_FILES if name not in allowed)):
+        raise InputError(f"{flag} has no effect on {kind}. Remove it.")
+
+
+def are_paired(settings: Settings) -> bool:
+    return len(settings.pred) == len(settings.score) + len(settings.proba)
+
+
+def _first_given(settings: Settings, names: Iterable[str]) -> str | None:
+    for name in names:
+        if getattr(settings, name) != getattr(DEFAULTS, name):
+            return "--no-stratified" if name == "stratified" else flag_name(name)
+    return None
+
+
+def _check_matrix_options(settings: Settings, has_data: bool, data_is_path: bool) -> None:
+    if settings.matrix is not None and has_data:
+        raise InputError("Give either a data file or --matrix FILE, not both.")
+    if settings.matrix is None and (data_is_path or not has_data or settings.truth is not None):
+        raise InputError(
+            "--rows says what the rows of a confusion matrix are. "
+            "Give the matrix as --matrix FILE, or remove --rows."
+        )
+    if settings.rows is None:
+        raise InputError(
+            "--matrix needs --rows truth or --rows prediction. scikit-learn puts the truth in "
+            "rows and caret the prediction, and a wrong guess would swap recall and precision."
+        )
+    if flag := _first_given(settings, FOR_ROWS):
+        raise InputError(
+            f"{flag} needs a row for each case, and a confusion matrix has only counts. "
+            f"Remove {flag}, or give the rows."
+        )
+
+
+def _check_row_options(settings: Settings, has_data: bool) -> None:
+    if not has_data:
+        raise InputError("There are no data. Give a data file, or --matrix FILE.")
+    if settings.truth is None:
+        raise InputError("Name the column of true labels with --truth COL.")
+    scored = len(settings.score) + len(settings.proba)
+    models = scored if are_paired(settings) else scored + len(settings.pred)
+    if not models:
+        raise InputError(
+            "There is no model to audit. Give --pred COL for predicted labels, "
+            "--score COL for scores, or --proba PREFIX for class probabilities."
+        )
+    if models > MOST_MODELS:
+        raise InputError(
+            f"There are {models:,} models, and the limit is {MOST_MODELS}. "
+            "Split them over several audits."
+        )
+    for prefix, count in Counter(settings.proba).items():
+        if count > 1:
+            raise InputError(f"--proba {prefix!r} is given twice. Give it once.")
+    if not scored and (flag := _first_given(settings, FOR_SCORES)):
+        raise InputError(
+            f"{flag} needs scores, and --pred gives only labels. Add --score COL, or remove {flag}."
+        )
+    _check_score_options(settings, scored)
+
+
+def _check_score_options(settings: Settings, scored: int) -> None:
+    if settings.venkatraman and scored < 2:
+        raise InputError(
+            "--venkatraman compares the curves of two models. "
+            "Add a second --score COL, or remove --venkatraman."
+        )
+    if not settings.stratified and not settings.bootstrap:
+        raise InputError("--no-stratified has no effect without --bootstrap N. Add that.")
+    if isinstance(settings.threshold, str) and are_paired(settings):
+        raise InputError(
+            f"--threshold {settings.threshold} has no effect, because --pred gives every model's "
+            "labels. Remove --pred to cut the scores there, or remove --threshold."
+        )
+    if settings.direction == "lower" and settings.proba:
+        raise InputError(
+            "--direction lower does not fit --proba, where a higher value means that class. "
+            "Give the column with --score, or remove --direction."
+        )
+    if settings.direction == "lower" and settings.probabilities == "yes":
+        raise InputError(
+            "--probabilities yes does not fit --direction lower: a probability of the positive "
+            "class is higher for positive cases. Change --positive, or remove one of the two."
+        )

@@ -1,0 +1,158 @@
+"""Labels that are probably something else: ids, scores, a second header or a line of totals."""
+
+from collections.abc import Mapping, Sequence
+
+from parity.load.classes import plain_positive
+from parity.load.journal import Journal, listed, quoted
+from parity.load.labels import Labels
+from parity.load.limits import MOST_CLASSES, MOST_SUBGROUPS
+from parity.load.spelling import as_number, natural_order
+from parity.load.table import TOTAL_WORDS, folded, tidy
+from parity.model.errors import InputError
+from parity.model.message import message
+from parity.model.sample import Integers
+from parity.model.settings import Settings
+
+FEWEST_IDS = 20
+SUMMARY_WORDS = TOTAL_WORDS | {"mean", "average", "count", "平均"}
+LOOKS_MISSING = frozenset(
+    {"n/a", "n.a.", "na", "nan", "null", "nat", "missing", "?", ".", "--", "–", "—", "\\n"}
+    | {"#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!", "#nv", "-999", "-99", "-9999"}
+)
+
+
+def too_many_labels(flag: str, column: str, examples: Sequence[str]) -> InputError:
+    limit = f"{MOST_SUBGROUPS} subgroups" if flag == "--by" else f"{MOST_CLASSES:,} classes"
+    mend = {
+        "--truth": "Name the column of true labels.",
+        "--pred": f"If they are scores, give --score {column!r}.",
+        "--by": "Name a column of categories, or group the values into bands.",
+    }
+    return InputError(
+        f"{flag} {column!r} has more different values ({listed(examples, 4)}) than the limit of "
+        f"{limit}: it looks like an id or a measurement. {mend[flag]}"
+    )
+
+
+def refuse_repeated_header(columns: Sequence[Labels], row_numbers: Integers, cells: bool) -> None:
+    """`cells` says that the scores, too, hold their own names: one column alone proves nothing."""
+    if not all(labels.column in labels.texts for labels in columns):
+        return
+    rows = columns[0].rows_of(columns[0].column)
+    for labels in columns[1:]:
+        rows &= labels.rows_of(labels.column)
+    if rows.any() and (cells or len(columns) > 1):
+        raise InputError(
+            f"Row {row_numbers[rows.argmax()]} repeats the header, as when files are joined. "
+            "Remove the repeated header rows."
+        )
+
+
+def refuse_totals_row(last_row: Sequence[str], truth: Labels, row_numbers: Integers) -> None:
+    first = next((tidy(cell) for cell in last_row if tidy(cell)), "")
+    if first.casefold().rstrip(":") not in SUMMARY_WORDS - {"all"}:
+        return
+    if truth.codes[-1] >= 0 and (truth.codes == truth.codes[-1]).sum() == 1:
+        raise InputError(
+            f"Row {row_numbers[-1]} starts with {quoted(first)} and looks like a summary, "
+            "not a case. Remove it."
+        )
+
+
+def check_classes(
+    truth: Labels,
+    predictions: Sequence[Labels],
+    label_of: Mapping[str, str],
+    settings: Settings,
+    journal: Journal,
+) -> None:
+    true = {label_of[text] for text in truth.texts}
+    if len(true) > MOST_CLASSES:
+        raise too_many_labels("--truth", truth.column, truth.texts)
+    # A test set may hold each class once, but then the predictions are about as varied.
+    varied = settings.proba or any(2 * len(pred.texts) > len(true) for pred in predictions)
+    if len(true) >= FEWEST_IDS and len(true) > 0.9 * len(truth.codes) and not varied:
+        raise _id_column("--truth", truth, len(true), "Name the column of true labels.")
+    for pred in predictions:
+        predicted = {label_of[text] for text in pred.texts}
+        _check_predictions(pred.column, predicted, truth.column, true, settings)
+        if foreign := natural_order(predicted - true):
+            journal.warn(
+                message(
+                    "Column {column} predicts {labels}, which the truth never holds. "
+                    "Each counts as a class, with no true cases.",
+                    column=quoted(pred.column),
+                    labels=listed(foreign),
+                )
+            )
+    for labels in (truth, *predictions):
+        _warn_of_missing_lookalikes(labels, journal)
+
+
+def check_subgroups(labels: Labels, groups: int, journal: Journal) -> None:
+    rows = len(labels.codes)
+    if groups > MOST_SUBGROUPS:
+        raise too_many_labels("--by", labels.column, labels.texts)
+    if groups == rows > 3 or (groups >= FEWEST_IDS and groups > 0.9 * rows):
+        raise _id_column("--by", labels, groups, "Name a column of categories.")
+    if groups == 1:
+        journal.warn(
+            message(
+                "Column {column} has only one subgroup, so there is nothing to compare.",
+                column=quoted(labels.column),
+            )
+        )
+    _warn_of_missing_lookalikes(labels, journal)
+
+
+def _id_column(flag: str, labels: Labels, distinct: int, mend: str) -> InputError:
+    return InputError(
+        f"{flag} {labels.column!r} has {distinct:,} different values in {len(labels.codes):,} "
+        f"rows ({listed(labels.texts, 4)}): it looks like an id or a measurement. {mend}"
+    )
+
+
+def _check_predictions(
+    column: str, predicted: set[str], truth_column: str, true: set[str], settings: Settings
+) -> None:
+    foreign = natural_order(predicted - true)
+    fractions = [label for label in foreign if _is_fraction(label)]
+    if fractions and (len(fractions) > len(true) or not any(map(_is_fraction, true))):
+        raise InputError(
+            f"--pred {column!r} holds numbers such as {listed(fractions, 3)}, which look like "
+            f"scores, not labels. Give --score {column!r}."
+        )
+    if len(predicted | true) > MOST_CLASSES:
+        raise too_many_labels("--pred", column, foreign)
+    if predicted & true:
+        return
+    both = [*true, *predicted]
+    if len(both) == 2 and (settings.positive is not None or plain_positive(both, settings)):
+        return  # One true class, and every prediction wrong.
+    same_but_for_case = set(map(folded, predicted)) & set(map(folded, true))
+    raise InputError(
+        f"--pred {column!r} shares no label with --truth {truth_column!r}: it has "
+        f"{listed(foreign)}, and the truth has {listed(natural_order(true))}. "
+        + (
+            "Give --label-case fold, or write both in the same way."
+            if same_but_for_case and settings.label_case == "keep"
+            else "Write both with the same labels, or give scores as --score."
+        )
+    )
+
+
+def _is_fraction(label: str) -> bool:
+    number = as_number(label.removesuffix("%").strip(), "comma")
+    return number is not None and (label.endswith("%") or number != number.to_integral_value())
+
+
+def _warn_of_missing_lookalikes(labels: Labels, journal: Journal) -> None:
+    if found := [text for text in labels.texts if text.casefold() in LOOKS_MISSING]:
+        journal.warn(
+            message(
+                "In column {column}, {labels} was read as a label. "
+                "If it means missing, give --missing-value.",
+                column=quoted(labels.column),
+                labels=listed(found),
+            )
+        )

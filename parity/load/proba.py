@@ -1,0 +1,124 @@
+"""The columns of --proba PREFIX, matched to the classes by name."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from parity.load.journal import listed, quoted
+from parity.load.spelling import WHOLE_WITH_DECIMALS, Matcher, label_key
+from parity.load.table import repeated_name, tidy
+from parity.model.errors import InputError, suggestion
+from parity.model.sample import Floats, Integers
+from parity.model.settings import Settings
+
+SINGLE_PRECISION_SLACK = 1e-5
+MOST_ROUNDING_SLACK = 0.05
+MOST_SPARE_COLUMNS_COMBINED = 6
+
+
+def prefixed_columns(
+    names: Sequence[str], prefix: str, settings: Settings, taken: Collection[int]
+) -> dict[int, str]:
+    """The position of each column that starts with `prefix`, and the rest of its name."""
+    start = prefix.lstrip() if prefix.isascii() else tidy(prefix + "x")[:-1]
+    for form in (str, str.lower):
+        found = {
+            position: tidy(name[len(start) :])
+            for position, name in enumerate(map(tidy, names))
+            if form(name[: len(start)]) == form(start)
+            and len(name) > len(start)
+            and position not in taken
+        }
+        # Letter case tells two prefixes apart only where both are given.
+        rivals = sum(other.lower() == prefix.lower() for other in settings.proba)
+        if found and (rivals > 1 or form is not str):
+            return found
+    known = [tidy(name) for name in names if tidy(name)]
+    raise InputError(
+        f"--proba: no column starts with {quoted(prefix)}.{suggestion(prefix, known)} It takes "
+        f"what comes before the class in each column's name. The columns are: {listed(known, 20)}."
+    )
+
+
+def columns_of_any(
+    suffixes: Mapping[int, str], spellings: Collection[str], settings: Settings
+) -> list[int]:
+    """The columns that are named after one of these spellings."""
+    fold = settings.label_case != "keep"
+    keys = {label_key(spelling, settings, fold=fold) for spelling in spellings}
+    return [at for at, suffix in suffixes.items() if label_key(suffix, settings, fold=fold) in keys]
+
+
+def match_columns(
+    names: Sequence[str],
+    prefix: str,
+    suffixes: Mapping[int, str],
+    classes: Collection[str],
+    settings: Settings,
+) -> dict[str, int]:
+    """The position of each class's column, for the classes that have one."""
+    matcher = Matcher(classes, settings)
+    found: dict[str, list[int]] = {}
+    for position, suffix in suffixes.items():
+        if (label := matcher.find(suffix)) is not None:
+            found.setdefault(label, []).append(position)
+    for label, positions in found.items():
+        if len(positions) > 1:
+            raise repeated_name(names, positions, f"--proba {quoted(prefix + label)}")
+    return {label: positions[0] for label, positions in found.items()}
+
+
+def refuse_lacking(
+    prefix: str, classes: Sequence[str], matched: Collection[str], present: Sequence[str]
+) -> None:
+    if lacking := [label for label in classes if label not in matched]:
+        raise InputError(
+            f"--proba {quoted(prefix)} needs a column for each class, and there is no "
+            f"{listed(prefix + label for label in lacking)}. "
+            f"The columns with that prefix are {listed(present)}."
+            + (" Give a lone probability as --score COL." if len(classes) == 2 else "")
+        )
+
+
+def class_name(suffix: str) -> str:
+    whole = WHOLE_WITH_DECIMALS.fullmatch(suffix)
+    return whole[1] if whole else suffix
+
+
+def completing_columns(matched: Sequence[Floats], spare: Mapping[int, Floats]) -> tuple[int, ...]:
+    """The spare columns with which every row sums to 1: classes that no row happens to have."""
+    shares = [at for at, values in spare.items() if values.min() >= 0 and values.max() <= 1]
+    for chosen in _subsets(shares):
+        if not len(rows_not_summing_to_one([*matched, *(spare[at] for at in chosen)])):
+            return chosen
+    return ()
+
+
+def rows_not_summing_to_one(columns: Sequence[Floats]) -> Integers:
+    total = np.zeros(len(columns[0]))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for values in columns:
+            total += values
+    gap = np.abs(total - 1)
+    if gap.max() <= SINGLE_PRECISION_SLACK:
+        return np.empty(0, np.intp)
+    return np.flatnonzero(~(gap <= SINGLE_PRECISION_SLACK + _rounding_slack(columns)))
+
+
+def _rounding_slack(columns: Sequence[Floats]) -> float:
+    """Half a unit of the last decimal written, for each column."""
+    if any(np.abs(values).max() > 1 for values in columns):
+        return 0.0
+    for decimals in range(2, 9):
+        if all(np.abs(np.round(values, decimals) - values).max() < 1e-12 for values in columns):
+            return min(len(columns) * 0.5 * 10.0**-decimals, MOST_ROUNDING_SLACK)
+    # Rounded to significant digits, or computed in half precision.
+    return 1e-3
+
+
+def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """The largest first. Of many items, only all of them."""
+    smallest = 1 if len(items) <= MOST_SPARE_COLUMNS_COMBINED else len(items)
+    for size in range(len(items), smallest - 1, -1):
+        yield from combinations(items, size)

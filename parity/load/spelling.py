@@ -1,0 +1,154 @@
+"""Which spellings are the same label."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from parity.load.journal import Journal, listed, quoted
+from parity.load.table import tidy
+from parity.model.errors import InputError
+from parity.model.message import message
+from parity.model.settings import Settings
+
+# A leading zero marks a code, not a number: "01" is not "1".
+NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]{0,39})(\.[0-9]{0,40})?|\.[0-9]{1,40})(e[+-]?[0-9]{1,3})?")
+WHOLE_WITH_DECIMALS = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?|\.0+e\+00)")
+ALWAYS_FOLDED = frozenset({"yes", "no", "true", "false"})
+BOOLEAN_DIGITS = {"false": "0", "true": "1"}
+DEFAULT_MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>")
+
+Key = Decimal | str
+
+
+def as_number(text: str, decimal: str | None = None) -> Decimal | None:
+    text = text.replace("−", "-").lower()
+    # Unless the mark is stated, 1,000 may be a thousand.
+    if decimal == "comma" or not re.search(r",[0-9]{3}$", text):
+        text = text.replace(",", ".")
+    return Decimal(text) if NUMBER.fullmatch(text) else None
+
+
+def label_key(text: str, settings: Settings, *, fold: bool = False) -> Key:
+    number = as_number(text, settings.decimal)
+    if number is not None:
+        return number
+    return text.casefold() if fold else text
+
+
+def missing_words(settings: Settings) -> list[str]:
+    return ["", *map(tidy, settings.missing_value or DEFAULT_MISSING)]
+
+
+def natural_order(labels: Iterable[str]) -> list[str]:
+    """By value if all are numbers, else with 'grade 2' before 'grade 10'. No locale is asked."""
+    numbers = {label: as_number(label) for label in labels}
+    if None not in numbers.values():
+        return sorted(numbers, key=lambda label: (numbers[label], label))
+
+    def parts(label: str) -> tuple[list[str | int], str]:
+        pieces = re.split(r"([0-9]{1,18})", label.casefold())
+        return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], label
+
+    return sorted(numbers, key=parts)
+
+
+class Matcher:
+    """Finds the class that an option or a column's name means, as labels are matched."""
+
+    def __init__(self, classes: Iterable[str], settings: Settings) -> None:
+        self._settings = settings
+        self._exact: dict[Key, str] = {}
+        self._folded: dict[Key, list[str]] = defaultdict(list)
+        for label in classes:
+            self._exact[label_key(label, settings)] = label
+            self._folded[label_key(label, settings, fold=True)].append(label)
+
+    def find(self, text: str) -> str | None:
+        text = tidy(text)
+        exact = self._exact.get(label_key(text, self._settings))
+        if exact is not None or self._settings.label_case == "keep":
+            return exact
+        near = self._folded.get(label_key(text, self._settings, fold=True), [])
+        return near[0] if len(near) == 1 else None
+
+
+def unify(
+    columns: Mapping[str, Sequence[str]], settings: Settings, journal: Journal
+) -> dict[str, str]:
+    """The label that each spelling stands for. The first column's spelling names it."""
+    alike: dict[Key, dict[str, list[str]]] = defaultdict(dict)
+    for column, spellings in columns.items():
+        for spelling in spellings:
+            key = label_key(spelling, settings, fold=settings.label_case != "keep")
+            alike[key].setdefault(column, []).append(spelling)
+
+    labels: dict[str, str] = {}
+    for key, by_column in alike.items():
+        if isinstance(key, str) and settings.label_case is None and key not in ALWAYS_FOLDED:
+            _refuse_two_cases(by_column)
+        spellings = [spelling for found in by_column.values() for spelling in found]
+        label = spellings[0]
+        if isinstance(key, Decimal):
+            label = _number_label(key, by_column, journal)
+        labels |= dict.fromkeys(spellings, label)
+    labels |= _booleans_as_digits(columns, labels)
+
+    changed = [spelling for spelling, label in labels.items() if spelling != label]
+    if changed:
+        journal.step(
+            message(
+                "The labels {spellings} were read as {labels}, in that order.",
+                spellings=listed(changed, 20),
+                labels=listed((labels[spelling] for spelling in changed), 20),
+            )
+        )
+    return labels
+
+
+def _refuse_two_cases(by_column: Mapping[str, Sequence[str]]) -> None:
+    for column, spellings in by_column.items():
+        if len(spellings) > 1:
+            raise InputError(
+                f"Column {column!r} has labels that differ only in letter case: "
+                f"{listed(spellings)}. Give --label-case fold if they are one label, "
+                "or --label-case keep if they are not."
+            )
+
+
+def _number_label(number: Decimal, by_column: Mapping[str, Sequence[str]], journal: Journal) -> str:
+    for column, spellings in by_column.items():
+        # Section 1.1 is not section 1.10.
+        if len(spellings) > 1 and number != number.to_integral_value():
+            journal.warn(
+                message(
+                    "In column {column}, the labels {labels} are equal as numbers "
+                    "and were read as one label.",
+                    column=quoted(column),
+                    labels=listed(spellings),
+                )
+            )
+    if number == 0:
+        return "0"
+    shortest = min(next(iter(by_column.values())), key=len)
+    whole = WHOLE_WITH_DECIMALS.fullmatch(shortest)
+    return whole[1] if whole else shortest
+
+
+def _booleans_as_digits(
+    columns: Mapping[str, Sequence[str]], labels: Mapping[str, str]
+) -> dict[str, str]:
+    """A truth of 0 and 1 beside predictions made by `score > cut`, or the other way round."""
+    used = [{labels[spelling].casefold() for spelling in found} for found in columns.values()]
+    words, digits = set(BOOLEAN_DIGITS), set(BOOLEAN_DIGITS.values())
+    if not all(found <= words or found <= digits for found in used):
+        return {}
+    if all(found <= words for found in used) or all(found <= digits for found in used):
+        return {}
+    digit_of = {text: BOOLEAN_DIGITS.get(label.casefold(), label) for text, label in labels.items()}
+    if used[0] <= digits:
+        return digit_of
+    word_of = {"0": "False", "1": "True"} | {
+        digit_of[text]: labels[text] for text in next(iter(columns.values()))
+    }
+    return {text: word_of[digit] for text, digit in digit_of.items()}

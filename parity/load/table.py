@@ -1,0 +1,80 @@
+"""What every reader hands over: column names now, and the values of chosen columns on request."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from parity.load.arrays import Column
+from parity.load.journal import Journal, listed, quoted
+from parity.model.errors import InputError, suggestion
+from parity.model.message import message
+from parity.model.sample import Integers
+
+Grid = list[list[str]]
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+TOTAL_WORDS = frozenset(
+    {"total", "totals", "grand total", "row total", "column total", "sum", "all"}
+    | {"gesamt", "summe", "totaal", "totale", "合计", "总计", "合計", "總計"}
+)
+
+
+@dataclass(frozen=True)
+class Cells:
+    columns: Mapping[int, Column]
+    row_numbers: Integers
+
+
+@dataclass(frozen=True)
+class Table:
+    names: Sequence[str]
+    fetch: Callable[[Sequence[int]], Cells]
+    """Reads the columns at these positions, and no others."""
+    points_may_group: bool = False
+    """Whether the file comes from a locale in which 1.234 can mean 1234."""
+    last_row: Sequence[str] = ()
+    """Of a file that people edit, where a line of totals may stand."""
+    value_labels: Mapping[int, Mapping[object, str]] = field(default_factory=dict)
+    """The names that SPSS and Stata give to a column's codes."""
+
+
+def tidy(text: str) -> str:
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text.translate(INVISIBLE).replace("\xa0", " ").strip())
+
+
+def folded(name: str) -> str:
+    """A column name without its letter case and its way of joining words."""
+    return "_".join(tidy(name).casefold().replace("-", " ").split())
+
+
+def find_column(names: Sequence[str], wanted: str, flag: str, journal: Journal) -> int:
+    for form in (tidy, folded):
+        target = form(wanted)
+        found = [position for position, name in enumerate(names) if form(name) == target]
+        if len(found) > 1:
+            raise repeated_name(names, found, f"{flag} {quoted(wanted)}")
+        if found:
+            if names[found[0]] != wanted:
+                journal.step(
+                    message(
+                        "The name {wanted} was matched to the column {column}.",
+                        wanted=quoted(wanted),
+                        column=quoted(names[found[0]]),
+                    )
+                )
+            return found[0]
+    known = [tidy(name) for name in names if tidy(name)]
+    hint = " If the header is misread, set --delimiter, --header-row or --encoding."
+    raise InputError(
+        f"{flag}: there is no column {quoted(wanted)}.{suggestion(wanted, known)} "
+        f"The columns are: {listed(known, 20) or 'none'}."
+        + (hint if journal.from_file and len(known) < 2 else "")
+    )
+
+
+def repeated_name(names: Sequence[str], positions: Sequence[int], asked: str) -> InputError:
+    return InputError(
+        f"{asked} fits more than one column: {listed(names[at] for at in positions)} "
+        f"(columns {listed(at + 1 for at in positions)}). Give each column a name of its own."
+    )
