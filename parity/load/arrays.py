@@ -96,7 +96,7 @@ def from_objects(values: Sequence[Any], name: str, decimal: str | None) -> Colum
         raise InputError(
             f"Column {name!r} holds lists or records. Give one label or number in each row."
         )
-    if len(kinds) == 1 and issubclass(*kinds, int | float | np.number | np.bool_):
+    if len(kinds) == 1 and isinstance(values[0], int | float | np.number | np.bool_):
         numbers = np.array(values)
         # Integers too large for int64 turn into floats or objects.
         if numbers.dtype.kind in ("biu" if kinds == {int} else "biuf") and numbers.itemsize <= 8:

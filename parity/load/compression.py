@@ -17,25 +17,25 @@ from parity.load.limits import MEBIBYTE, most_unpacked_bytes
 from parity.model.errors import InputError
 from parity.model.message import message
 
-STREAMS: dict[str, tuple[bytes, Callable[[bytes], Any]]] = {
-    "gzip": (rb"\x1f\x8b", lambda data: gzip.GzipFile(fileobj=io.BytesIO(data))),
-    "bzip2": (rb"BZh[1-9]1AY", lambda data: bz2.BZ2File(io.BytesIO(data))),
-    "xz": (rb"\xfd7zXZ\x00", lambda data: lzma.LZMAFile(io.BytesIO(data))),
-    "zstd": (rb"\x28\xb5\x2f\xfd", lambda data: pa.input_stream(pa.py_buffer(data), "zstd")),
+STREAMS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9]1AY", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
+    "zstd": (rb"\x28\xb5\x2f\xfd", lambda file: pa.input_stream(file, "zstd")),
 }
 ZIP_MAGIC = b"PK\x03\x04"
 WORKBOOK_PARTS = frozenset({"xl/workbook.xml", "xl/workbook.bin", "content.xml"})
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.error)
 
 
-def unpack(data: bytes, journal: Journal) -> bytes:
+def unpack(data: bytes, journal: Journal, most_bytes: int) -> bytes:
     """The bytes inside a compressed file. Others, and workbooks, come back as they are."""
-    limit = most_unpacked_bytes(len(data))
+    limit = min(most_unpacked_bytes(len(data)), most_bytes)
     try:
         for method, (magic, open_stream) in STREAMS.items():
             if re.match(magic, data):
                 journal.step(message("The file was unpacked with {method}.", method=method))
-                with open_stream(data) as stream:
+                with open_stream(io.BytesIO(data)) as stream:
                     return _read_within(stream, limit, journal)
         return _unzip(data, limit, journal) if data.startswith(ZIP_MAGIC) else data
     except InputError:

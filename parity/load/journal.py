@@ -50,7 +50,7 @@ def quoted(text: str) -> str:
 
 def listed(items: Iterable[object], most: int = 8) -> str:
     """The first few items, with text in quotes. It holds no words, so it needs no translation."""
-    shown = []
+    shown: list[str] = []
     for item in items:
         if len(shown) == most:
             return ", ".join([*shown, "…"])

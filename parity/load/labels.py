@@ -53,7 +53,7 @@ class Labels:
         return lookup.take(self.codes)
 
     def rows_of(self, text: str) -> Mask:
-        return np.equal(self.codes, self.texts.index(text))  # type: ignore[no-any-return]
+        return np.equal(self.codes, self.texts.index(text))
 
 
 def read_labels(

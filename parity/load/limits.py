@@ -26,5 +26,4 @@ def check_row_count(rows: int) -> None:
 
 
 def most_unpacked_bytes(packed: int) -> int:
-    by_ratio = max(UNPACKED_BYTES_ALWAYS_ALLOWED, packed * MOST_COMPRESSION_RATIO)
-    return min(by_ratio, MOST_FILE_BYTES)
+    return max(UNPACKED_BYTES_ALWAYS_ALLOWED, packed * MOST_COMPRESSION_RATIO)

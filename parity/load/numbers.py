@@ -23,7 +23,7 @@ MARKS = {"point": (".", ","), "comma": (",", ".")}
 class Numbers:
     column: str
     values: Floats
-    stored_as: np.dtype[np.floating] | None = None
+    stored_as: str | None = None
     """The narrower type that the values were widened from."""
 
     @property
@@ -55,7 +55,7 @@ class NumberReader:
                 message(
                     "Column {column} was widened exactly from {kind} to float64.",
                     column=quoted(self.name),
-                    kind=stored_as.name,
+                    kind=stored_as,
                 )
             )
         return Numbers(self.name, values, stored_as)
@@ -69,7 +69,7 @@ class NumberReader:
             f"--missing-value {quoted(text)}. If the column holds labels, give it as --pred."
         )
 
-    def _widen(self, column: Column) -> tuple[Floats, np.dtype[np.floating] | None]:
+    def _widen(self, column: Column) -> tuple[Floats, str | None]:
         nulls = None
         if isinstance(column, pa.Array):
             nulls = to_mask(column.is_null()) if column.null_count else None
@@ -90,7 +90,7 @@ class NumberReader:
             values = np.add(column, 0.0, dtype=np.float64)
         if nulls is not None:
             values[nulls] = np.nan
-        return values, column.dtype if column.dtype in (np.float16, np.float32) else None
+        return values, column.dtype.name if column.dtype in (np.float16, np.float32) else None
 
     def _parse(self, texts: pa.Array) -> Floats:
         if self.settings.decimal != "comma" and not self.points_may_group:

@@ -147,7 +147,8 @@ def _is_fraction(label: str) -> bool:
 
 
 def _warn_of_missing_lookalikes(labels: Labels, journal: Journal) -> None:
-    if found := [text for text in labels.texts if text.casefold() in LOOKS_MISSING]:
+    lookalikes = LOOKS_MISSING if "+" in labels.texts else LOOKS_MISSING | {"-"}
+    if found := [text for text in labels.texts if text.casefold() in lookalikes]:
         journal.warn(
             message(
                 "In column {column}, {labels} was read as a label. "

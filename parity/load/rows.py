@@ -25,7 +25,8 @@ from parity.model.settings import Settings
 def row_sample(table: Table, settings: Settings, journal: Journal) -> Sample:
     data = select(table, settings, journal)
     rows_read = len(data.row_numbers)
-    needed = [data.truth, *data.predictions, *data.scores, *data.proba.values(), *data.subgroups]
+    needed: list[Labels | Numbers] = [data.truth, *data.predictions, *data.subgroups]
+    needed += [*data.scores, *data.proba.values()]
     complete, excluded = complete_rows(needed, data.row_numbers, settings, journal)
     if complete is not None:
         data = _keep(data, complete)
