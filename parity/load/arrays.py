@@ -6,6 +6,7 @@ million rows. So arrays cross between the two libraries as buffers.
 
 import datetime
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,7 +64,10 @@ def from_arrow(array: pa.Array | pa.ChunkedArray, name: str) -> pa.Array:
         raise InputError(
             f"Column {name!r} holds lists or records. Give one label or number in each row."
         )
-    if any(word in str(kind) for word in ("string", "binary", "decimal", "null")):
+    if pa.types.is_decimal(kind) and kind.scale:
+        # By way of text, which Arrow rounds correctly.
+        array = array.cast(pa.large_string()).cast(pa.float64())
+    elif any(word in str(kind) for word in ("string", "binary", "decimal", "null")):
         try:
             array = array.cast(pa.large_string())
         except pa.ArrowException:
@@ -84,9 +88,20 @@ def from_numpy(values: NDArray[Any], name: str, decimal: str | None) -> Column:
         if np.ma.is_masked(values):
             return to_arrow(plain, np.ma.getmaskarray(values))
         return plain
+    if values.dtype.kind == "U" and values.nbytes and not np.ma.is_masked(values):
+        return _from_fixed_width(np.ascontiguousarray(values), name)
     if values.dtype.kind == "M":
         values = values.astype("datetime64[us]")
     return from_objects(values.tolist(), name, decimal)
+
+
+def _from_fixed_width(texts: NDArray[np.str_], name: str) -> pa.Array:
+    """Only the distinct texts pass through Python."""
+    buffers = [None, pa.py_buffer(texts.view(np.uint8))]
+    raw = pa.Array.from_buffers(pa.binary(texts.itemsize), len(texts), buffers)
+    encoded = raw.dictionary_encode()
+    distinct = from_objects(to_numpy(encoded.dictionary, texts.dtype).tolist(), name, None)
+    return distinct.take(encoded.indices)
 
 
 def from_objects(values: Sequence[Any], name: str, decimal: str | None) -> Column:
@@ -113,6 +128,8 @@ def cell_text(value: object, decimal: str | None = None) -> str:
         return str.__str__(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return ""
+    if isinstance(value, Decimal):
+        return str(value).replace(".", ",") if decimal == "comma" else str(value)
     if isinstance(value, float | np.floating):
         text = "" if value != value else repr(float(value)).removesuffix(".0")
         return text.replace(".", ",") if decimal == "comma" else text

@@ -40,7 +40,7 @@ def text_table(text: bytes, settings: Settings, journal: Journal) -> Table:
 
     def fetch(positions: Sequence[int]) -> Cells:
         cells = body.cells(sorted({*positions, *unnamed}))
-        for position in unnamed:
+        for position in unnamed if cells.columns else ():
             _check_unnamed(cells, position, len(names))
         return cells
 
@@ -149,7 +149,10 @@ class Body:
         if extra_lines or self.text.count(b'"', self.start, self.end) % 2:
             self._refuse_broken_quotes()
         if extra_lines:
-            self.journal.step(
+            # Two stray quotes make valid CSV, in which every line still looks like a row.
+            marks = self.text.count(self.dialect.delimiter.encode(), self.start, self.end)
+            like_rows = marks >= (rows + extra_lines) * (self.width - 1)
+            (self.journal.warn if like_rows else self.journal.step)(
                 message(
                     "Quoted cells hold line breaks, so there are fewer rows than lines: "
                     "{rows} and {lines}.",
@@ -211,6 +214,10 @@ def _names(start: bytes, dialect: Dialect, journal: Journal) -> tuple[list[str],
     names = list(dialect.head[dialect.header])
     rows = [row for row in dialect.head[dialect.header + 1 :] if not is_blank(row)]
     width = usual_width(rows) or len(names)
+    # NumPy's savetxt writes the header as a comment.
+    if names[:1] == ["#"] and len(names) == width + 1 and dialect.delimiter == " ":
+        del names[0]
+    names[:1] = [name.removeprefix("# ") for name in names[:1]]
     while len(names) > width and not names[-1].strip():
         names.pop()
     if width != len(names) + 1 or any(len(row) != width for row in rows):
@@ -222,7 +229,8 @@ def _names(start: bytes, dialect: Dialect, journal: Journal) -> tuple[list[str],
     split_number = dialect.delimiter == "," and all(row[-1].isdigit() for row in rows)
     if len({row[0] for row in rows}) < len(rows) or (split_number and not start.startswith(b'"')):
         return names, []
-    journal.step(
+    # R quotes its row names. Without quotes, the nameless column could also be the last.
+    (journal.step if start.startswith(b'"') else journal.warn)(
         message(
             "The header is one name short, so the first column was taken to be row names, "
             "as R writes them."

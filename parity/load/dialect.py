@@ -106,6 +106,8 @@ def _needs_padding_removed(plain: Grid, padded: Dialect) -> bool:
     rows = plain[padded.header :]
     if padded.delimiter != " ":
         return any(cell.startswith(" ") and cell.lstrip()[:1] == '"' for r in rows for cell in r)
+    if all(all(row) for row in rows):
+        return False
     # pandas writes a missing value as nothing between two single spaces.
     width = usual_width(rows[1:])
     return not (rows and all(rows[0][1:]) and all(len(row) in (0, width) for row in rows))

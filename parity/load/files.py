@@ -68,7 +68,8 @@ def read_file(path: str, settings: Settings) -> tuple[File, Journal]:
     format = _stated_format(settings) or _signed_format(data)
     if format in (None, "csv", "json"):
         data = to_utf8(data, settings, journal)
-        format = format or ("json" if JSON_START.match(data) else "csv")
+        is_json = JSON_START.match(data) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
+        format = format or ("json" if is_json else "csv")
     assert format is not None
     allowed = ("format", *OPTIONS_OF.get(format, ()))
     refuse_file_options(settings, f"{name}, a {format} file", allowed)

@@ -150,7 +150,7 @@ def _matrix_rows(data: Any) -> list[list[Any]]:
     if _is_pandas_frame(data):
         header, body = list(data.columns), data.to_numpy(dtype=object).tolist()
         numbered = data.index.name is None and list(data.index) == list(range(len(data)))
-        if numbered and not {str(name) for name in header} & {str(at) for at in data.index}:
+        if numbered and not (header and cell_text(header[0]) in map(str, data.index)):
             return [header, *body]
         labelled = ([label, *row] for label, row in zip(data.index, body, strict=True))
         corner = data.index.name if isinstance(data.index.name, str) else ""

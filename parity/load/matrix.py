@@ -10,8 +10,8 @@ import numpy as np
 from parity.load.arrays import text_array
 from parity.load.classes import arrange, prevalence
 from parity.load.journal import Journal, listed, quoted
-from parity.load.limits import MOST_MATRIX_TOTAL
-from parity.load.matrix_layout import Layout, find_layout
+from parity.load.limits import MOST_CLASSES, MOST_MATRIX_TOTAL
+from parity.load.matrix_layout import Layout, find_layout, too_many_classes
 from parity.load.numbers import NumberReader
 from parity.load.spelling import unify
 from parity.load.table import TOTAL_WORDS, Grid
@@ -26,17 +26,20 @@ AXIS_WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CountReader(NumberReader):
-    layout: Layout | None = None
+    layout: Layout
 
     def where(self, position: int) -> str:
-        assert self.layout is not None
         row, column = divmod(int(position), len(self.layout.columns))
         return (
             f"The matrix, row {quoted(self.layout.rows[row])}, "
             f"column {quoted(self.layout.columns[column])}"
         )
+
+    def refuse_infinite(self, values: Floats) -> None:
+        if np.isinf(values).any():
+            raise self.not_a_number(int(np.isinf(values).argmax()), "Inf")
 
     def not_a_number(self, position: int, text: str) -> InputError:
         return InputError(
@@ -81,7 +84,9 @@ def _read_counts(layout: Layout, settings: Settings, journal: Journal) -> Floats
     texts = [cell for row in layout.cells for cell in row]
     # 1.000 beside 25 may be a thousand. Beside 25.000 it is one.
     may_group = journal.from_file and not all("." in text for text in texts)
-    reader = CountReader("counts", np.empty(0, np.int64), settings, journal, may_group, layout)
+    reader = CountReader(
+        "counts", np.empty(0, np.int64), settings, journal, may_group, layout=layout
+    )
     counts = reader.read(text_array(texts)).values
     faults = (
         (np.isnan(counts), "is empty or missing. Write 0 where there is no case"),
@@ -148,6 +153,8 @@ def _check_size(counts: Floats) -> None:
             f"The matrix is not square: its counts are {rows:,} by {columns:,}. Give every class "
             "a row and a column, with zeros for one that never occurs."
         )
+    if rows > MOST_CLASSES:
+        raise too_many_classes()
     if rows < 2:
         raise InputError("The matrix has fewer than two classes. An audit needs two.")
     total = np.minimum(counts, 1e30).sum()
@@ -166,7 +173,8 @@ def _matching_labels(
 ) -> tuple[list[str], list[str]]:
     if any("\0" in label for label in (*rows, *columns)):
         raise InputError("A label of the matrix holds a NUL character. Remove it.")
-    label_of = unify({"row labels": rows, "column labels": columns}, settings, journal)
+    axes = {"row labels": rows, "column labels": columns}
+    label_of = unify({name: list(dict.fromkeys(axes[name])) for name in axes}, settings, journal)
     rows, columns = ([label_of[text] for text in axis] for axis in (rows, columns))
     for axis in (rows, columns):
         if twice := [label for label, count in Counter(axis).items() if count > 1]:

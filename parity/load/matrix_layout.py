@@ -11,7 +11,7 @@ from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
 
-NUMERIC = re.compile(r"[+−-]?[0-9.,][0-9.,'’\s]*([eE][+-]?[0-9]+)?%?|(?i:nan|-?inf)")
+NUMERIC = re.compile(r"[+−-]?([0-9][0-9.,'’\s]*|[.,])?[0-9]\.?([eE][+-]?[0-9]+)?%?|(?i:nan|-?inf)")
 MOST_LINES = MOST_CLASSES + 100
 
 
@@ -30,7 +30,7 @@ def is_numeric(cell: str) -> bool:
 def find_layout(grid: Grid, settings: Settings, journal: Journal) -> Layout:
     grid = [row for row in grid[(settings.header_row or 1) - 1 :] if any(map(str.strip, row))]
     if len(grid) > MOST_LINES or any(len(row) > MOST_LINES for row in grid):
-        raise _too_large()
+        raise too_many_classes()
     grid = [[tidy(cell) for cell in row] for row in grid]
     if settings.header_row is None:
         grid = _without_titles(grid, journal)
@@ -61,11 +61,11 @@ def find_layout(grid: Grid, settings: Settings, journal: Journal) -> Layout:
         )
     totals = 1
     if max(len(layout.rows), len(layout.columns)) > MOST_CLASSES + totals:
-        raise _too_large()
+        raise too_many_classes()
     return layout
 
 
-def _too_large() -> InputError:
+def too_many_classes() -> InputError:
     return InputError(
         f"The matrix is beyond the limit of {MOST_CLASSES:,} classes. If the file has a row for "
         "each case, give it without --matrix and name its columns with --truth and --pred."

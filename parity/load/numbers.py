@@ -15,6 +15,7 @@ from parity.model.sample import Floats, Integers
 from parity.model.settings import Settings
 
 EXACT_INTEGERS = 2.0**53
+ROWS_IN_FIRST_LOOK = 100
 GROUPING_SPACES = " \u00a0\u202f\u2009'’"
 MARKS = {"point": (".", ","), "comma": (",", ".")}
 
@@ -48,7 +49,7 @@ class NumberReader:
             if (code := as_number(word.strip())) is not None:
                 values[values == np.array(float(code), stored_as)] = np.nan
         if max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= EXACT_INTEGERS:
-            self._refuse_infinite(values)
+            self.refuse_infinite(values)
             self._refuse_merged_integers(column, values)
         if stored_as is not None:
             self.journal.step(
@@ -93,18 +94,27 @@ class NumberReader:
         return values, column.dtype.name if column.dtype in (np.float16, np.float32) else None
 
     def _parse(self, texts: pa.Array) -> Floats:
-        if self.settings.decimal != "comma" and not self.points_may_group:
-            try:
-                return self._widen(texts.cast(pa.float64()))[0]
-            except pa.ArrowInvalid:
-                pass
+        if (plain := self._parse_plain(texts)) is not None:
+            return plain
         texts = pc.utf8_trim_whitespace(texts)
         words = text_array(missing_words(self.settings))
         present = np.flatnonzero(to_mask(texts.is_valid()) & ~to_mask(pc.is_in(texts, words)))
         values = np.full(len(texts), np.nan)
         if len(present):
-            values[present] = self._parse_written(texts.take(to_arrow(present)), present) + 0.0
+            texts = texts.take(to_arrow(present))
+            plain = self._parse_plain(texts)
+            values[present] = self._parse_written(texts, present) + 0.0 if plain is None else plain
         return values
+
+    def _parse_plain(self, texts: pa.Array) -> Floats | None:
+        """Numbers as programs write them, or None."""
+        if self.settings.decimal == "comma" or self.points_may_group:
+            return None
+        try:
+            texts[:ROWS_IN_FIRST_LOOK].cast(pa.float64())  # Arrow is slow to fail on every row.
+            return self._widen(texts.cast(pa.float64()))[0]
+        except pa.ArrowInvalid:
+            return None
 
     def _parse_written(self, texts: pa.Array, positions: Integers) -> Floats:
         """Numbers as people and spreadsheets write them."""
@@ -186,7 +196,7 @@ class NumberReader:
             )
         )
 
-    def _refuse_infinite(self, values: Floats) -> None:
+    def refuse_infinite(self, values: Floats) -> None:
         infinite = np.isinf(values)
         if infinite.any():
             raise InputError(
@@ -211,9 +221,19 @@ class NumberReader:
 
 def _grammar(mark: str) -> str:
     decimal, grouping = MARKS[mark]
-    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{grouping}{GROUPING_SPACES}][0-9]{{3}})+)"
-    digits = rf"({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    return rf"[+−-]?({digits}([eE][+−-]?[0-9]+|[ \x{{a0}}\x{{202f}}]?%)?|(?i:inf|infinity|nan))"
+    fraction = f"[{decimal}][0-9]"
+    plain = f"([0-9]+({fraction}*)?|{fraction}+)"
+    grouped = f"[1-9][0-9]{{0,2}}([{grouping}{GROUPING_SPACES}][0-9]{{3}})+({fraction}*)?"
+    percent = "[ \u00a0\u202f]?%"
+    return f"[+−-]?({plain}[eE][+−-]?[0-9]+|({plain}|{grouped})({percent})?|(?i:inf|infinity|nan))"
+
+
+def has_decimal_commas(column: Column) -> bool:
+    """Judged by the first rows. 1,234 proves nothing."""
+    if not is_text(column):
+        return False
+    first = pc.utf8_trim_whitespace(column[:ROWS_IN_FIRST_LOOK])
+    return bool((_matching(first, _grammar("comma")) & ~_matching(first, _grammar("point"))).any())
 
 
 def _matching(texts: pa.Array, pattern: str) -> Mask:

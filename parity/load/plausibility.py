@@ -1,5 +1,6 @@
 """Labels that are probably something else: ids, scores, a second header or a line of totals."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from parity.load.classes import plain_positive
@@ -14,6 +15,8 @@ from parity.model.sample import Integers
 from parity.model.settings import Settings
 
 FEWEST_IDS = 20
+USUAL_CLASS_SIZE = 3
+RULE = re.compile(r":?[-=_]{3,}:?")
 SUMMARY_WORDS = TOTAL_WORDS | {"mean", "average", "count", "平均"}
 LOOKS_MISSING = frozenset(
     {"n/a", "n.a.", "na", "nan", "null", "nat", "missing", "?", ".", "--", "–", "—", "\\n"}
@@ -34,25 +37,67 @@ def too_many_labels(flag: str, column: str, examples: Sequence[str]) -> InputErr
     )
 
 
-def refuse_repeated_header(columns: Sequence[Labels], row_numbers: Integers, cells: bool) -> None:
-    """`cells` says that the scores, too, hold their own names: one column alone proves nothing."""
-    if not all(labels.column in labels.texts for labels in columns):
+def check_header(
+    columns: Sequence[Labels], row_numbers: Integers, in_scores: bool, journal: Journal
+) -> None:
+    """`in_scores` says that scores hold their column's name too: one column proves nothing."""
+    own_names = [
+        [text for text in labels.texts if text.casefold() == labels.column.casefold()]
+        for labels in columns
+    ]
+    if not all(own_names):
         return
-    rows = columns[0].rows_of(columns[0].column)
-    for labels in columns[1:]:
-        rows &= labels.rows_of(labels.column)
-    if rows.any() and (cells or len(columns) > 1):
+    if as_number(columns[0].column) is not None:
+        if journal.from_file:
+            journal.warn(
+                message(
+                    "The column name {column} is also one of its labels. If the file has no "
+                    "header, its first case was taken for one: add a header.",
+                    column=quoted(columns[0].column),
+                )
+            )
+        return
+    rows, *others = (labels.rows_of(own[0]) for labels, own in zip(columns, own_names, strict=True))
+    if (in_scores or others) and all((rows == other).all() for other in others):
         raise InputError(
             f"Row {row_numbers[rows.argmax()]} repeats the header, as when files are joined. "
             "Remove the repeated header rows."
         )
 
 
-def refuse_totals_row(last_row: Sequence[str], truth: Labels, row_numbers: Integers) -> None:
-    first = next((tidy(cell) for cell in last_row if tidy(cell)), "")
-    if first.casefold().rstrip(":") not in SUMMARY_WORDS - {"all"}:
+def check_outer_rows(truth: Labels, row_numbers: Integers, journal: Journal) -> None:
+    """A rule, a line of units or a footnote would pass for a class of one case."""
+    if not journal.from_file or len(truth.texts) < 3:
         return
-    if truth.codes[-1] >= 0 and (truth.codes == truth.codes[-1]).sum() == 1:
+    for end in (0, -1):
+        code = truth.codes[end]
+        if code < 0 or (truth.codes == code).sum() > 1:
+            continue
+        label = truth.texts[code]
+        if RULE.fullmatch(label):
+            raise InputError(f"Row {row_numbers[end]} is a ruled line, not a case. Remove it.")
+        if len(truth.codes) >= USUAL_CLASS_SIZE * len(truth.texts):
+            journal.warn(
+                message(
+                    "The true label {label} occurs only in row {row}, at the edge of the data. "
+                    "Check that this row is a case and not a note.",
+                    label=quoted(label),
+                    row=int(row_numbers[end]),
+                )
+            )
+
+
+def refuse_totals_row(
+    last_row: Sequence[str], truth: Labels, row_numbers: Integers, settings: Settings
+) -> None:
+    first = next((tidy(cell) for cell in last_row if tidy(cell)), "")
+    # "Average" may well be a class.
+    words = TOTAL_WORDS if first in truth.texts else SUMMARY_WORDS
+    if first.casefold().rstrip(":") not in words - {"all"}:
+        return
+    last = truth.codes[-1]
+    is_odd = (truth.codes == last).sum() == 1 if last >= 0 else settings.missing == "stop"
+    if is_odd:
         raise InputError(
             f"Row {row_numbers[-1]} starts with {quoted(first)} and looks like a summary, "
             "not a case. Remove it."

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from parity.load.journal import listed, quoted
-from parity.load.spelling import WHOLE_WITH_DECIMALS, Matcher, label_key
+from parity.load.spelling import Matcher, label_key
 from parity.load.table import repeated_name, tidy
 from parity.model.errors import InputError, suggestion
 from parity.model.sample import Floats, Integers
@@ -21,19 +21,17 @@ def prefixed_columns(
     names: Sequence[str], prefix: str, settings: Settings, taken: Collection[int]
 ) -> dict[int, str]:
     """The position of each column that starts with `prefix`, and the rest of its name."""
-    start = prefix.lstrip() if prefix.isascii() else tidy(prefix + "x")[:-1]
-    for form in (str, str.lower):
-        found = {
-            position: tidy(name[len(start) :])
-            for position, name in enumerate(map(tidy, names))
-            if form(name[: len(start)]) == form(start)
-            and len(name) > len(start)
-            and position not in taken
-        }
-        # Letter case tells two prefixes apart only where both are given.
-        rivals = sum(other.lower() == prefix.lower() for other in settings.proba)
-        if found and (rivals > 1 or form is not str):
-            return found
+    start = tidy(prefix + "x")[:-1]  # The x keeps a space at the end.
+    # Letter case counts only where it tells two prefixes apart.
+    has_rival = sum(other.lower() == prefix.lower() for other in settings.proba) > 1
+    found = {
+        position: tidy(name[len(start) :])
+        for position, name in enumerate(names)
+        if name.startswith(start) or (not has_rival and name.lower().startswith(start.lower()))
+        if len(name) > len(start) and position not in taken
+    }
+    if found:
+        return found
     known = [tidy(name) for name in names if tidy(name)]
     raise InputError(
         f"--proba: no column starts with {quoted(prefix)}.{suggestion(prefix, known)} It takes "
@@ -79,11 +77,6 @@ def refuse_lacking(
             f"The columns with that prefix are {listed(present)}."
             + (" Give a lone probability as --score COL." if len(classes) == 2 else "")
         )
-
-
-def class_name(suffix: str) -> str:
-    whole = WHOLE_WITH_DECIMALS.fullmatch(suffix)
-    return whole[1] if whole else suffix
 
 
 def completing_columns(matched: Sequence[Floats], spare: Mapping[int, Floats]) -> tuple[int, ...]:

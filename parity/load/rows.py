@@ -14,7 +14,7 @@ from parity.load.models import build_models
 from parity.load.numbers import Numbers
 from parity.load.options import check_against_size
 from parity.load.selection import Prefixed, Selection, select
-from parity.load.spelling import natural_order, unify
+from parity.load.spelling import natural_order, plain_spelling, unify
 from parity.load.table import Table
 from parity.model.errors import InputError
 from parity.model.message import message
@@ -121,11 +121,12 @@ def _unseen_classes(
     """Classes that only the columns of --proba know of."""
     columns = {**data.proba, **data.spare}
     matched = _matched(data, prefixed, seen, settings).values()
-    spare = {at: columns[at].values for at in prefixed.suffixes if at in columns}
-    for position in matched:
-        del spare[position]
+    longer = [other for other in data.prefixes if len(other.prefix) > len(prefixed.prefix)]
+    taken = set(matched).union(*(other.suffixes for other in longer))
+    free = sorted((prefixed.suffixes.keys() & columns.keys()) - taken)
+    spare = {at: columns[at].values for at in free}
     added = proba.completing_columns([columns[at].values for at in matched], spare)
-    unseen = [proba.class_name(prefixed.suffixes[at]) for at in added]
+    unseen = [plain_spelling(prefixed.suffixes[at]) for at in added]
     if unseen:
         journal.warn(
             message(

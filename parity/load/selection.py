@@ -10,7 +10,8 @@ from parity.load import plausibility, proba
 from parity.load.arrays import is_text, text_array, to_mask
 from parity.load.journal import Journal, listed
 from parity.load.labels import Labels, TooManyLabelsError, read_labels
-from parity.load.numbers import NumberReader, Numbers
+from parity.load.limits import MOST_MODELS
+from parity.load.numbers import NumberReader, Numbers, has_decimal_commas
 from parity.load.table import Cells, Table, find_column, tidy
 from parity.model.errors import InputError
 from parity.model.message import message
@@ -56,6 +57,9 @@ def select(table: Table, settings: Settings, journal: Journal) -> Selection:
 
     value_labels = _usable_value_labels(table, at, journal)
 
+    numeric = [cells.columns[position] for position in (*at["--score"], *prefixed)[:MOST_MODELS]]
+    points_may_group = table.points_may_group or any(map(has_decimal_commas, numeric))
+
     def labels(flag: str, position: int) -> Labels:
         column, named = cells.columns[position], value_labels.get(position)
         try:
@@ -65,7 +69,7 @@ def select(table: Table, settings: Settings, journal: Journal) -> Selection:
 
     def numbers(position: int) -> Numbers:
         reader = NumberReader(
-            names[position], cells.row_numbers, settings, journal, table.points_may_group
+            names[position], cells.row_numbers, settings, journal, points_may_group
         )
         read = reader.read(cells.columns[position])
         journal.fingerprint(read.column, read.values)
@@ -73,10 +77,11 @@ def select(table: Table, settings: Settings, journal: Journal) -> Selection:
 
     truth = labels("--truth", at["--truth"][0])
     predictions = [labels("--pred", position) for position in at["--pred"]]
-    if truth.column in truth.texts:
+    if truth.column.casefold() in map(str.casefold, truth.texts):
         in_scores = any(_holds_own_name(cells, names, p) for p in (*at["--score"], *prefixed))
-        plausibility.refuse_repeated_header([truth, *predictions], cells.row_numbers, in_scores)
-    plausibility.refuse_totals_row(table.last_row, truth, cells.row_numbers)
+        plausibility.check_header([truth, *predictions], cells.row_numbers, in_scores, journal)
+    plausibility.refuse_totals_row(table.last_row, truth, cells.row_numbers, settings)
+    plausibility.check_outer_rows(truth, cells.row_numbers, journal)
     subgroups = [labels("--by", position) for position in at["--by"]]
     scores = [numbers(position) for position in at["--score"]]
 

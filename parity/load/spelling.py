@@ -13,7 +13,6 @@ from parity.model.settings import Settings
 
 # A leading zero marks a code, not a number: "01" is not "1".
 NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]{0,39})(\.[0-9]{0,40})?|\.[0-9]{1,40})(e[+-]?[0-9]{1,3})?")
-WHOLE_WITH_DECIMALS = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?|\.0+e\+00)")
 ALWAYS_FOLDED = frozenset({"yes", "no", "true", "false"})
 BOOLEAN_DIGITS = {"false": "0", "true": "1"}
 DEFAULT_MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>")
@@ -27,6 +26,14 @@ def as_number(text: str, decimal: str | None = None) -> Decimal | None:
     if decimal == "comma" or not re.search(r",[0-9]{3}$", text):
         text = text.replace(",", ".")
     return Decimal(text) if NUMBER.fullmatch(text) else None
+
+
+def plain_spelling(text: str) -> str:
+    """1.0 and 1.000e+00 are called 1."""
+    number = as_number(text)
+    if number is None or number != number.to_integral_value() or number.adjusted() > 18:
+        return text
+    return str(int(number)) if re.search(r"[.,]|e\+", text) else text
 
 
 def label_key(text: str, settings: Settings, *, fold: bool = False) -> Key:
@@ -130,9 +137,7 @@ def _number_label(number: Decimal, by_column: Mapping[str, Sequence[str]], journ
             )
     if number == 0:
         return "0"
-    shortest = min(next(iter(by_column.values())), key=len)
-    whole = WHOLE_WITH_DECIMALS.fullmatch(shortest)
-    return whole[1] if whole else shortest
+    return plain_spelling(min(next(iter(by_column.values())), key=len))
 
 
 def _booleans_as_digits(

@@ -25,7 +25,7 @@ def stats_table(data: bytes, format: str, settings: Settings, journal: Journal) 
     with refusing_damage(format, journal):
         about = read(io.BytesIO(data), metadataonly=True, **options)[1]
     check_row_count(about.number_rows or 0)
-    names = list(about.column_names)
+    names = [name or "" for name in about.column_names]
 
     def fetch(positions: Sequence[int]) -> Cells:
         wanted = [names[position] for position in positions]

@@ -44,8 +44,8 @@ def tidy(text: str) -> str:
 
 
 def folded(name: str) -> str:
-    """A column name without its letter case and its way of joining words."""
-    return "_".join(tidy(name).casefold().replace("-", " ").split())
+    """A column name without its letter case, its way of joining words or NumPy's "# "."""
+    return "_".join(tidy(name).removeprefix("# ").casefold().replace("-", " ").split())
 
 
 def find_column(names: Sequence[str], wanted: str, flag: str, journal: Journal) -> int:
