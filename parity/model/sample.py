@@ -14,6 +14,7 @@ Integers = NDArray[np.int64]
 
 MOST_GROUPS_COMPARED_PAIRWISE = 8
 MOST_CLASSES_IN_DETAIL = 30
+MOST_CLASSES_IN_PAIRS = 100
 MOST_ROWS_FOR_LABEL_CURVES = 5_000_000
 
 
@@ -91,6 +92,11 @@ class Sample:
     def detailed(self) -> bool:
         """Whether there are few enough classes for a check on each cell of the table."""
         return len(self.classes) <= MOST_CLASSES_IN_DETAIL
+
+    @property
+    def has_class_pairs(self) -> bool:
+        """For the Hand-Till AUC pROC builds two curves for every pair of classes."""
+        return len(self.classes) <= MOST_CLASSES_IN_PAIRS
 
     @property
     def events(self) -> range:

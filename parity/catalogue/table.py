@@ -1,0 +1,156 @@
+"""Statistics of the confusion matrix."""
+
+from functools import partial
+
+from parity.catalogue.row import Family, Statistic, bounds
+
+CARET = "caret::confusionMatrix"
+
+overall = partial(Statistic, r_function=CARET, grouped=True)
+by_class = partial(overall, scope="class")
+count = partial(by_class, kind="exact", derived=True)
+proportion_interval = partial(by_class, r_function="stats::prop.test, binom.test")
+ratio = partial(by_class, derived=True, needs="reference_standard")
+average = partial(overall, derived=True, needs="reference_standard")
+negative = partial(overall, needs="reference_standard binary")
+
+PROPORTION_INTERVAL = (
+    "Wilson's score interval without continuity correction, or the exact Clopper–Pearson interval."
+)
+LOGIT_INTERVAL = (
+    "At a stated prevalence: the prior odds times the bounds of the likelihood ratio, "
+    "which is Mercaldo's logit interval."
+)
+LOG_INTERVAL = "A normal interval for the logarithm of the ratio (Simel)."
+LEFT_OUT = "The macro average over only the classes where the statistic is defined."
+AS_ZERO = "The macro average with each undefined class counted as 0."
+
+# fmt: off
+COUNTS = Family("counts", "Counts", (
+    overall("rows", "Rows", "Rows in the table.", kind="exact", derived=True),
+    overall("correct", "Correct", "Rows whose prediction equals the truth.",
+        kind="exact", derived=True),
+    Statistic("threshold", "Threshold applied",
+        "A score at or beyond it, in the stated direction, is predicted positive.",
+        "pROC::coords, or as given", "exact", needs="thresholded"),
+    Statistic("count", "Table cell", "Rows of one true class given one prediction.",
+        CARET, "exact", "cell", "detailed"),
+    Statistic("confusion_cells", "Table, every cell",
+        "With many classes: the place and count of each cell that is not 0.",
+        CARET, "exact", needs="many_classes", drawn=True),
+    count("true_positives", "True positives", "TP: of the class, and predicted so."),
+    count("false_negatives", "False negatives", "FN: of the class, but predicted otherwise."),
+    count("false_positives", "False positives", "FP: predicted as the class, but not of it."),
+    count("true_negatives", "True negatives", "TN: neither of the class nor predicted so."),
+    count("positives", "Positives", "TP + FN."),
+    count("negatives", "Negatives", "TN + FP."),
+    count("predicted_positives", "Predicted positives", "TP + FP."),
+    count("predicted_negatives", "Predicted negatives", "TN + FN."),
+))
+
+OVERALL = Family("overall", "Overall", (
+    overall("accuracy", "Accuracy", "Share of rows predicted correctly.",
+        counts=("correct", "rows")),
+    *bounds("exact", overall("accuracy", "Accuracy",
+        "Exact Clopper–Pearson interval. caret fixes it at 95%; other levels come from "
+        "stats::binom.test.")),
+    overall("kappa", "Cohen's kappa",
+        "(accuracy − e) / (1 − e), where e is the agreement expected from the margins."),
+    overall("no_information_rate", "No-information rate", "Share of the largest true class."),
+    overall("accuracy_p_value", "p, accuracy above that rate",
+        "One-sided exact binomial test of accuracy against the no-information rate.",
+        kind="p_value"),
+    overall("mcnemar_p_value", "p, McNemar",
+        "Whether errors are symmetric. Two classes: with continuity correction unless the two "
+        "error counts are equal. More: Bowker's test.", kind="p_value"),
+    overall("mcc", "Matthews correlation",
+        "Correlation of truth and prediction; Gorodkin's form for more than two classes.",
+        r_function="yardstick::mcc"),
+))
+
+BY_CLASS = Family("by_class", "By class", (
+    by_class("sensitivity", "Sensitivity", "TP / (TP + FN).",
+        counts=("true_positives", "positives")),
+    by_class("specificity", "Specificity", "TN / (TN + FP).",
+        counts=("true_negatives", "negatives")),
+    by_class("ppv", "PPV",
+        "Positive predictive value, by Bayes' rule from sensitivity, specificity and prevalence.",
+        needs="reference_standard", counts=("true_positives", "predicted_positives")),
+    by_class("npv", "NPV",
+        "Negative predictive value, by Bayes' rule from sensitivity, specificity and prevalence.",
+        needs="reference_standard", counts=("true_negatives", "predicted_negatives")),
+    by_class("precision", "Precision", "TP / (TP + FP). A stated prevalence does not change it.",
+        needs="reference_standard", counts=("true_positives", "predicted_positives")),
+    by_class("recall", "Recall", "TP / (TP + FN).",
+        needs="reference_standard", counts=("true_positives", "positives")),
+    by_class("f1", "F1", "2PR / (P + R) of precision and recall. Undefined when both are 0.",
+        needs="reference_standard"),
+    by_class("prevalence", "Prevalence", "(TP + FN) / rows, or as stated."),
+    by_class("detection_rate", "Detection rate", "TP / rows."),
+    by_class("detection_prevalence", "Detection prevalence", "(TP + FP) / rows."),
+    by_class("balanced_accuracy", "Balanced accuracy", "(sensitivity + specificity) / 2."),
+))
+
+INTERVALS = Family("intervals", "Intervals and likelihood ratios", (
+    *bounds("chosen", proportion_interval("sensitivity", "Sensitivity", PROPORTION_INTERVAL)),
+    *bounds("chosen", proportion_interval("specificity", "Specificity", PROPORTION_INTERVAL)),
+    *bounds("chosen", proportion_interval("ppv", "PPV", PROPORTION_INTERVAL,
+        needs="reference_standard sample_prevalence")),
+    *bounds("chosen", proportion_interval("npv", "NPV", PROPORTION_INTERVAL,
+        needs="reference_standard sample_prevalence")),
+    ratio("lr_positive", "Positive likelihood ratio", "Sensitivity / (1 − specificity)."),
+    *bounds("log", ratio("lr_positive", "Positive likelihood ratio", LOG_INTERVAL)),
+    ratio("lr_negative", "Negative likelihood ratio", "(1 − sensitivity) / specificity."),
+    *bounds("log", ratio("lr_negative", "Negative likelihood ratio", LOG_INTERVAL)),
+))
+
+STATED_PREVALENCE = Family("stated_prevalence", "Intervals at the stated prevalence", (
+    *bounds("logit", ratio("ppv", "PPV", LOGIT_INTERVAL,
+        needs="reference_standard stated_prevalence")),
+    *bounds("logit", ratio("npv", "NPV", LOGIT_INTERVAL,
+        needs="reference_standard stated_prevalence")),
+))
+
+AVERAGES = Family("averages", "Averages over classes", (
+    negative("negative_precision", "Precision of the negative class", "TN / (TN + FN)."),
+    negative("negative_recall", "Recall of the negative class", "TN / (TN + FP)."),
+    negative("negative_f1", "F1 of the negative class", "2PR / (P + R) of those two."),
+    average("macro_precision", "Macro precision", "Mean of the classes' precision."),
+    average("macro_recall", "Macro recall", "Mean of the classes' recall."),
+    average("macro_f1", "Macro F1 (mean of F1)", "Mean of the classes' F1."),
+    average("macro_f1_of_averages", "Macro F1 (F1 of the means)",
+        "2PR / (P + R) of macro precision and macro recall."),
+    average("micro_precision", "Micro precision", "Precision of the classes' pooled counts."),
+    average("micro_recall", "Micro recall", "Recall of the classes' pooled counts."),
+    average("micro_f1", "Micro F1", "F1 of the classes' pooled counts."),
+    average("weighted_precision", "Weighted precision",
+        "The classes' precision, weighted by their true rows."),
+    average("weighted_recall", "Weighted recall",
+        "The classes' recall, weighted by their true rows."),
+    average("weighted_f1", "Weighted F1", "The classes' F1, weighted by their true rows."),
+))
+
+UNDEFINED_CLASSES = Family("undefined_classes", "Macro averages despite undefined classes", (
+    average("macro_precision_left_out", "Macro precision, undefined left out", LEFT_OUT),
+    average("macro_precision_as_zero", "Macro precision, undefined as 0", AS_ZERO),
+    average("macro_recall_left_out", "Macro recall, undefined left out", LEFT_OUT),
+    average("macro_recall_as_zero", "Macro recall, undefined as 0", AS_ZERO),
+    average("macro_f1_left_out", "Mean of F1, undefined left out", LEFT_OUT),
+    average("macro_f1_as_zero", "Mean of F1, undefined as 0", AS_ZERO),
+    average("macro_f1_of_averages_left_out", "F1 of the means, undefined left out", LEFT_OUT),
+    average("macro_f1_of_averages_as_zero", "F1 of the means, undefined as 0", AS_ZERO),
+))
+# fmt: on
+
+FAMILIES = (OVERALL, BY_CLASS, INTERVALS, STATED_PREVALENCE, AVERAGES, UNDEFINED_CLASSES, COUNTS)
+
+# What the same numbers are called when the comparator is no reference standard.
+AGREEMENT_LABELS = {
+    "Sensitivity": "Positive percent agreement",
+    "Specificity": "Negative percent agreement",
+    "Accuracy": "Overall percent agreement",
+    "Balanced accuracy": "Mean of the two agreements",
+    "p, accuracy above that rate": "p, agreement above that rate",
+    "Sensitivity, bootstrap": "Positive percent agreement, bootstrap",
+    "Specificity, bootstrap": "Negative percent agreement, bootstrap",
+}

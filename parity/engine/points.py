@@ -1,0 +1,77 @@
+"""Operating points on a ROC curve."""
+
+import numpy as np
+
+from parity.engine.areas import first_reaching, sensitivity_at
+from parity.engine.curve import Curve
+from parity.engine.undefined import ALWAYS_PREDICTED, Undefined, Values, all_of, ratio
+from parity.model.message import message
+from parity.model.sample import Integers
+from parity.model.settings import OperatingPoint
+
+INTERPOLATED = Undefined(message("The point is interpolated between two thresholds."))
+POINT_STATISTICS = (
+    "threshold sensitivity specificity ppv npv "
+    "true_positives false_negatives false_positives true_negatives"
+)
+
+
+def best_points(curve: Curve, rule: str) -> Integers:
+    """The points that tie for best, the most sensitive first.
+
+    The criterion is taken in double precision, as pROC's is, so that rounding breaks the same
+    ties on both sides. `exact_youden_ties` tells when it did.
+    """
+    specificity, sensitivity = curve.points.T
+    if rule == "youden":
+        merit = sensitivity + specificity
+        return np.flatnonzero(merit == merit.max())
+    distance = np.square(1 - sensitivity)
+    distance += np.square(1 - specificity)
+    return np.flatnonzero(distance == distance.min())
+
+
+def exact_youden_ties(curve: Curve) -> int:
+    merit = curve.true_positives * curve.negatives
+    merit += curve.true_negatives * curve.positives
+    return int(np.count_nonzero(merit == merit.max()))
+
+
+def best_threshold(curve: Curve, rule: str, best: Integers) -> Values:
+    name = rule.replace("-", "_")
+    return {f"{name}_threshold": float(curve.thresholds[best[0]]), f"{name}_ties": len(best)}
+
+
+def cut_statistics(curve: Curve, point: int) -> Values:
+    counts = curve.counts(point)
+    return {
+        **counts._asdict(),
+        "sensitivity": counts.recall,
+        "specificity": counts.specificity,
+        "ppv": counts.precision,
+        "npv": ratio(counts.true_negatives, counts.predicted_negatives, ALWAYS_PREDICTED),
+    }
+
+
+def given_point(curve: Curve, by: str, value: float) -> Values:
+    if by == "threshold":
+        return cut_statistics(curve, curve.point_at(value))
+    found, cleared, thresholds = curve.true_positives, curve.true_negatives, curve.thresholds
+    if by == "sensitivity":
+        # Read backwards, with the classes exchanged, it is the same question.
+        found, cleared, thresholds = cleared[::-1], found[::-1], thresholds[::-1]
+    wanted = np.array([value])
+    point = first_reaching(cleared[None], wanted).item()
+    exact = cleared[point] / cleared[-1] == value
+    other = "specificity" if by == "sensitivity" else "sensitivity"
+    return {
+        other: sensitivity_at(found[None], cleared[None], wanted).item(),
+        "threshold": float(thresholds[point]) if exact else INTERPOLATED,
+    }
+
+
+def undefined_point(point: OperatingPoint, why: Undefined) -> tuple[Values, Values]:
+    """What belongs to the curve, and what to the point."""
+    name = point.by.replace("-", "_")
+    of_curve = f"{name}_threshold {name}_ties" if point.value is None else ""
+    return all_of(of_curve, why), all_of(POINT_STATISTICS, why)

@@ -1,0 +1,42 @@
+"""What one side computed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from parity.model.message import Message
+from parity.model.sample import Floats
+
+Reading = float | Floats
+"""A number (NaN when undefined), or a curve with a row for each point."""
+
+
+class Key(NamedTuple):
+    statistic: str
+    model: str
+    class_: str | None = None
+    group: str | None = None
+    versus: str | None = None
+    at: str | None = None
+
+
+class Remark(Struct, frozen=True):
+    """R's own words, verbatim: a printout, a warning or an error."""
+
+    source: str
+    text: str
+    model: str | None = None
+    group: str | None = None
+
+
+@dataclass
+class Readings:
+    values: dict[Key, Reading] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    reasons: dict[Key, Message] = field(default_factory=dict)
+    """Why a value is undefined."""
+    cautions: list[Message] = field(default_factory=list)
+    printouts: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    failures: list[Remark] = field(default_factory=list)

@@ -1,0 +1,103 @@
+"""A finished audit: everything that a report shows, and all that results.json holds."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from parity.model.message import Message
+from parity.model.readings import Key, Remark
+from parity.model.settings import Settings
+from parity.model.source import Source
+
+FORMAT = 1
+
+Status = Literal["match", "both_undefined", "mismatch", "unchecked"]
+Verdict = Literal["pass", "fail", "incomplete"]
+Points = tuple[tuple[float | None, ...], ...]
+
+
+class Curve(Struct, frozen=True):
+    size: int
+    """How many points were compared. Those kept here are thinned, for drawing only."""
+    python: Points = ()
+    r: Points = ()
+
+
+class Check(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    statistic: str
+    model: str
+    class_: str | None = field(name="class")
+    group: str | None
+    versus: str | None
+    at: str | None
+    python: float | None
+    r: float | None
+    """Of a curve, the two values are those at its largest difference."""
+    status: Status
+    difference: float | None
+    family: str
+    reason: Message | None = None
+    curve: Curve | None = None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.statistic, self.model, self.class_, self.group, self.versus, self.at)
+
+
+class Tally(Struct, frozen=True):
+    checks: int
+    match: int
+    both_undefined: int
+    mismatch: int
+    unchecked: int
+    largest_difference: float | None
+
+
+class Tolerance(Struct, frozen=True):
+    """Two values agree if they differ by at most absolute, or relative times the larger."""
+
+    relative: float
+    absolute: float
+    applies_to: str
+
+
+class ModelFacts(Struct, frozen=True):
+    name: str
+    labels_from: Literal["pred", "threshold", "proba", "matrix"]
+    roc_from: Literal["scores", "labels"] | None
+    threshold_rule: Literal["given", "default", "youden", "closest-topleft"] | None
+
+
+class GroupingFacts(Struct, frozen=True):
+    column: str
+    labels: tuple[str, ...]
+    names: tuple[str, ...]
+
+
+class Provenance(Struct, frozen=True):
+    python: dict[str, str]
+    r: dict[str, str]
+    command: str
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    verdict: Verdict
+    """Python against R, nothing else."""
+    id: str
+    created: str
+    tally: Tally
+    source: Source
+    rows_analysed: int
+    classes: tuple[str, ...]
+    """Of two classes, the positive one is first."""
+    models: tuple[ModelFacts, ...]
+    groupings: tuple[GroupingFacts, ...]
+    settings: Settings
+    cautions: tuple[Message, ...]
+    tolerances: dict[str, Tolerance]
+    provenance: Provenance
+    r_failures: tuple[Remark, ...]
+    r_warnings: tuple[Remark, ...]
+    r_printouts: tuple[Remark, ...]
+    checks: tuple[Check, ...]
