@@ -1,0 +1,63 @@
+"""Warm R workers, kept between audits. An audit has its workers to itself."""
+
+import atexit
+import os
+import threading
+
+from parity.reference.runtime import Runtime
+from parity.reference.worker import Worker
+
+MOST_IDLE = 4
+
+_lock = threading.Lock()
+_idle: list[Worker] = []
+_started: set[Worker] = set()
+
+
+def take(runtime: Runtime, *, for_caret: bool = True) -> Worker:
+    with _lock:
+        fitting = [worker for worker in _idle if worker.runtime == runtime and worker.alive]
+        if fitting:
+            worker = max(fitting, key=lambda each: each.has_caret == for_caret)
+            _idle.remove(worker)
+            return worker
+        worker = Worker(runtime)
+        _started.add(worker)
+        return worker
+
+
+def give_back(worker: Worker) -> None:
+    with _lock:
+        _idle.append(worker)
+        spare = [each for each in _idle if not each.alive] or _idle[:-MOST_IDLE]
+        for each in spare:
+            _idle.remove(each)
+            _started.discard(each)
+    for each in spare:
+        each.close()
+
+
+@atexit.register
+def shut_down() -> None:
+    with _lock:
+        workers = list(_started)
+        _started.clear()
+        _idle.clear()
+    for worker in workers:
+        worker.kill()
+
+
+def _forget_after_fork() -> None:
+    """A forked child must neither talk to its parent's workers nor keep their pipes open."""
+    global _lock
+    _lock = threading.Lock()
+    with open(os.devnull, "rb+") as nowhere:  # noqa: PTH123
+        for worker in _started:
+            if worker.process.stdin and not worker.process.stdin.closed:
+                os.dup2(nowhere.fileno(), worker.process.stdin.fileno())
+    _started.clear()
+    _idle.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_after_fork)

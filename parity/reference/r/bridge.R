@@ -1,0 +1,64 @@
+# What the worker process calls. Nothing here computes a statistic.
+
+bridge <- new.env()
+
+bridge_versions <- function(packages) {
+  installed <- function(package) {
+    if (nzchar(system.file(package = package))) as.character(utils::packageVersion(package)) else ""
+  }
+  c(list(R = as.character(getRversion())), sapply(packages, installed, simplify = FALSE))
+}
+
+# A package that does not load fails the steps that need it, each with R's own message.
+bridge_load <- function(packages) {
+  list(failed = packages[!vapply(packages, requireNamespace, TRUE, quietly = TRUE)])
+}
+
+# Labels arrive as codes that count from 0.
+bridge_begin <- function(classes, truth, models, settings, groupings, counts = NULL) {
+  labels <- function(codes) as_classes(codes + 1L, classes)
+  models <- lapply(models, function(model) {
+    if (!is.null(model[["predicted"]])) model$predicted <- labels(model$predicted)
+    model
+  })
+  groups <- collect(groupings, function(grouping) {
+    rows <- split(seq_along(grouping$codes), as_classes(grouping$codes + 1L, grouping$names))
+    unname(Map(function(name, rows) list(name = name, rows = rows), grouping$names, rows))
+  })
+  bridge$audit <- new_audit(classes, labels(truth), models, settings, counts, groups)
+  list()
+}
+
+bridge_end <- function() {
+  bridge$audit <- NULL
+  list()
+}
+
+# Values leave as one vector of doubles: a logical NA would reach Python as a huge integer.
+bridge_step <- function(step, arguments) {
+  warnings <- character()
+  items <- withCallingHandlers(
+    do.call(step, c(list(quote(bridge$audit)), arguments)),
+    warning = function(warning) {
+      warnings <<- union(warnings, conditionMessage(warning))
+      invokeRestart("muffleWarning")
+    })
+  found <- Filter(function(item) !is.null(item[["statistic"]]), items)
+  printouts <- Filter(function(item) is.null(item[["statistic"]]), items)
+  texts <- function(items, field) {
+    vapply(items, function(item) if (is.null(item[[field]])) NA_character_ else item[[field]], "")
+  }
+  values <- lapply(found, `[[`, "value")
+  key <- c("statistic", "model", "class", "group", "versus", "at")
+  list(keys = lapply(key, texts, items = found),
+       values = as.numeric(unlist(values, use.names = FALSE)),
+       lengths = as.numeric(lengths(values)),
+       columns = vapply(values, function(value) if (is.matrix(value)) ncol(value) else 0, 0),
+       sources = texts(printouts, "source"), printouts = texts(printouts, "text"),
+       warnings = warnings)
+}
+
+bridge_call <- function(name, arguments) {
+  tryCatch(list(result = do.call(name, arguments)),
+           error = function(error) list(error = conditionMessage(error)))
+}

@@ -1,0 +1,42 @@
+# ---- Operating points: pROC::coords ----------------------------------------------------------
+
+point_columns <- c(
+  threshold = "threshold", sensitivity = "sensitivity", specificity = "specificity", ppv = "ppv",
+  npv = "npv", true_positives = "tp", false_negatives = "fn", false_positives = "fp",
+  true_negatives = "tn")
+
+# A row for each tied threshold, the most sensitive first.
+best_points <- function(curve, rule) {
+  pROC::coords(curve, "best", best.method = sub("-", ".", rule), best.weights = c(1, 0.5),
+               ret = "threshold", transpose = FALSE)
+}
+
+point_values <- function(curve, by, value) {
+  found <- pROC::coords(curve, value, input = by, ret = unname(point_columns), transpose = FALSE)
+  values <- pick(found, point_columns)
+  # pROC multiplies shares back into counts, which leaves rounding in the last bit.
+  counts <- c("true_positives", "false_negatives", "false_positives", "true_negatives")
+  values[counts] <- lapply(values[counts], round)
+  values
+}
+
+operating_points <- function(audit, model) {
+  collect(events(audit), function(event) {
+    curve <- roc_curve(audit, model, event)
+    collect(audit$settings$operating_points, function(point) {
+      rule <- is.null(point[["value"]])
+      best <- undefined(paste0(sub("-", "_", point$by), c("_threshold", "_ties")))
+      if (is.null(curve)) {
+        values <- undefined(names(point_columns))
+      } else if (rule) {
+        tied <- best_points(curve, point$by)$threshold
+        best[] <- list(tied[1], length(tied))
+        values <- point_values(curve, "threshold", tied[1])
+      } else {
+        values <- point_values(curve, point$by, point$value)
+      }
+      c(if (rule) readings(audit, model, best, curve_class(audit, event)),
+        readings(audit, model, values, audit$classes[event], at = point$name))
+    })
+  })
+}

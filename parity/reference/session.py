@@ -1,0 +1,180 @@
+"""One audit's work in R, shared out among workers while Python does its own."""
+
+import os
+import threading
+from collections.abc import Callable
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from parity.model.machine import Machine
+from parity.model.progress import Progress
+from parity.reference import choice, pool
+from parity.reference.runtime import PACKAGES, Runtime, Unavailable
+from parity.reference.worker import RError, Worker
+
+# R starts before NumPy is imported and the file is read, so the rest is imported on use.
+if TYPE_CHECKING:
+    from parity.model.readings import Readings
+    from parity.model.sample import Sample
+    from parity.model.settings import Settings
+    from parity.reference.steps import Step
+
+# Rows times steps above which a further worker saves more than its start costs.
+WORK_FOR_A_WORKER = 400_000
+BYTES_PER_ROW, BYTES_PER_WORKER = 400, 500_000_000
+MOST_WORKERS = 8
+MOST_RESTARTS = 2
+
+
+class Session:
+    """Enter it as early as possible, `begin` once the rows are read, then `finish`."""
+
+    def __init__(self, machine: Machine, progress: Progress) -> None:
+        self._machine, self._progress = machine, progress
+        self._runtime: Runtime | None = None
+        self._unavailable: str | None = None
+        self._threads: list[threading.Thread] = []
+        self._busy: set[Worker] = set()
+        self._lock = threading.Lock()
+        self._begun = threading.Event()
+        self._audit: dict[str, Any] | None = None
+        self._steps: list[Step] = []
+        self._waiting: list[int] = []
+        self._outcomes: dict[int, dict[str, Any] | str] = {}
+        self._versions: dict[str, str] = {}
+        self._losses: list[str] = []
+        self._advance: Callable[[int], None] = lambda amount: None
+
+    def __enter__(self) -> Self:
+        try:
+            self._runtime = choice.at_hand(self._machine)
+            if self._runtime:
+                self._add_worker(self._runtime, for_caret=True)
+        except Unavailable as why:
+            self._unavailable = str(why)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        with self._lock:
+            interrupted = self._audit is not None or isinstance(error, KeyboardInterrupt)
+            self._audit, self._waiting = None, []
+            # After bad input the worker has seen no rows, and may stay warm for the next try.
+            for worker in self._busy if interrupted else ():
+                worker.kill()
+        self._begun.set()
+
+    def begin(self, sample: "Sample", settings: "Settings") -> None:
+        from parity.reference.steps import r_audit, steps
+
+        self._steps = steps(sample, settings)
+        self._waiting = list(range(len(self._steps)))
+        self._audit = r_audit(sample, settings)
+        self._begun.set()
+        if self._unavailable:
+            return
+        try:
+            runtime = self._runtime or choice.obtain(self._machine, self._progress)
+            for number in range(len(self._threads), self._worker_count(sample, settings)):
+                self._add_worker(runtime, for_caret=number == 0)
+            self._runtime = runtime
+        except Unavailable as why:
+            self._unavailable = str(why)
+
+    def finish(self) -> "Readings":
+        from parity.reference.outcomes import gather
+
+        with self._progress.step("Computing in R", len(self._steps)) as advance:
+            with self._lock:
+                self._advance = advance
+                advance(len(self._outcomes))
+            for thread in self._threads:
+                thread.join()
+        versions = self._versions | ({"runtime": self._runtime.kind} if self._runtime else {})
+        readings = gather(self._steps, self._outcomes, [self._unavailable, *self._losses])
+        readings.versions = {name: found for name, found in versions.items() if found}
+        return readings
+
+    def _worker_count(self, sample: "Sample", settings: "Settings") -> int:
+        resamples = max(1, (settings.bootstrap + settings.venkatraman) // 10)
+        work = (sample.size + 2000) * len(self._steps) * resamples
+        if work < 2 * WORK_FOR_A_WORKER:
+            return 1
+        import psutil
+
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        columns = len(sample.models) * len(sample.events)
+        each = BYTES_PER_WORKER + sample.size * (BYTES_PER_ROW + 24 * columns)
+        fitting = psutil.virtual_memory().available // 3 // each
+        return max(1, min(cores or 1, fitting, work // WORK_FOR_A_WORKER, MOST_WORKERS))
+
+    def _add_worker(self, runtime: Runtime, *, for_caret: bool) -> None:
+        worker = pool.take(runtime, for_caret=for_caret)
+        self._busy.add(worker)
+        thread = threading.Thread(target=self._work, args=(worker, for_caret), daemon=True)
+        self._threads.append(thread)
+        thread.start()
+
+    def _work(self, worker: Worker, for_caret: bool) -> None:
+        """A step that takes R down is not tried again, but a new R does the steps after it."""
+        for restarts_left in range(MOST_RESTARTS, -1, -1):
+            if not self._serve(worker, for_caret) or not restarts_left:
+                return
+            with self._lock:
+                if not self._waiting:
+                    return
+                try:
+                    worker = pool.take(worker.runtime, for_caret=for_caret)
+                except Unavailable:
+                    return
+                self._busy.add(worker)
+
+    def _serve(self, worker: Worker, for_caret: bool) -> bool:
+        """Whether R was lost in the middle of a step."""
+        timeout, index = self._machine.timeout, None
+        try:
+            self._versions = worker.versions(timeout)
+            if for_caret and not worker.has_caret:
+                worker.call("bridge_load", timeout, packages=PACKAGES)
+                worker.has_caret = True
+            self._begun.wait()
+            if audit := self._audit:
+                worker.call("bridge_begin", timeout, **audit)
+                while (index := self._next_step(for_caret)) is not None:
+                    self._run(worker, index)
+                worker.call("bridge_end", timeout)
+        except (Unavailable, RError) as why:
+            self._losses.append(str(why))
+            worker.kill()
+        finally:
+            with self._lock:
+                self._busy.discard(worker)
+            pool.give_back(worker)
+        return index is not None
+
+    def _next_step(self, for_caret: bool) -> int | None:
+        """Each worker takes its own kind of step first, then helps with what is left."""
+        with self._lock:
+            own = (each for each in self._waiting if self._steps[each].needs_caret == for_caret)
+            index = next(own, None)
+            if index is None and self._waiting:
+                index = self._waiting[-1]
+            if index is not None:
+                self._waiting.remove(index)
+            return index
+
+    def _run(self, worker: Worker, index: int) -> None:
+        step = self._steps[index]
+        outcome: dict[str, Any] | str
+        try:
+            outcome = worker.call(
+                "bridge_step", self._machine.timeout, step=step.function, arguments=step.arguments
+            )
+        except RError as error:
+            missing = [name for name, found in self._versions.items() if not found]
+            mend = f" To install it: {worker.runtime.mend_for(missing)}" if missing else ""
+            outcome = f"{error}{mend if any(name in str(error) for name in missing) else ''}"
+        with self._lock:
+            self._outcomes[index] = outcome
+            self._advance(1)

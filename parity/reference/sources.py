@@ -1,0 +1,10 @@
+"""The R code. The bridge and the reviewer's script both run these files."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "r"
+STATISTICS = tuple(
+    FOLDER / f"{name}.R"
+    for name in ("audit", "table", "roc", "points", "bootstrap", "probabilities", "comparisons")
+)
+BRIDGE = FOLDER / "bridge.R"

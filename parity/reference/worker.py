@@ -1,0 +1,138 @@
+"""One R process, seen from the parent."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from parity.reference import worker_script
+from parity.reference.runtime import PACKAGES, Runtime, Unavailable
+from parity.reference.sources import BRIDGE, STATISTICS
+
+LAST_WORDS = 1500
+
+
+class RError(Exception):
+    """R raised an error. The process lives on."""
+
+
+class Worker:
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.has_caret = False
+        self._versions: dict[str, str] = {}
+        self._timed_out = False
+        # R's working and temporary files, such as pROC's dump of the data on a fault, land here.
+        self._scratch = tempfile.mkdtemp(prefix="parity-r-")
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        start = {"options": runtime.options, "sources": [str(p) for p in (*STATISTICS, BRIDGE)]}
+        try:
+            self.process = subprocess.Popen(
+                [*runtime.python, worker_script.__file__, json.dumps(start)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                cwd=self._scratch,
+                env=runtime.environment() | {"TMPDIR": self._scratch},
+                start_new_session=True,  # Ctrl-C is the parent's to handle
+            )
+        except OSError as error:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            raise Unavailable(f"R could not be started: {error}. Run `parity doctor`.") from None
+
+    @property
+    def alive(self) -> bool:
+        return self.process.poll() is None
+
+    def versions(self, timeout: float | None) -> dict[str, str]:
+        """Waits for R to start. A package that is not installed has an empty version."""
+        if not self._versions:
+            greeting = self._exchange(None, timeout)
+            request = {"name": "bridge_versions", "arguments": {"packages": PACKAGES}}
+            found = self._exchange(request, timeout)
+            self._versions = {name: texts[0] for name, texts in found.items()} | greeting
+        return self._versions
+
+    def call(self, name: str, timeout: float | None = None, **arguments: Any) -> Any:
+        self.versions(timeout)
+        return self._exchange({"name": name, "arguments": arguments}, timeout)
+
+    def _exchange(self, request: dict[str, Any] | None, timeout: float | None) -> Any:
+        assert self.process.stdin
+        assert self.process.stdout
+        alarm = threading.Timer(timeout or 0, self._time_out)
+        alarm.daemon = True
+        if timeout:
+            alarm.start()
+        try:
+            if request:
+                vectors: list[memoryview] = []
+                worker_script.write_frame(self.process.stdin, _pack(request, vectors), vectors)
+            reply, received = worker_script.read_frame(self.process.stdout)
+        except (EOFError, OSError, ValueError):
+            raise Unavailable(self._cause_of_death(timeout)) from None
+        finally:
+            alarm.cancel()
+        if "error" in reply:
+            raise RError(reply["error"][0])
+        result = reply["result"]
+        if not isinstance(result, dict):
+            return result
+        return {
+            name: received[item["$vector"]] if isinstance(item, dict) else item
+            for name, item in result.items()
+        }
+
+    def _time_out(self) -> None:
+        self._timed_out = True
+        self.kill()
+
+    def _cause_of_death(self, timeout: float | None) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
+        self.kill()
+        if self._timed_out:
+            return f"R gave no answer in {timeout:g} s and was stopped. Raise --timeout."
+        code = self.process.returncode
+        how = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
+        if code == -9:
+            how += ", which often means that memory ran out"
+        said = ""
+        with suppress(OSError, ValueError):
+            self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - LAST_WORDS))
+            said = self._log.read().decode(errors="replace").strip()
+        return f"The R process {how}." + (f" It said:\n{said}" if said else "")
+
+    def kill(self) -> None:
+        """Safe from any thread; a call under way then fails."""
+        if self.alive and hasattr(os, "killpg"):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+        shutil.rmtree(Path(self._scratch), ignore_errors=True)
+
+    def close(self) -> None:
+        self.kill()
+        for stream in (self.process.stdin, self.process.stdout, self._log):
+            if stream:
+                with suppress(OSError):
+                    stream.close()
+
+
+def _pack(value: Any, vectors: list[memoryview]) -> Any:
+    if isinstance(value, dict):
+        return {name: _pack(item, vectors) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_pack(item, vectors) for item in value]
+    if not hasattr(value, "dtype"):
+        return value
+    code = "d" if value.dtype.kind == "f" else "i"
+    vectors.append(value.astype(code, copy=False).ravel(order="F").data)
+    return {"$vector": len(vectors) - 1, "type": code, "shape": value.shape}
