@@ -1,0 +1,83 @@
+"""The commands that look after R."""
+
+import json
+import platform
+import sys
+from typing import Any
+
+import click
+
+from parity.cli import exit_status
+from parity.cli.options import runtime_option
+from parity.model.errors import OutputError
+from parity.model.machine import Machine
+from parity.version import __version__
+
+
+@click.command()
+@click.option("--force", is_flag=True, help="Install it again, even if it is there.")
+def setup(force: bool) -> None:
+    """Install the managed R runtime (once; no root needed)."""
+    from parity.cli.terminal import TerminalProgress
+    from parity.reference import managed
+    from parity.reference.runtime import Unavailable
+
+    try:
+        with TerminalProgress() as progress:
+            managed.install(progress, force=force)
+    except Unavailable as why:
+        raise OutputError(str(why)) from None
+    _finish(_examine(Machine(r="managed")), as_json=False)
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@runtime_option
+def doctor(as_json: bool, r: str | None) -> None:
+    """Say which R and Pango were found, and how to mend what is missing."""
+    _finish(_examine(Machine(r=r)), as_json=as_json)
+
+
+def _examine(machine: Machine) -> dict[str, Any]:
+    from parity import outputs
+    from parity.reference import diagnosis, managed
+    from parity.report import pango
+
+    found = diagnosis.diagnose(machine)
+    pdf, problems = None, list(found.problems)
+    try:
+        source = "system" if pango.system_has_pango() else "managed runtime"
+        pdf = f"WeasyPrint {pango.import_weasyprint(outputs.runtime_prefix).__version__}"
+        pdf += f", Pango from the {source}"
+    except OutputError as error:
+        problems.append(str(error))
+    return {
+        "ok": not problems,
+        "parity": __version__,
+        "python": platform.python_version(),
+        "home": str(managed.home()),
+        "runtime": found.runtime and found.runtime.kind,
+        "rscript": found.runtime and str(found.runtime.rscript),
+        "versions": found.versions,
+        "pdf": pdf,
+        "problems": problems,
+    }
+
+
+def _finish(facts: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(facts, indent=1))
+    else:
+        lines = {
+            "parity": facts["parity"],
+            "Python": facts["python"],
+            "Cache": facts["home"],
+            "Runtime": facts["runtime"],
+            "Rscript": facts["rscript"],
+            **facts["versions"],
+            "PDF": facts["pdf"],
+        }
+        for name, value in lines.items():
+            click.echo(f"{name:10} {value or 'not found'}")
+        click.echo("\n" + "\n".join(facts["problems"] or ["Ready."]))
+    sys.exit(exit_status.HOLDS if facts["ok"] else exit_status.INCOMPLETE)

@@ -1,0 +1,1 @@
+"""Tolerances, the status of each check, and the verdict."""

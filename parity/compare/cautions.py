@@ -1,0 +1,90 @@
+"""The warnings of page 1: whatever changes how the numbers must be read."""
+
+from collections.abc import Iterator, Sequence
+
+from parity.model.message import Message, message
+from parity.model.readings import Key
+from parity.model.results import Check
+from parity.model.sample import MOST_CLASSES_IN_PAIRS, Sample
+from parity.model.settings import Settings
+
+FEW_ROWS = 30
+MOST_NAMED = 6
+
+
+def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Iterator[Message]:
+    values = {check.key: check.python for check in checks if check.python is not None}
+
+    def where(statistic: str, below: float) -> list[Key]:
+        return [
+            key
+            for key, value in values.items()
+            if key.statistic == statistic and key.at is None and value < below
+        ]
+
+    first = sample.models[0].name
+    sizes = {label: values.get(Key("positives", first, label)) for label in sample.classes}
+    if sample.binary:
+        sizes[sample.classes[1]] = values.get(Key("negatives", first, sample.classes[0]))
+    if few := [
+        f"{label} ({n:.0f})" for label, n in sizes.items() if n is not None and n < FEW_ROWS
+    ]:
+        yield message(
+            "Few rows of a class: {names}. With under {few}, intervals are wide and approximate.",
+            names=_listed(few),
+            few=FEW_ROWS,
+        )
+    if tuned := [model.name for model in sample.models if isinstance(model.threshold, str)]:
+        yield message(
+            "The threshold was chosen on these same data ({names}), so the statistics at it are "
+            "optimistic and their intervals too narrow.",
+            names=_listed(tuned),
+        )
+    if reversed_ := [key for key in where("auc", 0.5) if key.group is None]:
+        yield message(
+            "AUC is below 0.5 ({names}). Check the positive class and the direction: neither is "
+            "ever changed to improve a result.",
+            names=_places(reversed_),
+        )
+    if certain := where("auc_variance", 1e-300):
+        yield message(
+            "The AUC interval has zero width ({names}). That comes from perfect separation or "
+            "from tied scores, and is no sign of certainty.",
+            names=_places(certain),
+        )
+    if below := where("partial_auc_corrected", 0.5 - 1e-12):
+        yield message(
+            "The curve lies below the diagonal in the range of the partial AUC ({names}), where "
+            "McClish's correction has no meaning.",
+            names=_places(below),
+        )
+    if small := [key.group for key in where("rows", FEW_ROWS) if key.group and key.model == first]:
+        yield message("Subgroups of under {few} rows: {names}.", few=FEW_ROWS, names=_listed(small))
+    yield from _left_out(sample, settings, values)
+
+
+def _left_out(sample: Sample, settings: Settings, values: dict[Key, float]) -> Iterator[Message]:
+    if not all(sample.has_curves(model) for model in sample.models):
+        yield message(
+            "At this size the AUC from labels is left out. It equals the balanced accuracy."
+        )
+    if not sample.has_class_pairs and any(model.has_scores for model in sample.models):
+        yield message(
+            "The Hand–Till AUC is left out above {most} classes.", most=MOST_CLASSES_IN_PAIRS
+        )
+    names = [model.name for model in sample.models]
+    if not settings.agreement and (gaps := [n for n in names if Key("macro_f1", n) not in values]):
+        yield message(
+            "Macro F1 is undefined because it is for some class ({names}). The section on averages "
+            "also gives it with that class left out, and counted as 0.",
+            names=_listed(gaps),
+        )
+
+
+def _places(keys: Sequence[Key]) -> str:
+    parts = [(key.model, key.class_, key.group) for key in keys]
+    return _listed([" / ".join(part for part in each if part) for each in parts])
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")

@@ -1,0 +1,112 @@
+"""Both sides' readings, joined to the list of expected checks."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import isnan
+
+import numpy as np
+
+from parity.catalogue.plan import Expected
+from parity.compare.judge import judge, worst_point
+from parity.compare.tolerances import TOLERANCES
+from parity.model.message import Message, message
+from parity.model.readings import Reading, Readings
+from parity.model.results import Check, Curve, Points, Status, Tally, Verdict
+from parity.model.sample import Floats
+
+MOST_POINTS_DRAWN = 400
+NOT_FROM_PYTHON = message("Python did not give this value.")
+NOT_FROM_R = message("R did not give this value.")
+OTHER_SIZE = message("The curves differ in size; the values are their numbers of points.")
+
+
+def compare(expected: Iterable[Expected], python: Readings, r: Readings) -> tuple[Check, ...]:
+    return tuple(
+        _check(
+            each, python.values.get(each.key), r.values.get(each.key), python.reasons.get(each.key)
+        )
+        for each in expected
+    )
+
+
+def _check(
+    expected: Expected, python: Reading | None, r: Reading | None, reason: Message | None
+) -> Check:
+    key, family, row = expected
+    tolerance = TOLERANCES[row.kind]
+    curve = _curve(python, r, expected)
+    status: Status
+    difference = None
+    if python is None or r is None:
+        status = "unchecked"
+        reason = NOT_FROM_PYTHON if python is None else reason or NOT_FROM_R
+        python, r = _size_or_value(python), _size_or_value(r)
+    elif np.shape(python) != np.shape(r) if curve else False:
+        status, reason = "mismatch", OTHER_SIZE
+        python, r = _size_or_value(python), _size_or_value(r)
+    else:
+        if isinstance(python, np.ndarray) and isinstance(r, np.ndarray):
+            python, r = worst_point(python, r, tolerance)
+        python, r = float(python), float(r)
+        status, difference = judge(python, r, tolerance)
+    return Check(
+        **key._asdict(),
+        python=None if python is None or isnan(python) else python,
+        r=None if r is None or isnan(r) else r,
+        status=status,
+        difference=difference,
+        family=family,
+        reason=reason,
+        curve=curve,
+    )
+
+
+def _size_or_value(reading: Reading | None) -> float | None:
+    return float(len(reading)) if isinstance(reading, np.ndarray) else reading
+
+
+def _curve(python: Reading | None, r: Reading | None, expected: Expected) -> Curve | None:
+    sizes = [len(side) for side in (python, r) if isinstance(side, np.ndarray)]
+    if not sizes:
+        return None
+    if not expected.row.drawn:
+        return Curve(sizes[0])
+    whole = expected.row.kind == "exact"
+    return Curve(sizes[0], *(_kept(side, whole) for side in (python, r)))
+
+
+def _kept(points: Reading | None, whole: bool) -> Points:
+    if not isinstance(points, np.ndarray):
+        return ()
+    if not whole and len(points) > MOST_POINTS_DRAWN:
+        points = _thinned(points)
+    return tuple(tuple(None if isnan(value) else value for value in row) for row in points.tolist())
+
+
+def _thinned(points: Floats) -> Floats:
+    """Evenly along the curve's length, with both ends of each long stretch, so corners survive."""
+    stride = len(points) // (50 * MOST_POINTS_DRAWN) + 1
+    coarse = np.vstack([points[:-1:stride], points[-1:]])
+    length = np.r_[0, np.cumsum(np.nan_to_num(np.abs(np.diff(coarse, axis=0))).sum(axis=1))]
+    after = np.searchsorted(length, np.linspace(0, length[-1], MOST_POINTS_DRAWN // 2 - 1))
+    kept = np.unique(np.r_[0, after - 1, after, len(coarse) - 1].clip(0, len(coarse) - 1))
+    return np.asarray(coarse[kept])
+
+
+def tally(checks: Sequence[Check]) -> Tally:
+    counts = Counter(check.status for check in checks)
+    differences = [check.difference for check in checks if check.difference is not None]
+    return Tally(
+        len(checks),
+        counts["match"],
+        counts["both_undefined"],
+        counts["mismatch"],
+        counts["unchecked"],
+        max(differences, default=None),
+    )
+
+
+def verdict(counted: Tally) -> Verdict:
+    if counted.mismatch:
+        return "fail"
+    return "incomplete" if counted.unchecked or not counted.checks else "pass"

@@ -1,0 +1,107 @@
+"""From rows to results. The only module that sees both sides."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from parity import engine
+from parity.catalogue.plan import expected_checks
+from parity.compare.cautions import cautions
+from parity.compare.checks import compare, tally, verdict
+from parity.compare.tolerances import TOLERANCES
+from parity.load import load
+from parity.model.errors import InputError
+from parity.model.progress import Progress
+from parity.model.readings import Readings, Remark
+from parity.model.results import GroupingFacts, ModelFacts, Provenance, Results
+from parity.model.sample import Model, Sample
+from parity.model.settings import Settings
+from parity.reference.session import Session
+
+NOT_ASKED = Remark("R", "R was not run: parity.compute uses the Python engine alone.")
+
+
+def run(
+    data: Any,
+    settings: Settings,
+    session: Session | None,
+    progress: Progress,
+    command: str,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> tuple[Sample, Results]:
+    """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
+    with progress.step("Reading the data"):
+        sample = load(data, settings)
+    python, r = both_sides(sample, settings, session, progress, meanwhile)
+    return sample, conclude(sample, settings, python, r, command)
+
+
+def both_sides(
+    sample: Sample,
+    settings: Settings,
+    session: Session | None,
+    progress: Progress,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> tuple[Readings, Readings]:
+    if session:
+        session.begin(sample, settings)
+    with progress.step("Computing in Python"):
+        python = engine.compute(sample, settings, progress)
+    meanwhile()
+    return python, session.finish() if session else Readings(failures=[NOT_ASKED])
+
+
+def conclude(
+    sample: Sample, settings: Settings, python: Readings, r: Readings, command: str
+) -> Results:
+    checks = compare(expected_checks(sample, settings), python, r)
+    counted = tally(checks)
+    identity = msgspec.json.encode([sample.source.sha256, settings, checks])
+    return Results(
+        verdict=verdict(counted),
+        id=hashlib.sha256(identity).hexdigest()[:12],
+        created=_now().strftime("%Y-%m-%dT%H:%M:%SZ"),
+        tally=counted,
+        source=sample.source,
+        rows_analysed=sample.size,
+        classes=sample.classes,
+        models=tuple(_facts(model, sample, settings) for model in sample.models),
+        groupings=tuple(GroupingFacts(g.column, g.labels, g.names) for g in sample.groupings),
+        settings=settings,
+        cautions=(*sample.source.warnings, *cautions(sample, settings, checks), *python.cautions),
+        tolerances=TOLERANCES,
+        provenance=Provenance(python.versions, r.versions, command),
+        r_failures=tuple(r.failures),
+        r_warnings=tuple(r.warnings),
+        r_printouts=tuple(r.printouts),
+        checks=checks,
+    )
+
+
+def _facts(model: Model, sample: Sample, settings: Settings) -> ModelFacts:
+    labels_from: Any
+    rule: Any = None
+    if sample.counts is not None:
+        labels_from = "matrix"
+    elif model.threshold is None:
+        labels_from = "proba" if model.predicted is None else "pred"
+    else:
+        labels_from = "threshold"
+        stated = "default" if settings.threshold is None else "given"
+        rule = model.threshold if isinstance(model.threshold, str) else stated
+    roc_from: Any = "scores" if model.has_scores else "labels" if sample.has_curves(model) else None
+    return ModelFacts(model.name, labels_from, roc_from, rule)
+
+
+def _now() -> datetime:
+    fixed = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return datetime.fromtimestamp(int(fixed), UTC) if fixed else datetime.now(UTC)
+    except (ValueError, OverflowError, OSError):
+        raise InputError(
+            f"SOURCE_DATE_EPOCH must be whole seconds since 1970; got {fixed!r}. Mend or unset it."
+        ) from None

@@ -1,0 +1,1 @@
+"""`parity qualify`: evidence that this installation can be trusted."""

@@ -1,0 +1,139 @@
+"""Replacing the files of a report folder, all or none."""
+
+import os
+import re
+import shutil
+import signal
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from parity.model.errors import InputError, OutputError
+
+# How we know a file as ours: by a mark near its start or its end.
+MARKS = {
+    "report.html": rb'<meta name="generator" content="parity',
+    "report.pdf": rb"parity-report-",
+    "checks.csv": rb"\Astatistic,model,class,group,versus,at,",
+    "results.json": rb'(?s)"format": ?\d+,.*"verdict":|"verdict":.*"format": ?\d+',
+}
+MARK_WITHIN = 65536
+STAGING = ".parity-writing"
+
+
+def is_ours(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        ends = file.read(MARK_WITHIN)
+        file.seek(max(file.tell(), path.stat().st_size - MARK_WITHIN))
+        return re.search(MARKS[path.name], ends + file.read()) is not None
+
+
+def check_free(folder: Path, names: Iterable[str]) -> None:
+    """Raises before any work is done, if writing would destroy a file of the user's."""
+    with _as_output_error(folder):
+        if blocking := next((p for p in (folder, *folder.parents) if p.is_file()), None):
+            raise InputError(f"{blocking} is a file, not a folder. Give --out a folder.")
+        for path in (folder / name for name in names):
+            if os.path.lexists(path) and not is_ours(path):
+                raise InputError(
+                    f"{path} exists and parity did not write it. Move it, or give --out another "
+                    "folder."
+                )
+
+
+def replace_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Our earlier outputs that `files` lacks go too: no old PDF stays beside a new report."""
+    check_free(folder, files)
+    staging = folder / STAGING
+    with _as_output_error(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with _exclusive(folder):
+            _roll_back(folder, staging)
+            try:
+                (staging / "new").mkdir(parents=True)
+                for name, content in files.items():
+                    with (staging / "new" / name).open("wb") as file:
+                        file.write(content)
+                        file.flush()
+                        os.fsync(file.fileno())
+                with _signals_deferred():
+                    _exchange(folder, staging, files)
+            finally:
+                _roll_back(folder, staging)
+    return [folder / name for name in files]
+
+
+def _exchange(folder: Path, staging: Path, names: Iterable[str]) -> None:
+    """Every old file leaves before any new one arrives, so the two are never mixed."""
+    (staging / "leaving").mkdir()
+    for name in MARKS:
+        if is_ours(folder / name):
+            (folder / name).rename(staging / "leaving" / name)
+    (staging / "leaving").rename(staging / "left")
+    for name in names:
+        (staging / "new" / name).rename(folder / name)
+    (staging / "left").rename(staging / "replaced")
+
+
+def _roll_back(folder: Path, staging: Path) -> None:
+    """Undoes an exchange that did not finish, in this run or in one that was killed."""
+    if (staging / "left").is_dir():
+        for name in MARKS:
+            if is_ours(folder / name):
+                (folder / name).unlink()
+        (staging / "left").rename(staging / "leaving")
+    for old in (staging / "leaving").glob("*"):
+        if not os.path.lexists(folder / old.name):
+            old.rename(folder / old.name)
+    shutil.rmtree(staging, ignore_errors=True)
+
+
+@contextmanager
+def _exclusive(folder: Path) -> Iterator[None]:
+    if os.name == "nt":
+        with FileLock(folder / ".parity-lock"):
+            yield
+        return
+    import fcntl
+
+    # Locking the folder itself leaves no lock file among the user's outputs.
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[int] = []
+    names = [name for name in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(name) is not None]
+    before = [signal.signal(name, lambda number, _: caught.append(number)) for name in names]
+    try:
+        yield
+    finally:
+        for name, handler in zip(names, before, strict=True):
+            signal.signal(name, handler)
+        for number in caught:
+            signal.raise_signal(number)
+
+
+@contextmanager
+def _as_output_error(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write to {folder}: {error.strerror or error}. Any earlier report there is "
+            "unchanged. Free some space, or give --out a folder that you can write to."
+        ) from None

@@ -1,0 +1,46 @@
+"""Numbers as text."""
+
+from math import isinf
+
+from parity.catalogue.row import Kind
+
+MOST_DIGITS = 17
+SMALLEST_P = 1e-300
+
+
+def number(value: float, kind: Kind = "real", digits: int = 4, p_floor: float = SMALLEST_P) -> str:
+    """A p-value is never printed as 0, and nothing else is unless it is 0."""
+    if isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif kind == "p_value" and value < SMALLEST_P:
+        text = f"<\u202f{p_floor:.2g}"
+    elif kind == "exact" and value == int(value) and abs(value) < 1e12:
+        text = f"{int(value):,}"
+    elif kind in ("exact", "variance"):
+        text = f"{value:.{digits}g}"
+    elif value and not 10**-digits * (1 if kind == "real" else 10) <= abs(value) < 1e7:
+        text = f"{value:.{max(1, digits - 3)}e}"
+    else:
+        text = f"{value + 0.0:.{digits}f}"
+    return _typeset(text)
+
+
+def digits_for(python: float, r: float, kind: Kind, agree: bool, digits: int) -> int | None:
+    """Enough that equal values look equal, and different ones different. None means all."""
+    if agree:
+        tried = range(digits, digits + 3)
+        return next((n for n in tried if number(python, kind, n) == number(r, kind, n)), digits)
+    tried = range(digits, MOST_DIGITS)
+    return next((n for n in tried if number(python, kind, n) != number(r, kind, n)), None)
+
+
+def in_full(value: float) -> str:
+    return _typeset(repr(value))
+
+
+def difference(value: float) -> str:
+    return "0" if value == 0 else "∞" if isinf(value) else _typeset(f"{value:.1e}")
+
+
+def _typeset(text: str) -> str:
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")

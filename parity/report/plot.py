@@ -1,0 +1,91 @@
+"""The geometry of a chart. One template turns it into SVG; it holds no text of the user's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import ceil, floor, log10
+
+Point = tuple[float, float]
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ("#0067a5", "#d55e00", "#00876a", "#b8609a", "#c98a00", "#56b4e9", "#444444")
+DASHES = ("", "5 2", "1.5 1.5")
+GUIDE = "#9aa1a9"
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    dash: str = ""
+
+    @classmethod
+    def numbered(cls, number: int) -> "Style":
+        return cls(COLOURS[number % len(COLOURS)], DASHES[number // len(COLOURS) % len(DASHES)])
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: str
+    """'line', 'area' or 'dots'."""
+    style: Style
+    points: list[Point]
+    width: float = 1.3
+
+    @property
+    def path(self) -> str:
+        return " ".join(f"{x},{y}" for x, y in self.points)
+
+
+@dataclass
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    y_range: Point = (0, 1)
+    marks: list[Mark] = field(default_factory=list)
+    legend: list[tuple[Style, str]] = field(default_factory=list)
+    note: str = ""
+    width = 250
+    height = 222
+    left = 40
+    right = 242
+    top = 6
+    bottom = 190
+
+    def place(self, x: float, y: float) -> Point:
+        low, high = self.y_range
+        share = min(1, max(0, (y - low) / (high - low)))
+        return (
+            round(self.left + x * (self.right - self.left), 1),
+            round(self.bottom - share * (self.bottom - self.top), 1),
+        )
+
+    def add(self, kind: str, points: Iterable[Point], style: Style, width: float = 1.3) -> None:
+        if placed := [self.place(x, y) for x, y in points]:
+            self.marks.append(Mark(kind, style, placed, width))
+
+    def guide(self, points: Iterable[Point]) -> None:
+        self.add("line", points, Style(GUIDE, "3 2"), 0.7)
+
+    @property
+    def x_ticks(self) -> list[tuple[float, str]]:
+        return [(self.place(step / 5, 0)[0], f"{step / 5:g}") for step in range(6)]
+
+    @property
+    def y_ticks(self) -> list[tuple[float, str]]:
+        return [(self.place(0, y)[1], f"{y:g}".replace("-", "−")) for y in ticks(*self.y_range)]
+
+
+def ticks(low: float, high: float) -> list[float]:
+    power = 10.0 ** floor(log10((high - low) / 5))
+    step = next(power * size for size in (1, 2, 5, 10) if (high - low) / (power * size) <= 6)
+    steps = range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)
+    return [round(each * step, 12) for each in steps]
+
+
+def spaced(points: Sequence[Point], gap: float) -> list[Point]:
+    """Points at least `gap` apart, so that dots do not hide the line beneath them."""
+    kept = list(points[:1])
+    for x, y in points[1:]:
+        if abs(x - kept[-1][0]) + abs(y - kept[-1][1]) >= gap:
+            kept.append((x, y))
+    return kept

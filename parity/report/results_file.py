@@ -1,0 +1,65 @@
+"""results.json: strict JSON at full precision, from which the whole report can be made again."""
+
+from math import isinf
+from pathlib import Path
+
+import msgspec
+
+from parity.catalogue import STATISTICS
+from parity.compare.checks import tally, verdict
+from parity.compare.judge import judge
+from parity.model.errors import InputError
+from parity.model.results import FORMAT, Check, Results
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+def encode(results: Results) -> bytes:
+    """One check a line, so that two files can be compared with diff."""
+    document = msgspec.to_builtins(results)
+    checks = document.pop("checks")
+    for holder in (document["tally"], *checks):
+        for name, value in holder.items():
+            if isinstance(value, float) and isinf(value):
+                holder[name] = "Inf" if value > 0 else "-Inf"
+    head = msgspec.json.format(msgspec.json.encode(document), indent=1).removesuffix(b"\n}")
+    lines = b",\n".join(b"  " + msgspec.json.encode(check) for check in checks)
+    return head + b',\n "checks": [\n' + lines + b"\n ]\n}\n"
+
+
+def read(path: Path) -> Results:
+    try:
+        return decode(path.read_bytes(), path.name)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a results.json.") from None
+
+
+def decode(content: bytes, name: str) -> Results:
+    try:
+        version = msgspec.json.decode(content, type=_Format).format
+        if version > FORMAT:
+            raise InputError(f"{name} has format {version}, from a later parity. Upgrade parity.")
+        results = msgspec.json.decode(content, type=Results, strict=False)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{name} is not a whole results.json of parity: {error}.") from None
+    if unknown := {(c.family, c.statistic) for c in results.checks} - STATISTICS.keys():
+        raise InputError(f"{name} holds the unknown statistic {min(unknown)[1]!r}. Upgrade parity.")
+    counted = tally(results.checks)
+    if results.verdict == "pass" and (
+        verdict(counted) != "pass"
+        or counted.checks != results.tally.checks
+        or not all(_holds(check, results) for check in results.checks)
+    ):
+        raise InputError(
+            f"{name} says 'pass', but its checks do not: it was changed after the audit. "
+            "Run `parity report` again."
+        )
+    return results
+
+
+def _holds(check: Check, results: Results) -> bool:
+    tolerance = results.tolerances.get(STATISTICS[check.family, check.statistic].kind)
+    python, r = (float("nan") if value is None else value for value in (check.python, check.r))
+    return tolerance is not None and judge(python, r, tolerance)[0] == check.status

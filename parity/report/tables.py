@@ -1,0 +1,225 @@
+"""Families of checks as tables. The catalogue decides their rows and columns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from parity.catalogue import FAMILIES
+from parity.model.readings import Key
+from parity.model.results import Check, Status
+from parity.report.entries import Entry, Lookup, largest_difference, reasons, row_of, worst
+
+GRID_WIDTH = 11
+"""Columns that fit a page; an interval takes two."""
+SHOWN_ELSEWHERE = {"models", "groups"}
+
+
+@dataclass(frozen=True)
+class GridRow:
+    name: str
+    cells: list[Entry | None]
+
+    @property
+    def status(self) -> Status:
+        return worst(check for cell in self.cells if cell for check in cell.checks)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Either `entries`, one a line; or a grid with a pair of lines for each of `rows`."""
+
+    title: str
+    notes: list[str]
+    entries: list[Entry] = field(default_factory=list)
+    corner: str = ""
+    columns: list[str] = field(default_factory=list)
+    rows: list[GridRow] = field(default_factory=list)
+    left_out: int = 0
+
+
+def listing(lookup: Lookup, title: str, checks: Sequence[Check]) -> Table:
+    return Table(title, reasons(lookup, checks), lookup.entries(checks, 6))
+
+
+def grids(
+    lookup: Lookup,
+    title: str,
+    corner: str,
+    checks: Sequence[Check],
+    name_of: Callable[[Check], str],
+    most_rows: int | None,
+) -> Iterator[Table]:
+    """Statistics across and places down, in as many tables as the page's width needs."""
+    columns: dict[str, Entry] = {}
+    rows: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for entry in lookup.entries([check for check in checks if not check.curve], 4):
+        columns.setdefault(entry.check.statistic, entry)
+        rows[name_of(entry.check)][entry.check.statistic] = entry
+    widths = {name: 2 if entry.is_interval else 1 for name, entry in columns.items()}
+    parts = -(-sum(widths.values()) // GRID_WIDTH)
+    chunks: list[list[str]] = [[] for _ in range(parts)]
+    used = 0
+    for name, width in widths.items():
+        chunks[used * parts // sum(widths.values())].append(name)
+        used += width
+    shown = list(rows.items())[:most_rows]
+    for chunk in chunks:
+        yield Table(
+            title if chunk is chunks[0] else "",
+            reasons(lookup, checks) if chunk is chunks[-1] else [],
+            corner=corner,
+            columns=[columns[name].label for name in chunk],
+            rows=[GridRow(name, [cells.get(each) for each in chunk]) for name, cells in shown],
+            left_out=len(rows) - len(shown),
+        )
+
+
+def model_tables(lookup: Lookup, model: str, most_rows: int | None) -> Iterator[Table]:
+    words = lookup.words
+    for family in FAMILIES.values():
+        checks = lookup.family(family.id, model)
+        if family.id in SHOWN_ELSEWHERE or not _worth_showing(lookup, family.id, model):
+            continue
+        title = words(family.title)
+        if family.id == "points":
+            yield from _operating_points(lookup, title, checks, most_rows)
+            continue
+        if family.id == "counts":
+            checks = [check for check in checks if row_of(check).scope == "class"]
+        if (
+            family.id == "roc"
+            and lookup.family("roc", model)
+            and not lookup.family("points", model)
+        ):
+            title = words("ROC curve, from labels")
+        spread = [c for c in checks if c.at or (c.class_ is not None and not lookup.binary)]
+        if single := [check for check in checks if not spread or check.class_ is None]:
+            yield listing(lookup, title, single)
+        if spread:
+            corner = words("Point") if spread[0].at else words("Class")
+            yield from grids(
+                lookup, "" if single else title, corner, spread, _name_of(lookup), most_rows
+            )
+
+
+def _worth_showing(lookup: Lookup, family: str, model: str) -> bool:
+    """The rest is in the confusion matrix, or repeats an average that is defined."""
+    if family == "counts":
+        return not lookup.binary
+    if family == "undefined_classes":
+        return any(check.python is None for check in lookup.family("averages", model))
+    return True
+
+
+def _name_of(lookup: Lookup) -> Callable[[Check], str]:
+    words = lookup.words
+    kinds = {
+        "youden": words("Youden"),
+        "closest-topleft": words("Closest top left"),
+        "threshold": words("Threshold"),
+        "specificity": words("Specificity"),
+        "sensitivity": words("Sensitivity"),
+    }
+
+    def name(check: Check) -> str:
+        kind, _, value = (check.at or "").partition("=")
+        parts = None if lookup.binary else check.class_, f"{kinds.get(kind, '')} {value}".strip()
+        return " · ".join(part for part in parts if part)
+
+    return name
+
+
+def _operating_points(
+    lookup: Lookup, title: str, checks: Sequence[Check], most_rows: int | None
+) -> Iterator[Table]:
+    """A rule's threshold is a check of the curve, but reads best in its point's row."""
+    words, name_of = lookup.words, _name_of(lookup)
+    at_points = [check for check in checks if check.at and (lookup.binary or check.at == "youden")]
+    firsts = {name_of(check): check for check in at_points}
+    for table in grids(lookup, title, words("Point"), at_points, name_of, most_rows):
+        table.columns.insert(0, words("Threshold"))
+        for row in table.rows:
+            point = firsts[row.name]
+            found = lookup.by_key.get(
+                Key(
+                    f"{point.at}_threshold".replace("-", "_"),
+                    point.model,
+                    None if lookup.binary else point.class_,
+                )
+            )
+            row.cells.insert(0, lookup.entry(found, 5) if found else None)
+        yield table
+
+
+def comparison_tables(
+    lookup: Lookup, checks: Sequence[Check], most_rows: int | None
+) -> Iterator[Table]:
+    """A table for each test, with a pair of models or groups in each row."""
+    words = lookup.words
+    titles = {
+        "auc": words("AUC: DeLong's test"),
+        "delong": words("AUC: DeLong's test"),
+        "bootstrap": words("AUC: bootstrap test"),
+        "venkatraman": words("Whole curves: Venkatraman's test"),
+        "only": words("Errors: McNemar's test"),
+        "model": words("Errors: McNemar's test"),
+    }
+    tests: dict[str, list[Check]] = defaultdict(list)
+    for check in checks:
+        tests[titles.get(check.statistic.partition("_")[0], "")].append(check)
+
+    def pair(check: Check) -> str:
+        name = words("{one} against {other}", one=check.group or check.model, other=check.versus)
+        return name if check.class_ is None else f"{name} · {check.class_}"
+
+    for title, found in tests.items():
+        yield from grids(lookup, title, words("Comparison"), found, pair, most_rows)
+
+
+@dataclass(frozen=True)
+class LedgerLine:
+    title: str
+    checks: int
+    statuses: Counter[Status]
+    difference: str
+
+
+def ledger(lookup: Lookup) -> list[LedgerLine]:
+    """Accounts for every check, also those that no table of the PDF prints."""
+    families: dict[str, list[Check]] = defaultdict(list)
+    for (family, _, _), checks in lookup.by_family.items():
+        families[family] += checks
+    return [
+        LedgerLine(
+            lookup.words(FAMILIES[family].title),
+            len(checks),
+            Counter(check.status for check in checks),
+            largest_difference(checks),
+        )
+        for family, checks in families.items()
+    ]
+
+
+@dataclass(frozen=True)
+class Definition:
+    label: str
+    text: str
+    r_function: str
+
+
+def definitions(lookup: Lookup) -> list[Definition]:
+    """Of the statistics in this audit. Neighbours that share a definition share a line."""
+    words = lookup.words
+    used = {(check.family, check.statistic): row_of(check) for check in lookup.results.checks}
+    labels: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for (family, _), row in used.items():
+        if family == "counts" or (family == "points" and row.scope == "cut"):
+            continue
+        name = words(row.label)
+        label = words("{name}, interval", name=name) if row.bound else name
+        derived = words("derived in R from {function}", function=row.r_function)
+        labels[words(row.definition), derived if row.derived else row.r_function].append(label)
+    return [
+        Definition("; ".join(dict.fromkeys(names)), text, source)
+        for (text, source), names in labels.items()
+    ]
