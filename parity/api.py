@@ -103,6 +103,7 @@ class Audit:
 def audit(
     data: Any = None,
     *,
+    claims: Any = None,
     r: str | os.PathLike[str] | None = None,
     offline: bool = False,
     timeout: float | None = None,
@@ -117,12 +118,14 @@ def audit(
     settings, progress = Settings.from_options(options), Announcer()
     machine = Machine(r=os.fspath(r) if r else None, offline=offline, timeout=timeout)
     with Session(machine, progress) as session:
-        return Audit(*pipeline.run(data, settings, session, progress, "parity.audit()"))
+        return Audit(
+            *pipeline.run(data, settings, session, progress, "parity.audit()", claims=claims)
+        )
 
 
-def compute(data: Any = None, **options: Any) -> Audit:
+def compute(data: Any = None, *, claims: Any = None, **options: Any) -> Audit:
     """Takes the same as `audit`, but runs the Python engine alone. Every check is unchecked."""
     for name in Machine.__dataclass_fields__:
         options.pop(name, None)
     settings = Settings.from_options(options)
-    return Audit(*pipeline.run(data, settings, None, Progress(), "parity.compute()"))
+    return Audit(*pipeline.run(data, settings, None, Progress(), "parity.compute()", claims=claims))

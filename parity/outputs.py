@@ -7,20 +7,15 @@ from pathlib import Path
 from parity.model.errors import OutputError
 from parity.model.progress import Progress
 from parity.model.results import Results
-from parity.reference import managed
 from parity.report import checks_table, folder, results_file
 from parity.report.html import environment, report_html
 from parity.report.pango import import_weasyprint
-from parity.report.pdf import print_pdf
+from parity.report.pdf import report_pdf
+from parity.supplies import ManagedSupplies
 
 
 def names(*, pdf: bool) -> list[str]:
     return ["report.html", *(["report.pdf"] if pdf else []), "results.json", "checks.csv"]
-
-
-def runtime_prefix() -> Path | None:
-    runtime = managed.installed()
-    return runtime.prefix if runtime else None
 
 
 def warm_up(*, pdf: bool) -> None:
@@ -30,7 +25,7 @@ def warm_up(*, pdf: bool) -> None:
         templates.get_template(name)
     if pdf:
         with suppress(OutputError):  # reported when the PDF is made
-            import_weasyprint(runtime_prefix)
+            import_weasyprint(ManagedSupplies().runtime_prefix)
 
 
 def make(
@@ -41,8 +36,7 @@ def make(
     if pdf:
         try:
             with progress.step("Printing the PDF"):
-                html = report_html(results, for_pdf=True)
-                files["report.pdf"] = print_pdf(html, results.id, runtime_prefix)
+                files["report.pdf"] = report_pdf(results, {}, ManagedSupplies(progress))
         except OutputError as error:
             problem = error
     files["results.json"] = results_file.encode(results)

@@ -10,6 +10,7 @@ import msgspec
 
 from parity import engine
 from parity.catalogue.plan import expected_checks
+from parity.claims import judge_claims, read_claims
 from parity.compare.cautions import cautions
 from parity.compare.checks import compare, tally, verdict
 from parity.compare.tolerances import TOLERANCES
@@ -32,12 +33,16 @@ def run(
     progress: Progress,
     command: str,
     meanwhile: Callable[[], object] = lambda: None,
+    claims: Any = None,
 ) -> tuple[Sample, Results]:
     """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
     with progress.step("Reading the data"):
         sample = load(data, settings)
+        stated = read_claims(claims, sample, settings)
     python, r = both_sides(sample, settings, session, progress, meanwhile)
-    return sample, conclude(sample, settings, python, r, command)
+    results = conclude(sample, settings, python, r, command)
+    judged = judge_claims(stated, sample, settings, results.checks)
+    return sample, msgspec.structs.replace(results, claims=judged)
 
 
 def both_sides(
@@ -78,6 +83,7 @@ def conclude(
         r_failures=tuple(r.failures),
         r_warnings=tuple(r.warnings),
         r_printouts=tuple(r.printouts),
+        claims=(),
         checks=checks,
     )
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from parity.cli import exit_status
+from parity.cli.qualify import qualify
 from parity.cli.report import demo, render, report
 from parity.cli.runtime import doctor, setup
 from parity.model.errors import InputError, OutputError
@@ -55,7 +56,7 @@ def cli() -> None:
     """
 
 
-for command in (demo, report, render, setup, doctor):
+for command in (demo, report, render, qualify, setup, doctor):
     cli.add_command(command)
 
 

@@ -39,15 +39,15 @@ def doctor(as_json: bool, r: str | None) -> None:
 
 
 def _examine(machine: Machine) -> dict[str, Any]:
-    from parity import outputs
     from parity.reference import diagnosis, managed
     from parity.report import pango
+    from parity.supplies import ManagedSupplies
 
     found = diagnosis.diagnose(machine)
     pdf, problems = None, list(found.problems)
     try:
         source = "system" if pango.system_has_pango() else "managed runtime"
-        pdf = f"WeasyPrint {pango.import_weasyprint(outputs.runtime_prefix).__version__}"
+        pdf = f"WeasyPrint {pango.import_weasyprint(ManagedSupplies().runtime_prefix).__version__}"
         pdf += f", Pango from the {source}"
     except OutputError as error:
         problems.append(str(error))

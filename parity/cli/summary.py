@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from parity.cli.claims import print_claims
 from parity.cli.terminal import printable
 from parity.model.results import Results
 from parity.report.language import Words
@@ -38,6 +39,7 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         lines = f"{failure.source}: {failure.text}".splitlines()
         click.echo("\n".join(map(printable, lines)), err=True)
     _verdict(page)
+    print_claims(page)
     if written:
         _say(f"Wrote {written[0].parent}: {', '.join(path.name for path in written)}")
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from parity.model.claims import Claim
 from parity.model.message import Message
 from parity.model.readings import Key, Remark
 from parity.model.settings import Settings
@@ -100,4 +101,5 @@ class Results(Struct, frozen=True, kw_only=True):
     r_failures: tuple[Remark, ...]
     r_warnings: tuple[Remark, ...]
     r_printouts: tuple[Remark, ...]
+    claims: tuple[Claim, ...]
     checks: tuple[Check, ...]

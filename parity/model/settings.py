@@ -42,6 +42,7 @@ class OperatingPoint(NamedTuple):
 
 COLUMNS, DECISION, STATISTICS = "Columns", "Decision", "Statistics"
 SLOW, FILE, REPORT = "Slow methods", "Reading the file", "Report"
+VERDICTS = "Further verdicts"
 NAMES = read.several(read.text)
 
 
@@ -113,6 +114,15 @@ class Settings:
     title: str | None = option(None, REPORT, read.text, "TEXT", "Title of the report.")
     data_description: str | None = option(None, REPORT, read.text, "TEXT",
         "What the data are, and their source.")
+    lang: str = choice("en", REPORT, "en|zh", "Language of the report.")
+    page_size: str = choice("A4", REPORT, "A4|Letter|Legal|A3", "Page size of the PDF.")
+    logo: str | None = option(None, REPORT, read.text, "FILE", "Logo for page 1: PNG, JPEG or SVG.")
+    css: str | None = option(None, REPORT, read.text, "FILE", "Style sheet to add to ours.")
+    templates: str | None = option(None, REPORT, read.text, "DIR",
+        "Folder whose templates replace ours of the same name.")
+
+    claims: str | None = option(None, VERDICTS, read.text, "FILE",
+        "Your own numbers, to be judged beside Python's and R's.")
     # fmt: on
 
     @classmethod

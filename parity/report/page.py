@@ -7,6 +7,7 @@ from functools import cached_property
 from parity.model.results import ModelFacts, Status
 from parity.model.settings import Settings, flag_name
 from parity.report import charts, numbers, subgroups, summary, tables
+from parity.report.claims import ClaimsView
 from parity.report.entries import Entry, Lookup, reasons, worst
 from parity.report.plot import Plot
 
@@ -109,6 +110,10 @@ class Page(Lookup):
     def largest_difference(self) -> str | None:
         largest = self.results.tally.largest_difference
         return None if largest is None else numbers.difference(largest)
+
+    @cached_property
+    def claims(self) -> ClaimsView:
+        return ClaimsView(self)
 
     def fact(self, statistic: str) -> Entry | None:
         """One that all models share, such as the number of positives."""

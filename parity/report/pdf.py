@@ -2,11 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Mapping
 
 from parity.model.errors import OutputError
+from parity.model.results import Results
+from parity.report.html import report_html
 from parity.report.pango import import_weasyprint
+from parity.report.supplies import Supplies
 
 IDENTIFIER = b"parity-report-"
 _one_at_a_time = threading.Lock()
@@ -24,9 +26,13 @@ class _MissingGlyphs(logging.Handler):
             self.lines.append(record.getMessage())
 
 
-def print_pdf(html: str, report_id: str, runtime_prefix: Callable[[], Path | None]) -> bytes:
+def report_pdf(results: Results, attachments: Mapping[str, bytes], supplies: Supplies) -> bytes:
+    return print_pdf(report_html(results, for_pdf=True), results.id, supplies)
+
+
+def print_pdf(html: str, report_id: str, supplies: Supplies) -> bytes:
     with _one_at_a_time:
-        weasyprint = import_weasyprint(runtime_prefix)
+        weasyprint = import_weasyprint(supplies.runtime_prefix)
         missing, log = _MissingGlyphs(), logging.getLogger("weasyprint")
         log.addHandler(missing)
         try:

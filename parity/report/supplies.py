@@ -1,0 +1,8 @@
+"""What the PDF may need from the managed runtime, which the renderers cannot import."""
+
+from pathlib import Path
+from typing import Protocol
+
+
+class Supplies(Protocol):
+    def runtime_prefix(self) -> Path | None: ...
