@@ -53,5 +53,5 @@ class RStream:
             accepted = np.flatnonzero(values < size)[:size]
             if len(accepted) == size:
                 self._unused = self._unused[(accepted[-1] + 1) * words_per_try :]
-                return values.take(accepted).astype(np.intp)
+                return np.asarray(values.take(accepted), dtype=np.intp)
             tries *= 2

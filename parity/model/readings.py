@@ -34,6 +34,7 @@ class Remark(Struct, frozen=True):
 class Readings:
     values: dict[Key, Reading] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    session_info: str = ""
     reasons: dict[Key, Message] = field(default_factory=dict)
     """Why a value is undefined."""
     cautions: list[Message] = field(default_factory=list)

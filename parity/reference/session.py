@@ -42,6 +42,7 @@ class Session:
         self._waiting: list[int] = []
         self._outcomes: dict[int, dict[str, Any] | str] = {}
         self._versions: dict[str, str] = {}
+        self._session_info = ""
         self._losses: list[str] = []
         self._advance: Callable[[int], None] = lambda amount: None
 
@@ -94,6 +95,7 @@ class Session:
         versions = self._versions | ({"runtime": self._runtime.kind} if self._runtime else {})
         readings = gather(self._steps, self._outcomes, [self._unavailable, *self._losses])
         readings.versions = {name: found for name, found in versions.items() if found}
+        readings.session_info = self._session_info
         return readings
 
     def _worker_count(self, sample: "Sample", settings: "Settings") -> int:
@@ -138,6 +140,8 @@ class Session:
             if for_caret and not worker.has_caret:
                 worker.call("bridge_load", timeout, packages=PACKAGES)
                 worker.has_caret = True
+            if for_caret:
+                self._session_info = worker.session_info(timeout)
             self._begun.wait()
             if audit := self._audit:
                 worker.call("bridge_begin", timeout, **audit)

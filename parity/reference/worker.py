@@ -27,6 +27,7 @@ class Worker:
         self.runtime = runtime
         self.has_caret = False
         self._versions: dict[str, str] = {}
+        self._session_info = ""
         self._timed_out = False
         # R's working and temporary files, such as pROC's dump of the data on a fault, land here.
         self._scratch = tempfile.mkdtemp(prefix="parity-r-")
@@ -58,6 +59,13 @@ class Worker:
             found = self._exchange(request, timeout)
             self._versions = {name: texts[0] for name, texts in found.items()} | greeting
         return self._versions
+
+    def session_info(self, timeout: float | None) -> str:
+        if not self._session_info:
+            (self._session_info,) = self.call("bridge_session_info", timeout, packages=PACKAGES)[
+                "text"
+            ]
+        return self._session_info
 
     def call(self, name: str, timeout: float | None = None, **arguments: Any) -> Any:
         self.versions(timeout)

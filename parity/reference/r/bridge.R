@@ -14,6 +14,15 @@ bridge_load <- function(packages) {
   list(failed = packages[!vapply(packages, requireNamespace, TRUE, quietly = TRUE)])
 }
 
+# Without the libraries' paths, which say nothing to a reviewer and name this machine's folders.
+bridge_session_info <- function(packages) {
+  bridge_load(packages)
+  info <- utils::sessionInfo()
+  info[c("BLAS", "LAPACK")] <- lapply(info[c("BLAS", "LAPACK")], basename)
+  info$loadedOnly <- info$loadedOnly[sort(names(info$loadedOnly))]
+  list(text = paste(utils::capture.output(print(info)), collapse = "\n"))
+}
+
 # Labels arrive as codes that count from 0.
 bridge_begin <- function(classes, truth, models, settings, groupings, counts = NULL) {
   labels <- function(codes) as_classes(codes + 1L, classes)
