@@ -46,10 +46,10 @@ MODELS = Family("models", "Between models", (
     errors("only_versus_right", "Only the other right",
         "Rows that the other model predicts correctly and this one does not.",
         r_function="base::table", kind="exact"),
-    errors("model_mcnemar_p_value", "p, McNemar between models",
+    errors("model_mcnemar_p_value", "p, paired McNemar",
         "Whether those two counts differ; with continuity correction unless they are equal.",
         kind="p_value"),
-    holm(errors, "model_mcnemar_p_holm", "p, McNemar between models, Holm"),
+    holm(errors, "model_mcnemar_p_holm", "p, paired McNemar, Holm"),
 ))
 
 GROUPS = Family("groups", "Between subgroups", (

@@ -6,6 +6,7 @@ from parity.catalogue.row import Family, Statistic
 
 per_model = partial(Statistic, needs="probabilities", grouped=True)
 per_curve = partial(Statistic, scope="curve", needs="probabilities detailed")
+GLM = "stats::glm, or optim"  # where fitted values come too near 0 or 1 for glm
 
 # fmt: off
 PROBABILITIES = Family("probabilities", "Probabilities", (
@@ -23,10 +24,10 @@ PROBABILITIES = Family("probabilities", "Probabilities", (
         "yardstick::pr_curve", needs="probabilities detailed reference_standard", drawn=True),
     per_curve("calibration_intercept", "Calibration intercept",
         "Of a logistic model with the logit of the probability as offset. Ideal: 0. Below 0, "
-        "the probabilities are too high on average.", "stats::glm", "fit", grouped=True),
+        "the probabilities are too high on average.", GLM, "fit", grouped=True),
     per_curve("calibration_slope", "Calibration slope",
         "Of a logistic model on the logit of the probability. Ideal: 1. Below 1, the "
-        "probabilities are too extreme.", "stats::glm", "fit", grouped=True),
+        "probabilities are too extreme.", GLM, "fit", grouped=True),
     per_curve("calibration_curve", "Calibration plot",
         "Mean probability, observed share and its interval in each tenth of the rows, by "
         "probability. Tied rows stay together.", "stats::prop.test, binom.test",

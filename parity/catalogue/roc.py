@@ -67,13 +67,10 @@ POINTS = Family("points", "Operating points", (
         needs="scores reference_standard"),
     point("npv", "NPV", "TN / (TN + FN), at the prevalence of these data.",
         needs="scores reference_standard"),
-    point("true_positives", "True positives", "TP: of the class, and predicted so.", kind="exact"),
-    point("false_negatives", "False negatives", "FN: of the class, but predicted otherwise.",
-        kind="exact"),
-    point("false_positives", "False positives", "FP: predicted as the class, but not of it.",
-        kind="exact"),
-    point("true_negatives", "True negatives", "TN: neither of the class nor predicted so.",
-        kind="exact"),
+    point("true_positives", "TP", "True positives.", kind="exact"),
+    point("false_negatives", "FN", "False negatives.", kind="exact"),
+    point("false_positives", "FP", "False positives.", kind="exact"),
+    point("true_negatives", "TN", "True negatives.", kind="exact"),
 ))
 
 AT_SPECIFICITY = Family("at_specificity", "At a given specificity", (

@@ -98,10 +98,10 @@ INTERVALS = Family("intervals", "Intervals and likelihood ratios", (
         needs="reference_standard sample_prevalence")),
     *bounds("chosen", proportion_interval("npv", "NPV", PROPORTION_INTERVAL,
         needs="reference_standard sample_prevalence")),
-    ratio("lr_positive", "Positive likelihood ratio", "Sensitivity / (1 − specificity)."),
-    *bounds("log", ratio("lr_positive", "Positive likelihood ratio", LOG_INTERVAL)),
-    ratio("lr_negative", "Negative likelihood ratio", "(1 − sensitivity) / specificity."),
-    *bounds("log", ratio("lr_negative", "Negative likelihood ratio", LOG_INTERVAL)),
+    ratio("lr_positive", "Likelihood ratio +", "Sensitivity / (1 − specificity)."),
+    *bounds("log", ratio("lr_positive", "Likelihood ratio +", LOG_INTERVAL)),
+    ratio("lr_negative", "Likelihood ratio −", "(1 − sensitivity) / specificity."),
+    *bounds("log", ratio("lr_negative", "Likelihood ratio −", LOG_INTERVAL)),
 ))
 
 STATED_PREVALENCE = Family("stated_prevalence", "Intervals at the stated prevalence", (

@@ -15,12 +15,13 @@ from parity.model.settings import Settings
 BINS = 10
 MOST_NEWTON_STEPS = 200
 LEAST_LOGIT_RANGE = 1e-4
+LARGEST_STANDARD_ERROR = 100
 ONE_OUTCOME = Undefined(
     message("The rows with a probability above 0 and below 1 do not hold both outcomes.")
 )
 SEPARATED = Undefined(message("The probabilities separate the classes, so no finite slope fits."))
 CONSTANT = Undefined(message("The probabilities hardly vary, so no slope can be fitted."))
-NO_FIT = Undefined(message("The logistic fit did not converge."))
+UNDETERMINED = Undefined(message("The data do not determine it: its standard error is above 100."))
 
 
 def certain_rows(curve: Curve) -> int:
@@ -75,7 +76,9 @@ def _last_coefficient(
             step = score * 1e6
         size = float(np.abs(step @ design).max())
         if (np.abs(step) <= 1e-10 * np.maximum(1, np.abs(coefficients))).all():
-            return float((coefficients + step)[-1])
+            precision = np.linalg.det(information) / np.linalg.det(information[:-1, :-1])
+            determined = precision >= LARGEST_STANDARD_ERROR**-2
+            return float((coefficients + step)[-1]) if determined else UNDETERMINED
         if size > reach:
             step *= reach / size
             reach *= 2
@@ -87,7 +90,7 @@ def _last_coefficient(
             step /= 2
             ascent /= 2
         coefficients += step
-    return NO_FIT
+    return UNDETERMINED
 
 
 def calibration_curve(curve: Curve, settings: Settings) -> Floats:

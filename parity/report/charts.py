@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from parity.model.readings import Key
 from parity.model.results import Check, Points
 from parity.report.entries import Lookup
-from parity.report.plot import COLOURS, GUIDE, Plot, Point, Style, spaced
+from parity.report.plot import COLOURS, GUIDE, Plot, Point, Style, above, spaced
 from parity.report.summary import filled_cells
 
 MOST_CURVES = 21
@@ -139,11 +139,13 @@ def _decision(lookup: Lookup, models: Sequence[str]) -> Plot:
     plot.add("line", [(0, 0), (1, 0)], Style(GUIDE), 0.7)
     for each in curves:
         if each is curves[0]:
-            everyone = [point for point in each.columns(0, 2) if point[1] >= -top / 5]
-            plot.guide(everyone)
+            for stretch in above(each.columns(0, 2), -top / 5):
+                plot.guide(stretch)
             plot.legend.append((Style(GUIDE, "3 2"), words("Treat all")))
-        rings = [point for point in each.columns(of_r=True) if point[1] >= -top / 5]
-        _draw(plot, each, each.columns(), rings[::4], len(curves) > 4)
+        for stretch in above(each.columns(), -top / 5):
+            plot.add("line", stretch, each.style)
+        rings = [point for point in each.columns(of_r=True)[::5] if point[1] >= -top / 5]
+        plot.add("dots", rings, each.style, 1.9)
         plot.legend.append((each.style, each.name))
     return plot
 

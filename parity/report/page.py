@@ -169,7 +169,7 @@ class Page(Lookup):
         return tables.ledger(self)
 
     @property
-    def definitions(self) -> list[tables.Definition]:
+    def definitions(self) -> list[tuple[str, str]]:
         return tables.definitions(self)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import ceil, floor, log10
 
 Point = tuple[float, float]
@@ -89,3 +90,16 @@ def spaced(points: Sequence[Point], gap: float) -> list[Point]:
         if abs(x - kept[-1][0]) + abs(y - kept[-1][1]) >= gap:
             kept.append((x, y))
     return kept
+
+
+def above(points: Sequence[Point], edge: float) -> list[list[Point]]:
+    """The stretches of a line that lie above the chart's lower edge, cut where they cross it."""
+    stretches: list[list[Point]] = [[point for point in points[:1] if point[1] >= edge]]
+    for (x0, y0), (x1, y1) in pairwise(points):
+        if (y0 >= edge) != (y1 >= edge):
+            if y1 >= edge:
+                stretches.append([])
+            stretches[-1].append((x0 + (x1 - x0) * (edge - y0) / (y1 - y0), edge))
+        if y1 >= edge:
+            stretches[-1].append((x1, y1))
+    return stretches

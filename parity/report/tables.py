@@ -63,10 +63,12 @@ def grids(
         chunks[used * parts // sum(widths.values())].append(name)
         used += width
     shown = list(rows.items())[:most_rows]
+    functions = ", ".join(dict.fromkeys(entry.r_function for entry in columns.values()))
+    notes = [lookup.words("In R: {functions}.", functions=functions), *reasons(lookup, checks)]
     for chunk in chunks:
         yield Table(
             title if chunk is chunks[0] else "",
-            reasons(lookup, checks) if chunk is chunks[-1] else [],
+            notes if chunk is chunks[-1] else [],
             corner=corner,
             columns=[columns[name].label for name in chunk],
             rows=[GridRow(name, [cells.get(each) for each in chunk]) for name, cells in shown],
@@ -200,26 +202,14 @@ def ledger(lookup: Lookup) -> list[LedgerLine]:
     ]
 
 
-@dataclass(frozen=True)
-class Definition:
-    label: str
-    text: str
-    r_function: str
-
-
-def definitions(lookup: Lookup) -> list[Definition]:
-    """Of the statistics in this audit. Neighbours that share a definition share a line."""
+def definitions(lookup: Lookup) -> list[tuple[str, str]]:
+    """Names and definition of the statistics in this audit. Those that share one share a line."""
     words = lookup.words
     used = {(check.family, check.statistic): row_of(check) for check in lookup.results.checks}
-    labels: dict[tuple[str, str], list[str]] = defaultdict(list)
+    labels: dict[str, list[str]] = defaultdict(list)
     for (family, _), row in used.items():
-        if family == "counts" or (family == "points" and row.scope == "cut"):
-            continue
-        name = words(row.label)
-        label = words("{name}, interval", name=name) if row.bound else name
-        derived = words("derived in R from {function}", function=row.r_function)
-        labels[words(row.definition), derived if row.derived else row.r_function].append(label)
-    return [
-        Definition("; ".join(dict.fromkeys(names)), text, source)
-        for (text, source), names in labels.items()
-    ]
+        if family != "counts" and row.scope != "cut":
+            name = words(row.label)
+            label = words("{name}, interval", name=name) if row.bound else name
+            labels[words(row.definition)].append(label)
+    return [("; ".join(dict.fromkeys(names)), text) for text, names in labels.items()]

@@ -32,31 +32,37 @@ precision_recall <- function(audit, model, group = NULL) {
   })
 }
 
-# The last coefficient of a logistic fit. glm.fit does not shorten a step that overshoots, so from
-# a poor start it can run away; optim then finds it a better one.
-logistic_coefficient <- function(design, outcome, offset = NULL) {
-  fit <- function(start) {
-    suppressWarnings(stats::glm.fit(design, outcome, offset = offset, start = start,
-                                    family = stats::binomial(), intercept = FALSE,
-                                    control = list(epsilon = 1e-13, maxit = 100)))
+# The last coefficient of a logistic fit, or NA if its standard error is above 100.
+logistic_coefficient <- function(design, outcome, offset = numeric(length(outcome))) {
+  # The warnings are about fitted values near 0 and 1, which are dealt with next.
+  fit <- suppressWarnings(stats::glm.fit(
+    design, outcome, offset = offset, family = stats::binomial(), intercept = FALSE,
+    control = list(epsilon = 1e-12, maxit = 25)))
+  if (!fit$converged || max(abs(fit$linear.predictors)) > 15) {
+    fit <- extreme_logistic_fit(design, outcome, offset)
   }
-  linear <- function(coefficients) drop(design %*% coefficients) + if (is.null(offset)) 0 else offset
-  score <- function(coefficients) {
-    drop(crossprod(design, outcome - stats::plogis(linear(coefficients))))
+  last <- ncol(design)
+  if (is.null(fit) || abs(fit$R[last, last]) < 1 / 100) NA_real_ else fit$coefficients[[last]]
+}
+
+# Near 0 and 1 glm overshoots, and loses digits in 1 - p. There optim maximises the likelihood,
+# and Newton steps add the last digits. NULL if the likelihood is flat.
+extreme_logistic_fit <- function(design, outcome, offset) {
+  side <- 2 * outcome - 1
+  margin <- function(b) side * (drop(design %*% b) + offset)
+  loss <- function(b) -sum(stats::plogis(margin(b), log.p = TRUE))
+  gradient <- function(b) -drop(crossprod(design, side * stats::plogis(-margin(b))))
+  b <- stats::optim(numeric(ncol(design)), loss, gradient, method = "BFGS",
+                    control = list(maxit = 1000, reltol = 1e-14))$par
+  for (iteration in 1:50) {
+    root <- tryCatch(chol(crossprod(design, design * stats::dlogis(margin(b)))),
+                     error = function(singular) NULL)
+    if (is.null(root) || abs(root[length(root)]) < 1e-4) return(NULL)
+    step <- drop(chol2inv(root) %*% gradient(b))
+    b <- b - step
+    if (all(abs(step) < 1e-8 * pmax(1, abs(b)))) return(list(coefficients = b, R = root))
   }
-  solved <- function(result) {
-    !anyNA(result$coefficients) && max(abs(result$coefficients)) < 1e12 &&
-      max(abs(score(result$coefficients))) < 1e-7 * length(outcome)
-  }
-  result <- fit(NULL)
-  if (!solved(result)) {
-    loss <- function(b) -sum(stats::plogis((2 * outcome - 1) * linear(b), log.p = TRUE))
-    start <- stats::optim(numeric(ncol(design)), loss, function(b) -score(b), method = "BFGS",
-                          control = list(maxit = 1000, reltol = 1e-14))$par
-    result <- fit(start)
-  }
-  if (!solved(result)) stop("glm did not converge on these probabilities")
-  result$coefficients[[ncol(design)]]
+  stop("the logistic fit did not converge on these probabilities")
 }
 
 # A probability of exactly 0 or 1 has no logit, so its row is left out.

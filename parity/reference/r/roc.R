@@ -5,7 +5,9 @@ roc_of <- function(audit, is_event, score, event, direction = audit$settings$dir
   if (all(is_event) || !any(is_event)) return(NULL)
   levels <- if (audit$binary) audit$classes[2:1] else paste0(c("not ", ""), audit$classes[event])
   truth <- as_classes(1L + is_event, levels)
-  pROC::roc(truth, score, levels = levels, direction = if (direction == "higher") "<" else ">")
+  sign <- if (direction == "higher") "<" else ">"
+  # Through bquote, so that pROC's printout shows the values.
+  eval(bquote(pROC::roc(truth, score, levels = .(levels), direction = .(sign))))
 }
 
 is_event <- function(audit, event, group = NULL) {
