@@ -1,46 +1,76 @@
 """The report as one HTML file. The PDF is printed from the same templates."""
 
-import base64
+import re
+import traceback
 from functools import cache
-from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
+from parity.model.errors import OutputError
 from parity.model.results import Results
-from parity.report import numbers
+from parity.report import templates
+from parity.report.branding import STANDARD, Branding
 from parity.report.language import Words
 from parity.report.page import Page
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the templates inside the package; a clone has them beside it.
-TEMPLATES = next(
-    folder for folder in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if folder.is_dir()
-)
+# No font has these, and PDF/A forbids them in its text and metadata.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 
 
 @cache
 def environment() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.globals["font_data"] = _font_data
-    templates.filters["thousands"] = "{:,}".format
-    templates.filters["difference"] = numbers.difference
-    return templates
+    return templates.standard()
 
 
-@cache
-def _font_data(name: str) -> str:
-    return base64.b64encode((TEMPLATES / "fonts" / name).read_bytes()).decode()
-
-
-def report_html(results: Results, *, for_pdf: bool = False) -> str:
+def report_html(results: Results, *, for_pdf: bool = False, branding: Branding = STANDARD) -> str:
+    """Reads no file that `results` names, because they may have come from someone else."""
     page = Page(results, Words(results.settings))
     page.for_pdf = for_pdf
-    template = environment().get_template("report.html.j2")
-    return template.render(page=page, results=results, _=page.words, for_pdf=for_pdf)
+    context = {
+        "page": page,
+        "results": results,
+        "_": page.words,
+        "for_pdf": for_pdf,
+        "branding": branding,
+        "page_size": results.settings.page_size,
+    }
+    if branding.overrides:
+        html = _with_our_head(_overridden(branding, context))
+    else:
+        html = environment().get_template("report.html.j2").render(context)
+    # Added from outside the templates, so that no override can leave it out.
+    note = environment().get_template("layout_note.html.j2").render(context)
+    ends = (html.rfind(tag) for tag in ("</main>", "</body>"))
+    end = next((at for at in ends if at >= 0), len(html))
+    return spelled_out(html[:end] + note + html[end:])
+
+
+def spelled_out(html: str) -> str:
+    return UNPRINTABLE.sub(lambda found: f"[U+{ord(found[0]):04X}]", html)
+
+
+def _overridden(branding: Branding, context: dict[str, Any]) -> str:
+    try:
+        report = templates.overridden(branding.overrides).get_template("report.html.j2")
+        return report.render(context)
+    except Exception as error:  # a user's template can raise anything
+        lines = [
+            f", line {line} of {frame.f_globals['name']}"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename == "<template>" and frame.f_globals.get("name")
+        ]
+        raise OutputError(
+            f"The templates of --templates failed{lines[-1] if lines else ''}: {error}. Mend them, "
+            "then run `parity render` on results.json with --templates."
+        ) from None
+
+
+def _with_our_head(html: str) -> str:
+    """Any base template gets the mark of our files, and the rule that nothing is fetched."""
+    required = environment().get_template("head.html.j2").render()
+    if required in html:
+        return html
+    head = re.search(r"<head\b[^>]*>", html, re.I) or re.search(r"<!doctype[^>]*>", html, re.I)
+    start = head.end() if head else 0
+    return html[:start] + required + html[start:]

@@ -6,3 +6,7 @@ from typing import Protocol
 
 class Supplies(Protocol):
     def runtime_prefix(self) -> Path | None: ...
+
+    def cjk_font(self) -> Path:
+        """Noto Sans CJK SC as a variable font, installed if need be. Raises OutputError."""
+        ...
