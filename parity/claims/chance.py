@@ -1,0 +1,83 @@
+"""How easily a wrong value fits a known mistake by accident."""
+
+from collections.abc import Sequence
+from math import ceil, comb, floor, isfinite, prod, remainder
+from typing import NamedTuple
+
+from parity.claims.mistakes import Outcome
+from parity.claims.quantity import Quantity
+from parity.claims.scene import Scene
+from parity.claims.written import Written
+from parity.model.claims import Strength
+
+NEARBY = 0.1
+FINEST_STEP = 1e-12
+MOST_CLAIMS_COUNTED = 3
+STRENGTHS: tuple[tuple[float, Strength], ...] = ((0.001, "near_certain"), (0.1, "likely"))
+# The truth fixes these denominators, so any model's value is a whole number of steps.
+DENOMINATORS = {
+    "accuracy": "rows",
+    "sensitivity": "positives",
+    "recall": "positives",
+    "specificity": "negatives",
+}
+
+
+class Odds(NamedTuple):
+    """Of the wrong values that could have been written, how many a known mistake gives."""
+
+    fitting: int
+    possible: int
+
+
+def odds(
+    written: Written, right: float, quantity: Quantity, found: Sequence[Outcome], scene: Scene
+) -> Odds:
+    """Wrong values have the claim's digits, and lie within 0.1 of the right one or as far as it."""
+    claimed = written.value
+    if not isfinite(claimed) or written.relation:
+        return Odds(1, 2)
+    step = 1.0 if quantity.is_count else max(written.unit, _lattice(written, quantity, scene))
+    step = max(step, FINEST_STEP * max(1, abs(claimed)))
+    if isfinite(right):
+        reach = max(NEARBY * max(1, abs(right)), abs(claimed - right), step)
+        low, high = right - reach, right + reach
+    else:
+        low, high = min(0, claimed), max(1, claimed)
+    if not isfinite((high - low) / step):
+        return Odds(1, 2)
+    if 0 <= claimed <= 1 and not (right < 0 or right > 1 or quantity.is_count):
+        low, high = max(low, 0), min(high, 1)
+    first, last = ceil(low / step - 1e-6), floor(high / step + 1e-6)
+    near = [each.value for each in found if low - step <= each.value <= high + step]
+    slack = max(written.unit / 2, FINEST_STEP)
+    places = {round(value / step) for value in near if abs(remainder(value, step)) <= slack}
+    own = {round(right / step)} if isfinite(right) else set()
+    fitting = max(1, sum(first <= place <= last for place in places - own))
+    return Odds(fitting, max(fitting, last - first + 1 - len(own)))
+
+
+def _lattice(written: Written, quantity: Quantity, scene: Scene) -> float:
+    name = DENOMINATORS.get(quantity.key.statistic)
+    total = scene.labels.of(name, quantity.key.class_) if name else 0
+    if total and abs(written.value) <= 1:
+        return 1 / total if written.fits(round(written.value * total) / total, "real") else 0
+    return 0
+
+
+def together(explained: Sequence[Odds], differing: int) -> float:
+    """The chance that one mistake fits so many of the differing claims.
+
+    Metrics of one table move together, so only the sharpest few count as evidence.
+    """
+    sharpest = sorted(explained, key=lambda each: each.fitting / each.possible)
+    counted = sharpest[:MOST_CLAIMS_COUNTED]
+    choices = comb(max(differing, len(explained)), len(counted)) / comb(
+        len(explained), len(counted)
+    )
+    fitting = min(each.fitting for each in counted)
+    return min(1.0, choices * fitting / prod(each.possible for each in counted))
+
+
+def strength(chance: float) -> Strength:
+    return next((word for limit, word in STRENGTHS if chance <= limit), "possible")

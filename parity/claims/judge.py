@@ -1,0 +1,89 @@
+"""Holding each claim against Python's and R's values."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import isfinite, nan
+from typing import Literal
+
+from msgspec.structs import replace
+
+from parity.claims.explain import Trial, explain
+from parity.claims.quantity import Quantity
+from parity.claims.reading import Reading
+from parity.claims.scene import Scene
+from parity.model.claims import Claim, to_stored
+from parity.model.readings import Key
+from parity.model.results import Check
+from parity.model.sample import Sample
+from parity.model.settings import Settings
+
+COARSE_DECIMALS = 1
+Basis = Literal["python_and_r", "python_alone", "disputed"]
+
+
+def judge(
+    readings: Sequence[Reading], sample: Sample, settings: Settings, checks: Sequence[Check]
+) -> tuple[Claim, ...]:
+    by_key = {check.key: check for check in checks}
+    claims = [_judged(reading, by_key) for reading in readings]
+    scene = cache(lambda model, group: Scene(sample, settings, model, group))
+    trials = {
+        at: Trial(reading.written, side(quantity, by_key, "python"), quantity, scene(*place))
+        for at, (reading, claim) in enumerate(zip(readings, claims, strict=True))
+        if (quantity := reading.quantity) and claim.basis != "disputed"
+        for place in [(claim.model, claim.group)]
+    }
+    explanations = explain(list(trials.values()))
+    for at, trial in trials.items():
+        found = tuple(explanations[trial])
+        causes = tuple(dict.fromkeys(cause for each in found for cause in each.causes))
+        claims[at] = replace(claims[at], causes=causes, explanations=found)
+    return tuple(claims)
+
+
+def side(quantity: Quantity, checks: Mapping[Key, Check], name: str) -> float:
+    def of_check(key: Key) -> float:
+        value: float | None = getattr(checks[key], name)
+        return nan if value is None else value
+
+    return quantity.value(of_check)
+
+
+def basis(quantity: Quantity, checks: Mapping[Key, Check]) -> Basis:
+    statuses = {checks[key].status for _, key in quantity.terms}
+    if "mismatch" in statuses:
+        return "disputed"
+    return "python_alone" if "unchecked" in statuses else "python_and_r"
+
+
+def _judged(reading: Reading, checks: Mapping[Key, Check]) -> Claim:
+    written, quantity = reading.written, reading.quantity
+    claim = Claim(
+        name=reading.name,
+        claimed=to_stored(written.value),
+        status="unrecognised",
+        causes=(),
+        written=written.text,
+        notes=reading.notes,
+        nearest=reading.nearest,
+    )
+    if quantity is None:
+        return claim
+    python, r = side(quantity, checks, "python"), side(quantity, checks, "r")
+    held_against = basis(quantity, checks)
+    matches = held_against != "disputed" and written.fits(python, quantity.kind)
+    decimals = None if written.relation else written.decimals
+    few_digits = decimals is not None and decimals <= COARSE_DECIMALS and quantity.kind == "real"
+    return replace(
+        claim,
+        **quantity.key._asdict(),
+        status="match" if matches else "mismatch",
+        basis=held_against,
+        label=quantity.label,
+        form=quantity.form,
+        kind=quantity.kind,
+        python=to_stored(python),
+        r=to_stored(r),
+        decimals=decimals,
+        coarse=matches and few_digits and isfinite(python) and abs(python - written.value) > 0.005,
+    )
