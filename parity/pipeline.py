@@ -3,22 +3,29 @@
 import hashlib
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from parity import engine
 from parity.catalogue.plan import expected_checks
 from parity.claims import judge_claims, read_claims
 from parity.compare.cautions import cautions
 from parity.compare.checks import compare, tally, verdict
+from parity.compare.criteria import criteria_verdict, judge_criteria, plan_criteria
+from parity.compare.criteria_syntax import parse
 from parity.compare.tolerances import TOLERANCES
 from parity.load import load
 from parity.model.errors import InputError
+from parity.model.layout import Layout
 from parity.model.progress import Progress
 from parity.model.readings import Readings, Remark
 from parity.model.results import GroupingFacts, ModelFacts, Provenance, Results
+from parity.model.run import Run
 from parity.model.sample import Model, Sample
 from parity.model.settings import Settings
 from parity.reference.session import Session
@@ -35,14 +42,46 @@ def run(
     meanwhile: Callable[[], object] = lambda: None,
     claims: Any = None,
 ) -> tuple[Sample, Results]:
+    done = perform(data, settings, session, progress, command, meanwhile, claims)
+    return done.sample, done.results
+
+
+def perform(
+    data: Any,
+    settings: Settings,
+    session: Session | None,
+    progress: Progress,
+    command: str,
+    meanwhile: Callable[[], object] = lambda: None,
+    claims: Any = None,
+) -> Run:
     """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
+    for criterion in settings.require:
+        parse(criterion)  # a slip of the pen need not wait for a large file
     with progress.step("Reading the data"):
         sample = load(data, settings)
         stated = read_claims(claims, sample, settings)
+        planned = plan_criteria(sample, settings)
     python, r = both_sides(sample, settings, session, progress, meanwhile)
     results = conclude(sample, settings, python, r, command)
+    criteria = judge_criteria(planned, results.checks)
     judged = judge_claims(stated, sample, settings, results.checks)
-    return sample, msgspec.structs.replace(results, claims=judged)
+    results = msgspec.structs.replace(
+        results,
+        id=_digest(results.id, judged) if judged else results.id,
+        claims=judged,
+        criteria=criteria,
+        criteria_verdict=criteria_verdict(criteria),
+    )
+    is_path = isinstance(data, str | os.PathLike) and Path(data).expanduser().is_file()
+    return Run(
+        sample=sample,
+        results=results,
+        curves={key: each for key, each in python.values.items() if isinstance(each, np.ndarray)},
+        session_info=r.session_info,
+        data_path=Path(data).expanduser().absolute() if is_path else None,
+        cwd=Path.cwd(),
+    )
 
 
 def both_sides(
@@ -65,10 +104,9 @@ def conclude(
 ) -> Results:
     checks = compare(expected_checks(sample, settings), python, r)
     counted = tally(checks)
-    identity = msgspec.json.encode([sample.source.sha256, settings, checks])
     return Results(
         verdict=verdict(counted),
-        id=hashlib.sha256(identity).hexdigest()[:12],
+        id=_digest(sample.source.sha256, _wherever_run(settings, sample), checks),
         created=_now().strftime("%Y-%m-%dT%H:%M:%SZ"),
         tally=counted,
         source=sample.source,
@@ -76,6 +114,7 @@ def conclude(
         classes=sample.classes,
         models=tuple(_facts(model, sample, settings) for model in sample.models),
         groupings=tuple(GroupingFacts(g.column, g.labels, g.names) for g in sample.groupings),
+        layout=Layout.of(sample),
         settings=settings,
         cautions=(*sample.source.warnings, *cautions(sample, settings, checks), *python.cautions),
         tolerances=TOLERANCES,
@@ -86,6 +125,16 @@ def conclude(
         claims=(),
         checks=checks,
     )
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:12]
+
+
+def _wherever_run(settings: Settings, sample: Sample) -> Settings:
+    """A rerun from the saved audit.toml has other paths and a stated class, but the same id."""
+    names: dict[str, Any] = {name: Path(path).name for name, path in settings.paths.items()}
+    return replace(settings, **names, positive=sample.classes[0])
 
 
 def _facts(model: Model, sample: Sample, settings: Settings) -> ModelFacts:

@@ -107,7 +107,7 @@ def _publish(results: "Results", out: Path, progress: Progress, *, pdf: bool) ->
     print_summary(results, written)
     if problem:
         click.echo(f"Error: {problem}", err=True)
-    if results.verdict == "fail" or any(claim.status != "match" for claim in results.claims):
+    if results.everything == "fail":
         return exit_status.FAILED
     return (
         exit_status.HOLDS if results.verdict == "pass" and not problem else exit_status.INCOMPLETE

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct, field
 
 from parity.model.claims import Claim
+from parity.model.criteria import Criterion
+from parity.model.layout import Layout
 from parity.model.message import Message
 from parity.model.readings import Key, Remark
 from parity.model.settings import Settings
@@ -94,6 +96,7 @@ class Results(Struct, frozen=True, kw_only=True):
     """Of two classes, the positive one is first."""
     models: tuple[ModelFacts, ...]
     groupings: tuple[GroupingFacts, ...]
+    layout: Layout
     settings: Settings
     cautions: tuple[Message, ...]
     tolerances: dict[str, Tolerance]
@@ -102,4 +105,20 @@ class Results(Struct, frozen=True, kw_only=True):
     r_warnings: tuple[Remark, ...]
     r_printouts: tuple[Remark, ...]
     claims: tuple[Claim, ...]
+    criteria_verdict: Verdict | None = None
+    criteria: tuple[Criterion, ...] = ()
     checks: tuple[Check, ...]
+
+    @property
+    def claims_verdict(self) -> Verdict | None:
+        if not self.claims:
+            return None
+        return "pass" if all(claim.status == "match" for claim in self.claims) else "fail"
+
+    @property
+    def everything(self) -> Verdict:
+        """For the exit status. A report never merges the three verdicts."""
+        verdicts = {self.verdict, self.claims_verdict, self.criteria_verdict}
+        return (
+            "fail" if "fail" in verdicts else "incomplete" if "incomplete" in verdicts else "pass"
+        )

@@ -16,6 +16,10 @@ class Option(NamedTuple):
     metavar: str
     help: str
 
+    @property
+    def is_path(self) -> bool:
+        return self.metavar in ("FILE", "DIR")
+
 
 def option(default: Any, section: str, reader: read.Reader, metavar: str, help: str) -> Any:
     return field(default=default, metadata={"option": Option(section, reader, metavar, help)})
@@ -112,8 +116,14 @@ class Settings:
         "Row that holds the column names, counted from 1.")
 
     title: str | None = option(None, REPORT, read.text, "TEXT", "Title of the report.")
+    model_name: str | None = option(None, REPORT, read.text, "TEXT", "Name of the audited model.")
+    model_version: str | None = option(None, REPORT, read.text, "TEXT", "Its version.")
+    intended_use: str | None = option(None, REPORT, read.text, "TEXT",
+        "What the model is for, and for whom.")
     data_description: str | None = option(None, REPORT, read.text, "TEXT",
         "What the data are, and their source.")
+    preparer: str | None = option(None, REPORT, read.text, "NAME", "Who signs as the preparer.")
+    reviewer: str | None = option(None, REPORT, read.text, "NAME", "Who signs as the reviewer.")
     lang: str = choice("en", REPORT, "en|zh", "Language of the report.")
     page_size: str = choice("A4", REPORT, "A4|Letter|Legal|A3", "Page size of the PDF.")
     logo: str | None = option(None, REPORT, read.text, "FILE", "Logo for page 1: PNG, JPEG or SVG.")
@@ -123,6 +133,8 @@ class Settings:
 
     claims: str | None = option(None, VERDICTS, read.text, "FILE",
         "Your own numbers, to be judged beside Python's and R's.")
+    require: tuple[str, ...] = option((), VERDICTS, NAMES, "EXPR",
+        "An acceptance criterion, in quotes: 'auc_lower>=0.7', 'recall[group=*]>=0.8'.")
     # fmt: on
 
     @classmethod
@@ -144,6 +156,12 @@ class Settings:
     @classmethod
     def options(cls) -> dict[str, Option]:
         return {item.name: item.metadata["option"] for item in fields(cls)}
+
+    @property
+    def paths(self) -> dict[str, str]:
+        """The files and folders that are named, by option."""
+        named = (name for name, option in self.options().items() if option.is_path)
+        return {name: path for name in named if (path := getattr(self, name)) is not None}
 
     @property
     def operating_points(self) -> tuple[OperatingPoint, ...]:

@@ -18,7 +18,10 @@ def text(value: Any) -> str:
         return str(os.fspath(value))
     if not isinstance(value, str) and isinstance(value, Iterable):
         raise ValueError("one name or label")
-    return str(value)
+    try:
+        return str(value).encode().decode()
+    except UnicodeError:
+        raise ValueError("text in the terminal's encoding") from None
 
 
 def switch(value: Any) -> bool:

@@ -7,6 +7,8 @@ import msgspec
 
 from parity.catalogue import STATISTICS
 from parity.compare.checks import tally, verdict
+from parity.compare.criteria import criteria_verdict, judge_criteria
+from parity.compare.criteria_syntax import parse
 from parity.compare.judge import judge
 from parity.model.errors import InputError
 from parity.model.results import FORMAT, Check, Results
@@ -56,7 +58,26 @@ def decode(content: bytes, name: str) -> Results:
             f"{name} says 'pass', but its checks do not: it was changed after the audit. "
             "Run `parity report` again."
         )
+    if not _criteria_follow(results):
+        raise InputError(
+            f"What {name} says of the acceptance criteria does not follow from its checks: it was "
+            "changed after the audit. Run `parity report` again."
+        )
     return results
+
+
+def _criteria_follow(results: Results) -> bool:
+    stored = results.criteria
+    if tuple(criterion.text for criterion in stored) != results.settings.require:
+        return False
+    planned = [(parse(each.text), list(map(each.key, each.outcomes))) for each in stored]
+    checks = {check.key: check for check in results.checks}
+    used = [checks.get(key) for _, keys in planned for key in keys]
+    return (
+        all(check and (check.status != "match" or _holds(check, results)) for check in used)
+        and judge_criteria(planned, results.checks) == stored
+        and criteria_verdict(stored) == results.criteria_verdict
+    )
 
 
 def _holds(check: Check, results: Results) -> bool:

@@ -1,0 +1,21 @@
+"""An audit that has just been run: its results, and what only a live run has."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from parity.model.readings import Key
+from parity.model.results import Results
+from parity.model.sample import Floats, Sample
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Run:
+    sample: Sample
+    results: Results
+    curves: dict[Key, Floats]
+    """Python's, with every point."""
+    session_info: str
+    data_path: Path | None
+    """Absolute. None for a frame, a pipe or --matrix."""
+    cwd: Path
+    """What the settings' paths are relative to."""
