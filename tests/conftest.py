@@ -38,4 +38,4 @@ def asah_csv(rscript, tmp_path_factory):
 
 @pytest.fixture
 def asah(asah_csv):
-    return pd.read_csv(asah_csv, float_precision="round_trip")
+    return pd.read_csv(asah_csv)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import tomllib
@@ -60,6 +61,7 @@ def install_packages(
                 prefix=f"{prefix.name}.downloads-", dir=prefix.parent, ignore_cleanup_errors=True
             ) as cache:
                 _run(_fetch(what, packages, prefix, Path(cache), progress))
+            _quote_launchers(prefix)
             (prefix / COMPLETE).write_text("\n".join(packages))
         finally:
             lock.release()
@@ -68,6 +70,16 @@ def install_packages(
             f"Could not install {what} in {prefix.parent}: {error.strerror or error}. Set "
             "PARITY_HOME to a writable folder with 2 GB free."
         ) from None
+
+
+def _quote_launchers(prefix: Path) -> None:
+    """R's shell launcher names the prefix without quotes, and breaks on a space in it."""
+    for launcher in (prefix / "bin" / "R", prefix / "lib" / "R" / "bin" / "R"):
+        if " " in str(prefix) and launcher.is_file():
+            path = re.escape(os.fsencode(prefix))
+            script = re.sub(rb"(?m)^(\w+)=(" + path + rb".*)$", rb'\1="\2"', launcher.read_bytes())
+            # $SED is used without quotes throughout, and any sed will do.
+            launcher.write_bytes(re.sub(rb"(?m)^SED=.*$", b"SED=sed", script))
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:

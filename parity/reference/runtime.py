@@ -25,7 +25,9 @@ FOREIGN = (
     "DYLD_",
 )
 QUICK_AND_STEADY = {
-    "R_DEFAULT_PACKAGES": "methods,utils,stats",
+    # rpy2 starts Rscript twice to ask about it. That should be quick, and read no profile.
+    "R_DEFAULT_PACKAGES": "utils",
+    "R_PROFILE_USER": os.devnull,
     # Loading caret spends half its time collecting garbage from R's small starting heap.
     "R_NSIZE": "4M",
     "R_VSIZE": "256M",
@@ -98,7 +100,8 @@ class Runtime:
         library = str(self.r_home / "library")
         binaries = self.prefix / ("Library/bin" if WINDOWS else "bin")
         path = os.pathsep.join([str(binaries), os.environ.get("PATH", os.defpath)])
-        return kept | own | {"PATH": path, "R_LIBS_USER": library, "R_LIBS_SITE": library}
+        sealed = {"R_LIBS_USER": library, "R_LIBS_SITE": library, "R_ENVIRON_USER": os.devnull}
+        return kept | own | sealed | {"PATH": path}
 
     def mend_for(self, packages: list[str]) -> str:
         if self.kind == "managed":

@@ -30,7 +30,7 @@ class Worker:
         self._session_info = ""
         self._timed_out = False
         # R's working and temporary files, such as pROC's dump of the data on a fault, land here.
-        self._scratch = tempfile.mkdtemp(prefix="parity-r-")
+        self._scratch = tempfile.mkdtemp(prefix="parity-r-", dir=_folder_without_spaces())
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         start = {"options": runtime.options, "sources": [str(p) for p in (*STATISTICS, BRIDGE)]}
         try:
@@ -132,6 +132,11 @@ class Worker:
             if stream:
                 with suppress(OSError):
                     stream.close()
+
+
+def _folder_without_spaces() -> str | None:
+    """R refuses to start if its temporary folder has a space in its path."""
+    return "/tmp" if " " in tempfile.gettempdir() and os.name == "posix" else None
 
 
 def _pack(value: Any, vectors: list[memoryview]) -> Any:

@@ -47,7 +47,7 @@ def _draw(plot: Plot, each: Series, points: list[Point], rings: list[Point], cro
 
 def _named(lookup: Lookup, each: Series, statistic: str) -> str:
     check = lookup.beside(each.check, statistic)
-    return f"{each.name}\u2002{lookup.entry(check, 3).python}" if check else each.name
+    return f"{each.name} ({lookup.entry(check, 3).python})" if check else each.name
 
 
 def _flipped(points: list[Point]) -> list[Point]:
@@ -79,7 +79,7 @@ def roc_chart(lookup: Lookup, models: Sequence[str], *, detail: bool = False) ->
         _draw(plot, each, _flipped(each.columns()), rings, len(curves) > 4)
         name = _named(lookup, each, "auc")
         if facts[each.check.model].roc_from == "labels" and not from_labels:
-            name = words("{name} (from labels)", name=name)
+            name = words("{name}, from labels", name=name)
         plot.legend.append((each.style, name))
     notes = [words("Lines: Python. Rings: R. The key gives the AUC.")]
     if not lookup.binary:

@@ -173,6 +173,12 @@ class Entry:
         return self.lookup.words("derived in R") if self.row.derived else self.row.r_function
 
     @property
+    def r_source(self) -> str:
+        function = self.row.r_function
+        derived = self.lookup.words("derived in R from {function}", function=function)
+        return derived if self.row.derived else function
+
+    @property
     def method(self) -> str:
         words, method = self.lookup.words, self.row.method
         names = {

@@ -75,8 +75,8 @@ class ModelView:
         origin = {
             "given": words("as given"),
             "default": words("the default"),
-            "youden": words("Youden, chosen on these data"),
-            "closest-topleft": words("closest to top left, chosen on these data"),
+            "youden": words("Youden, on these data"),
+            "closest-topleft": words("closest to top left, on these data"),
         }[self.facts.threshold_rule or "given"]
         return words(
             "Score {sign} {threshold} ({origin})",

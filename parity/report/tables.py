@@ -11,7 +11,8 @@ from parity.report.entries import Entry, Lookup, largest_difference, reasons, ro
 
 GRID_WIDTH = 11
 """Columns that fit a page; an interval takes two."""
-SHOWN_ELSEWHERE = {"models", "groups"}
+GIVEN_POINTS = ("at_specificity", "at_sensitivity")
+SHOWN_ELSEWHERE = {"models", "groups", *GIVEN_POINTS}
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,15 @@ class GridRow:
 
     @property
     def status(self) -> Status:
-        return worst(check for cell in self.cells if cell for check in cell.checks)
+        return worst(self._checks)
+
+    @property
+    def difference(self) -> str:
+        return largest_difference(self._checks)
+
+    @property
+    def _checks(self) -> list[Check]:
+        return [check for cell in self.cells if cell for check in cell.checks]
 
 
 @dataclass(frozen=True)
@@ -63,8 +72,8 @@ def grids(
         chunks[used * parts // sum(widths.values())].append(name)
         used += width
     shown = list(rows.items())[:most_rows]
-    functions = ", ".join(dict.fromkeys(entry.r_function for entry in columns.values()))
-    notes = [lookup.words("In R: {functions}.", functions=functions), *reasons(lookup, checks)]
+    functions = "; ".join(dict.fromkeys(entry.r_source for entry in columns.values()))
+    notes = [lookup.words("R function: {names}.", names=functions), *reasons(lookup, checks)]
     for chunk in chunks:
         yield Table(
             title if chunk is chunks[0] else "",
@@ -82,18 +91,13 @@ def model_tables(lookup: Lookup, model: str, most_rows: int | None) -> Iterator[
         checks = lookup.family(family.id, model)
         if family.id in SHOWN_ELSEWHERE or not _worth_showing(lookup, family.id, model):
             continue
-        title = words(family.title)
+        title = _title(lookup, family.id, model)
         if family.id == "points":
+            checks = checks + [c for other in GIVEN_POINTS for c in lookup.family(other, model)]
             yield from _operating_points(lookup, title, checks, most_rows)
             continue
         if family.id == "counts":
             checks = [check for check in checks if row_of(check).scope == "class"]
-        if (
-            family.id == "roc"
-            and lookup.family("roc", model)
-            and not lookup.family("points", model)
-        ):
-            title = words("ROC curve, from labels")
         spread = [c for c in checks if c.at or (c.class_ is not None and not lookup.binary)]
         if single := [check for check in checks if not spread or check.class_ is None]:
             yield listing(lookup, title, single)
@@ -102,6 +106,26 @@ def model_tables(lookup: Lookup, model: str, most_rows: int | None) -> Iterator[
             yield from grids(
                 lookup, "" if single else title, corner, spread, _name_of(lookup), most_rows
             )
+
+
+def _title(lookup: Lookup, family: str, model: str) -> str:
+    """With the settings that its numbers depend on."""
+    words, settings = lookup.words, lookup.settings
+    if family == "roc" and not lookup.family("points", model):
+        return words("ROC curve, from labels")
+    if family == "roc" and settings.partial_auc:
+        low, high = (f"{limit:g}" for limit in settings.partial_auc)
+        return words("ROC curve; partial AUC over specificity {low} to {high}", low=low, high=high)
+    if family == "bootstrap":
+        values = {"count": f"{settings.bootstrap:,}", "seed": settings.seed}
+        if settings.stratified:
+            return words("Bootstrap: {count} stratified replicates, seed {seed}", **values)
+        return words("Bootstrap: {count} unstratified replicates, seed {seed}", **values)
+    if family == "power":
+        return words("Power, and the rows needed for a power of {power}", power=settings.power)
+    if family == "by_class" and lookup.binary:
+        return words("Positive class: {label}", label=lookup.results.classes[0])
+    return words(FAMILIES[family].title)
 
 
 def _worth_showing(lookup: Lookup, family: str, model: str) -> bool:
@@ -136,19 +160,22 @@ def _operating_points(
 ) -> Iterator[Table]:
     """A rule's threshold is a check of the curve, but reads best in its point's row."""
     words, name_of = lookup.words, _name_of(lookup)
-    at_points = [check for check in checks if check.at and (lookup.binary or check.at == "youden")]
-    firsts = {name_of(check): check for check in at_points}
+    thresholds = {name_of(check): check for check in checks if check.statistic == "threshold"}
+    at_points = [
+        check
+        for check in checks
+        if check.at and check.statistic != "threshold" and (lookup.binary or check.at == "youden")
+    ]
+    for check in at_points:
+        statistic = f"{check.at}_threshold".replace("-", "_")
+        key = Key(statistic, check.model, None if lookup.binary else check.class_)
+        if key in lookup.by_key:
+            thresholds[name_of(check)] = lookup.by_key[key]
     for table in grids(lookup, title, words("Point"), at_points, name_of, most_rows):
         table.columns.insert(0, words("Threshold"))
+        table.notes.extend(reasons(lookup, thresholds.values()))
         for row in table.rows:
-            point = firsts[row.name]
-            found = lookup.by_key.get(
-                Key(
-                    f"{point.at}_threshold".replace("-", "_"),
-                    point.model,
-                    None if lookup.binary else point.class_,
-                )
-            )
+            found = thresholds.get(row.name)
             row.cells.insert(0, lookup.entry(found, 5) if found else None)
         yield table
 

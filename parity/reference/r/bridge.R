@@ -1,5 +1,8 @@
 # What the worker process calls. Nothing here computes a statistic.
 
+library(methods)
+library(stats)
+
 bridge <- new.env()
 
 bridge_versions <- function(packages) {
@@ -70,4 +73,9 @@ bridge_step <- function(step, arguments) {
 bridge_call <- function(name, arguments) {
   tryCatch(list(result = do.call(name, arguments)),
            error = function(error) list(error = conditionMessage(error)))
+}
+
+# pROC's example data, for qualification. It is GPL, so it is read here and never shipped.
+bridge_asah <- function() {
+  lapply(pROC::aSAH, function(x) if (is.factor(x) && !is.ordered(x)) as.character(x) else as.numeric(x))
 }

@@ -1,0 +1,189 @@
+"""Installing parity, and finding or installing R. These download from the package registries."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from support import COMMAND, ROOT, environment, pdf_pages, run_parity, stored
+
+from parity.reference import managed
+
+
+def run(*command, **more):
+    done = subprocess.run(command, capture_output=True, text=True, **more)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def no_r(tmp_path):
+    """The environment of a machine that has no R at all."""
+    return {"PARITY_HOME": tmp_path / "empty", "PARITY_R": "", "R_HOME": "", "PATH": tmp_path}
+
+
+def test_doctor_names_what_it_found(runtime):
+    done = run_parity("doctor", "--json")
+    facts = json.loads(done.stdout)
+    assert (done.returncode, facts["ok"], facts["problems"]) == (0, True, [])
+    assert run(facts["rscript"], "-e", "cat(format(getRversion()))") == facts["versions"]["R"]
+
+
+def test_doctor_gives_the_mend_and_installs_nothing(no_r):
+    done = run_parity("doctor", **no_r)
+    assert done.returncode == 3
+    assert "Run: parity setup" in done.stdout
+    assert not no_r["PARITY_HOME"].exists()
+
+
+def test_without_r_the_report_is_written_and_marked(no_r, tmp_path):
+    no_r["PATH"] = os.defpath if not shutil.which("R", path=os.defpath) else no_r["PATH"]
+    done = run_parity("demo", "--offline", "--out", tmp_path / "out", **no_r)
+    assert done.returncode == 3
+    assert "NOT CHECKED" in done.stdout
+    assert "parity setup" in done.stderr
+    results = stored(tmp_path / "out")
+    assert results["verdict"] == "incomplete"
+    assert {(check["status"], check["r"]) for check in results["checks"]} == {("unchecked", None)}
+    pages = pdf_pages(tmp_path / "out" / "report.pdf")
+    assert all("NOT CHECKED" in page and "PASS" not in page for page in pages)
+
+
+@pytest.mark.parametrize("name", ["system", "no-such-prefix"])
+def test_a_named_runtime_is_never_swapped_for_the_managed_one(runtime, no_r, tmp_path, name):
+    no_r["PARITY_HOME"] = managed.home()
+    done = run_parity("demo", "--r", name, "--no-pdf", "--out", tmp_path / "out", **no_r)
+    assert done.returncode == 3
+    assert stored(tmp_path / "out")["provenance"]["r"] == {}
+
+
+def test_no_network_gives_a_clear_message(no_r):
+    with socket.socket() as closed:  # ours, and not listening
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        names = "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"
+        done = run_parity("setup", **no_r, **dict.fromkeys(names, proxy), NO_PROXY="", no_proxy="")
+    assert done.returncode == 3
+    assert "Check the network" in done.stderr
+
+
+@pytest.fixture(scope="module")
+def fresh_home(tmp_path_factory):
+    """An install that was killed halfway, and then two first runs at once."""
+    folder = tmp_path_factory.mktemp("install")
+    home = folder / "缓存 cache"
+    env = environment(PARITY_HOME=home, PARITY_R="managed")
+    first = subprocess.Popen([*COMMAND, "setup"], env=env, stderr=subprocess.DEVNULL)
+    while not list(home.glob("runtime-*/lib/*")):
+        assert first.poll() is None
+        time.sleep(0.05)
+    first.kill()
+    first.wait()
+    halfway = run_parity("doctor", PARITY_HOME=home, PARITY_R="managed")
+    runs = [
+        subprocess.Popen(
+            [*COMMAND, "demo", "--no-pdf", "--out", folder / name],
+            env=env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        for name in "ab"
+    ]
+    said = [each.communicate(timeout=900)[1] for each in runs]
+    yield home, halfway, [each.returncode for each in runs], said
+    shutil.rmtree(home)
+
+
+def test_an_interrupted_install_is_noticed_and_redone_once(fresh_home):
+    home, halfway, statuses, said = fresh_home
+    assert halfway.returncode == 3
+    assert statuses == [0, 0], said
+    assert sorted("MB to download" in text for text in said) == [False, True]
+    assert len([path for path in home.iterdir() if path.is_dir()]) == 1
+
+
+def test_what_an_r_cannot_give_is_unchecked_with_the_reason(fresh_home, tmp_path):
+    (prefix,) = (path for path in fresh_home[0].iterdir() if path.is_dir())
+    shutil.rmtree(prefix / "lib" / "R" / "library" / "yardstick")
+    done = run_parity("demo", "--r", prefix, "--no-pdf", "--out", tmp_path)
+    assert done.returncode == 3
+    assert "r-yardstick" in done.stderr
+    unchecked = {c["statistic"] for c in stored(tmp_path)["checks"] if c["status"] == "unchecked"}
+    assert unchecked == {"mcc", "brier", "log_loss", "average_precision", "pr_curve"}
+    assert "r-yardstick" in run_parity("doctor", "--r", prefix).stdout
+
+
+WITHOUT_SYSTEM_PANGO = """
+import sys, parity
+from parity.report import pango
+pango.system_has_pango = lambda: False
+parity.compute({"y": [0, 1, 1], "p": [0, 1, 0]}, truth="y", pred="p").write(sys.argv[1])
+print(open("/proc/self/maps").read())
+"""
+
+
+def test_the_pdf_can_use_the_runtimes_pango(tmp_path):
+    run_parity("setup")
+    maps = run(sys.executable, "-c", WITHOUT_SYSTEM_PANGO, tmp_path, env=environment())
+    pango = [line for line in maps.splitlines() if "libpango" in line]
+    assert pango
+    assert all(str(managed.runtime_prefix().resolve()) in line for line in pango)
+    assert "Confusion matrix" in pdf_pages(tmp_path / "report.pdf")[0]
+
+
+@pytest.fixture(scope="module")
+def clean_python(tmp_path_factory):
+    """A new environment, and a new repository of the project's files."""
+    folder = tmp_path_factory.mktemp("packaging")
+    for name in ("parity", "templates"):
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / name, folder / "project" / name, ignore=ignored)
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, folder / "project")
+    identity = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
+        run("git", *command, cwd=folder / "project")
+    run(sys.executable, "-m", "venv", folder / "venv")
+    yield folder / "venv" / "bin", folder / "project"
+    shutil.rmtree(folder)
+
+
+def installed_demo(binaries, folder, *options, **changes):
+    env = {name: value for name, value in environment(**changes).items() if name != "PYTHONPATH"}
+    run(binaries / "parity", "demo", *options, cwd=folder, env=env)
+    assert stored(folder / "reports" / "demo")["verdict"] == "pass"
+    return folder / "reports" / "demo"
+
+
+def pip_install(binaries, *requirements):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    run(binaries / "pip", "uninstall", "--yes", "r-parity", env=env)
+    run(binaries / "pip", "install", "--quiet", "--no-compile", *requirements, env=env)
+
+
+def test_a_built_wheel_runs_the_demo_from_an_empty_folder(runtime, clean_python, tmp_path):
+    binaries, project = clean_python
+    run(sys.executable, "-m", "build", "--outdir", project.parent / "dist", project)
+    pip_install(binaries, *(project.parent / "dist").glob("r_parity-*.whl"))
+    assert "PASS" in pdf_pages(installed_demo(binaries, tmp_path) / "report.pdf")[0]
+
+
+def test_an_install_from_git_runs_the_demo_with_the_users_own_r(runtime, clean_python, tmp_path):
+    binaries, project = clean_python
+    pip_install(binaries, f"git+{project.as_uri()}")
+    assert (installed_demo(binaries, tmp_path, "--no-pdf") / "report.html").exists()
+    own = {
+        "PATH": f"{runtime.rscript.parent}{os.pathsep}{os.environ['PATH']}",
+        "PARITY_HOME": tmp_path / "none",
+        "PARITY_R": "",
+    }
+    run(
+        binaries / "pip", "install", "--quiet", "rpy2", env=environment(**own, RPY2_CFFI_MODE="ABI")
+    )
+    folder = installed_demo(binaries, tmp_path, "--no-pdf", "--offline", **own)
+    assert stored(folder)["provenance"]["r"]["runtime"] == "system"
