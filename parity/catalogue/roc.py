@@ -31,7 +31,7 @@ ROC = Family("roc", "ROC curve", (
         "pROC::ci.auc", grouped=True)),
     curve("auc_variance", "AUC variance", "DeLong's estimate.",
         "pROC::var", "variance", grouped=True),
-    curve("roc_curve", "ROC curve", "Specificity and sensitivity at every threshold.",
+    curve("roc_curve", "ROC curve", "Its point at every threshold.",
         "pROC::roc", drawn=True),
     scored("roc_thresholds", "ROC thresholds",
         "Midpoints between neighbouring scores, and the two infinities.", "pROC::roc", "exact"),

@@ -22,6 +22,11 @@ def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Ite
             if key.statistic == statistic and key.at is None and value < below
         ]
 
+    if settings.agreement:
+        yield message(
+            "The truth here is a comparator, not a reference standard. The figures show how often "
+            "the two agree, not which is right, and no predictive values are given."
+        )
     first = sample.models[0].name
     sizes = {label: values.get(Key("positives", first, label)) for label in sample.classes}
     if sample.binary:

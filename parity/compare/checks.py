@@ -37,18 +37,19 @@ def _check(
     curve = _curve(python, r, expected)
     status: Status
     difference = None
+    shown = _size_or_value(python), _size_or_value(r)
     if python is None or r is None:
         status = "unchecked"
         reason = NOT_FROM_PYTHON if python is None else reason or NOT_FROM_R
-        python, r = _size_or_value(python), _size_or_value(r)
-    elif np.shape(python) != np.shape(r) if curve else False:
-        status, reason = "mismatch", OTHER_SIZE
-        python, r = _size_or_value(python), _size_or_value(r)
+    elif curve is None:
+        status, difference = judge(float(python), float(r), tolerance)
+    elif isinstance(python, np.ndarray) and isinstance(r, np.ndarray) and python.shape == r.shape:
+        worst = worst_point(python, r, tolerance)
+        status, difference = judge(*worst, tolerance)
+        shown = worst if status == "mismatch" else shown
     else:
-        if isinstance(python, np.ndarray) and isinstance(r, np.ndarray):
-            python, r = worst_point(python, r, tolerance)
-        python, r = float(python), float(r)
-        status, difference = judge(python, r, tolerance)
+        status, reason = "mismatch", OTHER_SIZE
+    python, r = shown
     return Check(
         **key._asdict(),
         python=None if python is None or isnan(python) else python,

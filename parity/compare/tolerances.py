@@ -3,7 +3,7 @@
 from parity.model.results import Tolerance
 
 TOLERANCES: dict[str, Tolerance] = {
-    "exact": Tolerance(0, 0, "Counts and thresholds"),
+    "exact": Tolerance(0.0, 0.0, "Counts and thresholds"),
     "real": Tolerance(1e-12, 1e-12, "Proportions, areas, ratios, scores and their intervals"),
     "variance": Tolerance(1e-9, 1e-300, "Variances"),
     "test_statistic": Tolerance(1e-9, 1e-9, "Test statistics, power and sample sizes"),

@@ -16,7 +16,7 @@ TWELVE = {
     "truth": [1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 0],
     "a": [0.81, 0.12, 0.55, 0.43, 0.31, 0.92, 0.47, 0.05, 0.38, 0.66, 0.72, 0.24],
 }
-SEVEN = {
+SEVEN: dict[str, list[Any]] = {
     "truth": list("aaabbcc"),
     "p_a": [0.6, 0.4, 0.2, 0.3, 0.5, 0.1, 0.3],
     "p_b": [0.3, 0.2, 0.5, 0.5, 0.3, 0.2, 0.4],
@@ -56,12 +56,13 @@ CASES: tuple[Case, ...] = (
     scores("P1: the direction as given", [0.9, 0.7, 0.4], [0.6, 0.3, 0.1], "auc=0.8889",
         direction="lower"),
     scores("P2: medians that mislead", [1, 2, 6, 7, 8], [3, 4, 5, 10, 11], "auc=0.64"),
-    case("P4 M5 M6: one score for three classes", {"truth": list("aabbcc"), "a": [2, 2, 3, 3, 1, 1]},
-        refusal="--proba", **ONE_SCORE),
+    case("P4 M5 M6: one score for three classes",
+        {"truth": list("aabbcc"), "a": [2, 2, 3, 3, 1, 1]}, refusal="--proba", **ONE_SCORE),
     scores("P5: scores", [0.1, 0.2, 0.6], [0.4, 0.7, 0.9], "auc=0.8889 balanced_accuracy=0.6667"),
     scores("P5: true and false as scores", [False, False, True], [False, True, True], "auc=0.6667"),
     scores("P6 P7 P9: thresholds are midpoints", *STEPS,
-        "youden_threshold=3.5 ks=0.75 sensitivity@specificity=0.75=1 threshold@specificity=0.75=3.5 "
+        "youden_threshold=3.5 ks=0.75 "
+        "sensitivity@specificity=0.75=1 threshold@specificity=0.75=3.5 "
         "sensitivity@specificity=0.9=0.5 threshold@specificity=0.9=undefined "
         "ppv@threshold=9.0=undefined", at_specificity=[0.75, 0.9], at_threshold=9),
     scores("P8: a score at the threshold is positive", *STEPS, "true_positives=4", threshold=4),

@@ -93,6 +93,7 @@ CASES: tuple[Case, ...] = (
     table("C36: weights", [[2.5, 1.25], [1, 4]], refusal="whole"),
     labels("B3 B4: labels beyond ASCII", ["\u00e9", "e\u0301", "陽性", "陽性"],
         ["e\u0301", "\u00e9", "陽性", "\u00e9"], "sensitivity=0.5 specificity=1", positive="陽性"),
-    labels("B5: NUL in a label", ["a\0b", "a\0c"], ["a\0b", "a\0b"], refusal="NUL", positive="a\0b"),
+    labels("B5: NUL in a label", ["a\0b", "a\0c"], ["a\0b", "a\0b"],
+        refusal="NUL", positive="a\0b"),
 )
 # fmt: on

@@ -123,6 +123,7 @@ class Session:
         for restarts_left in range(MOST_RESTARTS, -1, -1):
             if not self._serve(worker, for_caret) or not restarts_left:
                 return
+            self._begun.wait()
             with self._lock:
                 if not self._waiting:
                     return
@@ -133,8 +134,8 @@ class Session:
                 self._busy.add(worker)
 
     def _serve(self, worker: Worker, for_caret: bool) -> bool:
-        """Whether R was lost in the middle of a step."""
-        timeout, index = self._machine.timeout, None
+        """Whether R was lost after it had shown that it can start."""
+        timeout, index, was_warm = self._machine.timeout, None, worker.started
         try:
             self._versions = worker.versions(timeout)
             if for_caret and not worker.has_caret:
@@ -151,11 +152,12 @@ class Session:
         except (Unavailable, RError) as why:
             self._losses.append(str(why))
             worker.kill()
+            return was_warm or index is not None
         finally:
             with self._lock:
                 self._busy.discard(worker)
             pool.give_back(worker)
-        return index is not None
+        return False
 
     def _next_step(self, for_caret: bool) -> int | None:
         """Each worker takes its own kind of step first, then helps with what is left."""

@@ -51,6 +51,10 @@ class Worker:
     def alive(self) -> bool:
         return self.process.poll() is None
 
+    @property
+    def started(self) -> bool:
+        return bool(self._versions)
+
     def versions(self, timeout: float | None) -> dict[str, str]:
         """Waits for R to start. A package that is not installed has an empty version."""
         if not self._versions:
