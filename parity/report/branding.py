@@ -123,8 +123,14 @@ def _check_overrides(overrides: Mapping[str, str], folder: Path) -> None:
         if name in NOT_REPLACEABLE:
             raise InputError(f"--templates: {name} cannot be replaced. Remove {folder / name}.")
         if name not in ours and name not in included:
-            near = "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, ours, 1))
+            by_stem = {_stem(each): each for each in sorted(ours)}
+            stems = get_close_matches(_stem(name), by_stem, 1)
+            near = "".join(f" Did you mean {by_stem[stem]!r}?" for stem in stems)
             raise InputError(
                 f"--templates: {folder / name} replaces none of our templates, and none of yours "
                 f"includes it.{near} Give it the name that it has in {templates.TEMPLATES}."
             )
+
+
+def _stem(name: str) -> str:
+    return name.rpartition("/")[2].removesuffix(".j2").removesuffix(".html")

@@ -14,8 +14,13 @@ from parity.report.branding import STANDARD, Branding
 from parity.report.language import Words
 from parity.report.page import Page
 
-# No font has these, and PDF/A forbids them in its text and metadata.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+# Controls have no glyph and PDF/A forbids some. Those of direction would reverse our own text.
+UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+)
+PRINTOUT = re.compile(r"(?s)(?<=<pre>).*?(?=</pre>)")
+# R lines up its tables with these counted as two columns each.
+WIDE = re.compile("[\u3000-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]+")
 
 
 @cache
@@ -39,6 +44,7 @@ def report_html(results: Results, *, for_pdf: bool = False, branding: Branding =
         html = _with_our_head(_overridden(branding, context))
     else:
         html = environment().get_template("report.html.j2").render(context)
+    html = PRINTOUT.sub(lambda pre: WIDE.sub(r'<span class="wide">\g<0></span>', pre[0]), html)
     # Added from outside the templates, so that no override can leave it out.
     note = environment().get_template("layout_note.html.j2").render(context)
     ends = (html.rfind(tag) for tag in ("</main>", "</body>"))
@@ -56,9 +62,9 @@ def _overridden(branding: Branding, context: dict[str, Any]) -> str:
         return report.render(context)
     except Exception as error:  # a user's template can raise anything
         lines = [
-            f", line {line} of {frame.f_globals['name']}"
+            f", line {line} of {frame.f_code.co_filename}"
             for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename == "<template>" and frame.f_globals.get("name")
+            if frame.f_code.co_filename in branding.overrides
         ]
         raise OutputError(
             f"The templates of --templates failed{lines[-1] if lines else ''}: {error}. Mend them, "

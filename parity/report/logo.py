@@ -5,7 +5,7 @@ from io import BytesIO
 from xml.etree import ElementTree
 
 import tinycss2  # type: ignore[import-untyped]
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from parity.model.errors import InputError
 from parity.report.extra_css import EMBED, faults, is_embedded
@@ -28,6 +28,7 @@ def logo_url(content: bytes, name: str) -> str:
 
 def _redrawn(content: bytes, kind: str, name: str) -> bytes:
     """Upright, in RGB as the PDF/A needs, and without the camera's or the editor's notes."""
+    lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
     try:
         image = ImageOps.exif_transpose(Image.open(BytesIO(content), formats=[kind]))
         if image.mode == "I;16":
@@ -37,6 +38,8 @@ def _redrawn(content: bytes, kind: str, name: str) -> bytes:
         raise InputError(
             f"--logo: {name} is a damaged or enormous {kind} file. Export the logo again."
         ) from None
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = lenient  # importing WeasyPrint sets it
     image.thumbnail(MOST_PIXELS)
     image.info.clear()
     out = BytesIO()

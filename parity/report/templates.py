@@ -8,9 +8,9 @@ from pathlib import Path
 from jinja2 import (
     BaseLoader,
     ChoiceLoader,
-    DictLoader,
     Environment,
     FileSystemLoader,
+    FunctionLoader,
     PrefixLoader,
     StrictUndefined,
 )
@@ -35,7 +35,11 @@ def standard() -> Environment:
 def overridden(overrides: Mapping[str, str]) -> Environment:
     """In a sandbox. An override reaches the template that it replaces as parity/NAME."""
     ours = FileSystemLoader(TEMPLATES)
-    loader = ChoiceLoader([DictLoader(overrides), ours, PrefixLoader({ORIGINALS: ours})])
+    # With its name as its file's, which is what a traceback shows.
+    theirs = FunctionLoader(
+        lambda name: (overrides[name], name, None) if name in overrides else None
+    )
+    loader = ChoiceLoader([theirs, ours, PrefixLoader({ORIGINALS: ours})])
     return _configured(ImmutableSandboxedEnvironment, loader)
 
 

@@ -1,0 +1,72 @@
+"""What the tests of the PDF, the language and the branding share."""
+
+import json
+import os
+import subprocess
+from dataclasses import replace
+from functools import cache
+from io import BytesIO
+
+import msgspec
+import tinyhtml5
+from pypdf import PdfReader
+from support import labels
+
+import parity
+from parity.model.progress import Announcer
+from parity.model.settings import Settings
+from parity.reference import managed
+from parity.report.html import environment
+from parity.report.language import Words
+from parity.supplies import ManagedSupplies
+
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+SUPPLIES = ManagedSupplies(Announcer())
+
+
+def broken_rules(pdf, folder):
+    """The rules of PDF/A-3u that veraPDF finds broken."""
+    prefix = managed.home() / "test-verapdf"
+    managed.install_packages("veraPDF", ["verapdf"], prefix, Announcer())
+    path = folder / "validated.pdf"
+    path.write_bytes(pdf)
+    done = subprocess.run(
+        [prefix / "bin" / "verapdf", "--flavour", "3u", "--format", "json", path],
+        env={**os.environ, "JAVA_HOME": str(prefix / "lib" / "jvm"), "JAVA_OPTS": QUICK_START},
+        capture_output=True,
+        timeout=300,
+    )
+    (result,) = json.loads(done.stdout)["report"]["jobs"][0]["validationResult"]
+    broken = [rule["description"] for rule in result["details"]["ruleSummaries"]]
+    assert result["details"]["passedChecks"] > 0
+    assert result["compliant"] == (not broken)
+    return broken
+
+
+@cache
+def small_results():
+    return parity.audit(labels(40, 10, 5, 45), truth="truth", pred="pred")._results
+
+
+def with_settings(results, **changes):
+    return msgspec.structs.replace(results, settings=replace(results.settings, **changes))
+
+
+def page_of(text, lang="en"):
+    """A page of one paragraph, which gives our base template only what it must have."""
+    source = '{% extends "base.html.j2" %}{% block body %}<p>{{ text }}</p>{% endblock %}'
+    words = Words(Settings(lang=lang))
+    return environment().from_string(source).render(_=words, for_pdf=True, text=text)
+
+
+def opened(pdf):
+    return PdfReader(BytesIO(pdf))
+
+
+def text_of(pdf):
+    """Without spaces, which an extractor guesses at."""
+    return "".join("".join(page.extract_text() for page in opened(pdf).pages).split())
+
+
+def parsed(html):
+    return tinyhtml5.parse(html, namespace_html_elements=False)
