@@ -15,7 +15,8 @@ from parity.report.templates import TEMPLATES
 
 PACKAGE = Path(__file__).parent.parent
 CALLS = {"words", "message", "Message"}
-ALWAYS_ENGLISH = ("qualify", "qualification")
+ENGLISH_MODULES = ("qualify/",)
+ENGLISH_TEMPLATES = ("qualification", "handoff/")
 
 
 def english_texts() -> dict[str, str]:
@@ -40,7 +41,7 @@ def faults(texts: Mapping[str, str], translated: Mapping[str, str]) -> Iterator[
 
 def _in_templates() -> Iterator[tuple[str, str]]:
     for name in environment().list_templates(extensions=["j2", "css"]):
-        if name.startswith(ALWAYS_ENGLISH):
+        if name.startswith(ENGLISH_TEMPLATES):
             continue
         tree = environment().parse((TEMPLATES / name).read_text(encoding="utf-8"))
         for call in tree.find_all(nodes.Call):
@@ -57,7 +58,7 @@ def _template_literals(node: nodes.Node | None) -> list[str]:
 def _in_python() -> Iterator[tuple[str, str]]:
     for path in sorted(PACKAGE.rglob("*.py")):
         name = path.relative_to(PACKAGE).as_posix()
-        if name.startswith(ALWAYS_ENGLISH):
+        if name.startswith(ENGLISH_MODULES):
             continue
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and node.args and _called(node.func) in CALLS:

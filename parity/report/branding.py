@@ -15,7 +15,8 @@ from parity.report import templates
 
 LARGEST_FILE = 5_000_000
 TEMPLATE_SUFFIXES = (".j2", ".css")
-NOT_REPLACEABLE = {"head.html.j2", "layout_note.html.j2"}
+# By the start of the name: what every report must hold, and what is no part of a report.
+NOT_REPLACEABLE = ("head.html", "layout_note.html", "index.html", "qualification", "handoff/")
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,9 @@ def _check_overrides(overrides: Mapping[str, str], folder: Path) -> None:
                 "line; the templates are written in Jinja."
             ) from None
         included.update(meta.find_referenced_templates(environment.parse(source)))
-    ours = set(templates.standard().list_templates(extensions=["j2", "css"])) - NOT_REPLACEABLE
+    ours = set(templates.standard().list_templates(extensions=["j2", "css"]))
     for name in overrides:
-        if name in NOT_REPLACEABLE:
+        if name in ours and name.startswith(NOT_REPLACEABLE):
             raise InputError(f"--templates: {name} cannot be replaced. Remove {folder / name}.")
         if name not in ours and name not in included:
             by_stem = {_stem(each): each for each in sorted(ours)}
