@@ -3,34 +3,65 @@
 import os
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from parity import outputs, pipeline
+from parity.handoff import audit_file
+from parity.handoff.job_data import loadable
+from parity.model.delivery import Delivery
 from parity.model.errors import suggestion
 from parity.model.machine import Machine
 from parity.model.progress import Announcer, Progress
 from parity.model.readings import Key
-from parity.model.results import Results, Verdict
-from parity.model.sample import Sample
+from parity.model.results import Verdict
+from parity.model.run import Run
 from parity.model.settings import Settings
 from parity.reference.session import Session
 from parity.report import checks_table
+from parity.report.branding import Branding, read_branding
 from parity.report.html import report_html
 
 if TYPE_CHECKING:
     import pandas as pd
 
+TABLES = {
+    "checks": (checks_table.COLUMNS, checks_table.rows),
+    "claims": (checks_table.CLAIMS_COLUMNS, checks_table.claims_rows),
+    "criteria": (checks_table.CRITERIA_COLUMNS, checks_table.criteria_rows),
+}
+NUMERIC = {
+    "claimed": "float",
+    "python": "float",
+    "r": "float",
+    "difference": "float",
+    "points": "Int64",
+}
+
 
 class Audit:
     """What `audit` and `compute` return. Do not make one yourself."""
 
-    def __init__(self, sample: Sample, results: Results) -> None:
-        self._sample, self._results = sample, results
+    def __init__(self, run: Run, delivery: Delivery, branding: Branding, offline: bool) -> None:
+        self._run, self._sample, self._results = run, run.sample, run.results
+        self._delivery, self._branding, self._offline = delivery, branding, offline
 
     @property
     def verdict(self) -> Verdict:
         """'pass', 'fail' or 'incomplete': Python against R, and nothing else."""
         return self._results.verdict
+
+    @property
+    def claims_verdict(self) -> Verdict | None:
+        """Whether your own numbers hold; None if you gave none."""
+        return self._results.claims_verdict
+
+    @property
+    def criteria_verdict(self) -> Verdict | None:
+        """Whether the acceptance criteria are met; None if there are none.
+
+        'incomplete' means that they hold in Python, but that R did not check the values.
+        """
+        return self._results.criteria_verdict
 
     def value(
         self,
@@ -67,19 +98,42 @@ class Audit:
             raise KeyError(f"{statistic!r} is a curve, not one number.")
         return found[0].python
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each check, with the columns of checks.csv."""
+    def to_frame(self, table: Literal["checks", "claims", "criteria"] = "checks") -> "pd.DataFrame":
+        """A row for each check (as in checks.csv), each claim, or each value of a criterion."""
         import pandas as pd
 
-        frame = pd.DataFrame(list(checks_table.rows(self._results)), columns=checks_table.COLUMNS)
-        return frame.astype({"python": float, "r": float, "difference": float, "points": "Int64"})
+        if table not in TABLES:
+            raise ValueError(f"There is no table {table!r}. Give one of {', '.join(TABLES)}.")
+        columns, rows = TABLES[table]
+        frame = pd.DataFrame(list(rows(self._results)), columns=columns)
+        return frame.astype({name: NUMERIC[name] for name in columns if name in NUMERIC})
 
-    def write(self, dir: str | os.PathLike[str], *, pdf: bool = True) -> list[Path]:
+    def write(
+        self,
+        dir: str | os.PathLike[str],
+        *,
+        pdf: bool | None = None,
+        junit: bool | None = None,
+        handoff: bool | None = None,
+        handoff_data: Literal["analysed", "none", "original"] | None = None,
+        attach_data: bool | None = None,
+    ) -> list[Path]:
         """Writes the report into a folder, and returns the files.
 
-        If the PDF cannot be made, the rest is written and OutputError is raised.
+        The keywords are the options of `parity report`: by default there is a PDF and no bundle,
+        unless an audit file said otherwise. If one output cannot be made, the rest are written and
+        OutputError is raised.
         """
-        written, problem = outputs.write(self._results, Path(dir), Announcer(), pdf=pdf)
+        delivery = self._delivery.overridden(
+            pdf=pdf,
+            junit=junit,
+            handoff=handoff,
+            handoff_data=handoff_data,
+            attach_data=attach_data,
+        )
+        outputs.check_possible(Path(dir), delivery, has_input_file=bool(self._run.input_file))
+        writer = outputs.Writer(Path(dir), delivery, Announcer(), self._branding, self._offline)
+        written, problem = writer.write_run(self._run)
         if problem:
             raise problem
         return written
@@ -87,15 +141,18 @@ class Audit:
     def __repr__(self) -> str:
         counted = self._results.tally
         why = "".join(f"; {failure.text}" for failure in self._results.r_failures[:1])
+        further = {"claims": self.claims_verdict, "criteria": self.criteria_verdict}
+        why += "".join(f"; {name} {verdict}" for name, verdict in further.items() if verdict)
         return (
             f"<Audit {self.verdict}: {counted.checks} checks, {counted.mismatch} mismatched, "
             f"{counted.unchecked} unchecked{why}>"
         )
 
     def _repr_html_(self) -> str:
+        html = report_html(self._results, branding=self._branding)
         # A frame keeps the report's styles out of the notebook's.
         return (
-            f'<iframe title="parity report" sandbox srcdoc="{escape(report_html(self._results))}" '
+            f'<iframe title="parity report" sandbox srcdoc="{escape(html)}" '
             'style="width:100%;height:56em;border:0;background:#fff"></iframe>'
         )
 
@@ -111,21 +168,42 @@ def audit(
 ) -> Audit:
     """Computes every statistic in Python and in R, and compares them.
 
-    `data` is a DataFrame, a mapping of arrays or a path. The options are those of
-    `parity report`, with underscores: truth="outcome", score=["a", "b"], partial_auc=(0.8, 1).
+    `data` is a DataFrame, a mapping of arrays, or the path of a data file or an audit.toml. The
+    options are those of `parity report`, with underscores: truth="outcome", score=["a", "b"].
     Bad input raises InputError. Without R, the verdict is 'incomplete'.
     """
-    settings, progress = Settings.from_options(options), Announcer()
     machine = Machine(r=os.fspath(r) if r else None, offline=offline, timeout=timeout)
+    progress = Announcer()
     with Session(machine, progress) as session:
-        return Audit(
-            *pipeline.run(data, settings, session, progress, "parity.audit()", claims=claims)
-        )
+        return _run(data, claims, options, session, progress, offline=offline)
 
 
 def compute(data: Any = None, *, claims: Any = None, **options: Any) -> Audit:
     """Takes the same as `audit`, but runs the Python engine alone. Every check is unchecked."""
+    offline = bool(options.get("offline"))
     for name in Machine.__dataclass_fields__:
         options.pop(name, None)
-    settings = Settings.from_options(options)
-    return Audit(*pipeline.run(data, settings, None, Progress(), "parity.compute()", claims=claims))
+    return _run(data, claims, options, None, Progress(), offline=offline)
+
+
+def _run(
+    data: Any,
+    claims: Any,
+    options: dict[str, Any],
+    session: Session | None,
+    progress: Progress,
+    *,
+    offline: bool,
+) -> Audit:
+    if isinstance(claims, str | os.PathLike) and os.path.isfile(claims):  # noqa: PTH113
+        # As a setting, the file is saved in audit.toml and travels in the bundle.
+        options, claims = options | {"claims": claims}, None
+    settings, delivery = Settings.from_options(options), Delivery()
+    if audit_file.is_audit_file(data):
+        given = {name: value for name, value in options.items() if value is not None}
+        job = audit_file.read(Path(data), given | ({} if claims is None else {"claims": None}))
+        (data, settings), delivery = loadable(job), job.delivery
+    branding = read_branding(settings)
+    command = "parity.audit()" if session else "parity.compute()"
+    run = pipeline.perform(data, settings, session, progress, command, claims=claims)
+    return Audit(run, delivery, branding, offline)

@@ -1,54 +1,144 @@
 """Making every output of an audit, and writing them together."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parity.model.errors import OutputError
+from parity.handoff import audit_file
+from parity.handoff.bundle import handoff_zip
+from parity.handoff.rows_file import data_csv
+from parity.handoff.script import reproduce_script
+from parity.model.delivery import Delivery
+from parity.model.errors import InputError, OutputError
 from parity.model.progress import Progress
 from parity.model.results import Results
-from parity.report import checks_table, folder, results_file
+from parity.model.run import Run
+from parity.report import checks_table, folder, junit, results_file
+from parity.report.branding import STANDARD, Branding
 from parity.report.html import environment, report_html
 from parity.report.pango import import_weasyprint
 from parity.report.pdf import report_pdf
 from parity.supplies import ManagedSupplies
 
+Written = tuple[list[Path], OutputError | None]
+"""The files, and why any other is not among them."""
 
-def names(*, pdf: bool) -> list[str]:
-    return ["report.html", *(["report.pdf"] if pdf else []), "results.json", "checks.csv"]
+
+def check_possible(out: Path, delivery: Delivery, *, has_input_file: bool) -> None:
+    """Refuses before any work is done."""
+    if delivery.handoff and delivery.handoff_data == "original" and not has_input_file:
+        raise InputError(
+            "--handoff-data original needs an input file that can be read again, not a pipe or a "
+            "frame. Save the data to a file and audit that, or remove the option."
+        )
+    asked = {
+        "report.pdf": delivery.pdf,
+        "junit.xml": delivery.junit,
+        "handoff.zip": delivery.handoff,
+    }
+    always = ["report.html", "results.json", "checks.csv"]
+    folder.check_free(out, [*always, *(name for name in asked if asked[name])])
 
 
 def warm_up(*, pdf: bool) -> None:
     """Work that needs no results, for while R is busy."""
     templates = environment()
     for name in templates.list_templates(extensions=["j2", "css"]):
-        templates.get_template(name)
+        if not name.startswith("handoff/"):
+            templates.get_template(name)
     if pdf:
         with suppress(OutputError):  # reported when the PDF is made
             import_weasyprint(ManagedSupplies().runtime_prefix)
 
 
-def make(
-    results: Results, progress: Progress, *, pdf: bool
-) -> tuple[Mapping[str, bytes], OutputError | None]:
-    """The files that could be made, and why the PDF is not among them."""
-    files, problem = {"report.html": report_html(results).encode()}, None
-    if pdf:
+class _Files:
+    """One output that cannot be made does not cost the others."""
+
+    def __init__(self) -> None:
+        self.made: dict[str, bytes] = {}
+        self._problems: list[str] = []
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
         try:
-            with progress.step("Printing the PDF"):
-                files["report.pdf"] = report_pdf(results, {}, ManagedSupplies(progress))
+            yield
         except OutputError as error:
-            problem = error
-    files["results.json"] = results_file.encode(results)
-    files["checks.csv"] = checks_table.as_csv(results)
-    return files, problem
+            self._problems.append(str(error))
+
+    def write(self, out: Path) -> Written:
+        written = []
+        with self.attempt():
+            written = folder.replace_files(out, self.made)
+        problems = " ".join(dict.fromkeys(self._problems))
+        return written, OutputError(problems) if problems else None
 
 
-def write(
-    results: Results, out: Path, progress: Progress, *, pdf: bool
-) -> tuple[list[Path], OutputError | None]:
-    files, problem = make(results, progress, pdf=pdf)
-    try:
-        return folder.replace_files(out, files), problem
-    except OutputError as error:
-        return [], error
+@dataclass(frozen=True)
+class Writer:
+    out: Path
+    delivery: Delivery
+    progress: Progress
+    branding: Branding = STANDARD
+    offline: bool = False
+
+    def write_run(self, run: Run) -> Written:
+        results, delivery = run.results, self.delivery
+        attached = {"reproduce.R": reproduce_script(results)}
+        if delivery.attach_data:
+            attached["data.csv"] = data_csv(run.sample)
+        files = self._reports(results, results, attached)
+        reports = files.made | attached
+        if name := self._free_name(folder.AUDIT_FILES):
+            files.made[name] = self._audit_toml(run)
+        if delivery.junit:
+            files.made["junit.xml"] = junit.as_xml(junit.suites(results))
+        if delivery.handoff:
+            with files.attempt(), self.progress.step("Packing handoff.zip"):
+                files.made["handoff.zip"] = handoff_zip(run, reports, delivery)
+        return files.write(self.out)
+
+    def write_stored(self, results: Results, shown: Results) -> Written:
+        """`shown` are the same results, perhaps in another language or page size."""
+        files = self._reports(results, shown, {"reproduce.R": reproduce_script(results)})
+        files.made |= folder.companions(self.out, results.id)
+        if self.delivery.junit:
+            files.made["junit.xml"] = junit.as_xml(junit.suites(results))
+        return files.write(self.out)
+
+    def _reports(self, results: Results, shown: Results, attached: dict[str, bytes]) -> _Files:
+        files, stored = _Files(), results_file.encode(results)
+        with files.attempt():
+            files.made["report.html"] = report_html(shown, branding=self.branding).encode()
+        if self.delivery.pdf:
+            supplies = ManagedSupplies(self.progress, self.offline)
+            with files.attempt(), self.progress.step("Printing the PDF"):
+                attachments = {"results.json": stored, **attached}
+                files.made["report.pdf"] = report_pdf(shown, attachments, supplies, self.branding)
+        files.made["results.json"] = stored
+        files.made["checks.csv"] = checks_table.as_csv(results)
+        return files
+
+    def _free_name(self, names: tuple[str, ...]) -> str | None:
+        name = next((name for name in names if folder.is_free(self.out / name)), None)
+        if name is None:
+            self.progress.announce(
+                f"{' and '.join(names)} in {self.out} are yours, and stay as they are. "
+                "This run's settings are in results.json."
+            )
+        return name
+
+    def _audit_toml(self, run: Run) -> bytes:
+        results, remarks = run.results, []
+        if run.input_file is None:
+            remarks.append("The data did not come from a file. Give one with --data FILE.")
+        if results.claims and results.settings.claims is None:
+            remarks.append("The claims did not come from a file. Give one with --claims FILE.")
+        settings = audit_file.moved(audit_file.resolved(results), run.cwd, self.out)
+        job = audit_file.Job(
+            settings=settings if run.input_file else replace(settings, matrix=None),
+            delivery=self.delivery,
+            data=audit_file.relative(run.data_path, self.out) if run.data_path else None,
+            out=Path(),
+        )
+        return folder.sealed(audit_file.as_text(job, *remarks), results.id)

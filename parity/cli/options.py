@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from parity.model.delivery import HANDOFF_DATA
 from parity.model.settings import Settings, flag_name
 
 Command = Callable[..., Any]
@@ -28,19 +29,31 @@ class SectionedCommand(click.Command):
                 formatter.write_dl(records)
 
 
-def settings_options(command: Command) -> Command:
-    """An option that is not given arrives as None or (), so that a file's value can stand."""
-    for item in reversed(fields(Settings)):
-        option, flag, default = item.metadata["option"], flag_name(item.name), item.default
-        if isinstance(default, bool):
-            names = f"{flag}/--no-{flag[2:]}" if default else flag
-            command = click.option(names, is_flag=True, default=None, help=option.help)(command)
-            continue
-        text = f"{option.help} [default: {default}]" if default else option.help
-        many = isinstance(default, tuple)
-        text += " Repeatable." if many else ""
-        command = click.option(flag, metavar=option.metavar, multiple=many, help=text)(command)
-    return command
+def settings_options(*names: str) -> Callable[[Command], Command]:
+    """Those named, or all. One that is not given is None or (), so that a file's can stand."""
+
+    def decorate(command: Command) -> Command:
+        for item in reversed(fields(Settings)):
+            if item.name in names or not names:
+                command = _setting_option(item.name, item.default)(command)
+        return command
+
+    return decorate
+
+
+def _setting_option(name: str, default: Any) -> Callable[[Command], Command]:
+    option = Settings.options()[name]
+    if isinstance(default, bool):
+        return _switch(name, option.help)
+    text = f"{option.help} [default: {default}]" if default else option.help
+    many = isinstance(default, tuple)
+    text += " Repeatable." if many else ""
+    return click.option(flag_name(name), metavar=option.metavar, multiple=many, help=text)
+
+
+def _switch(name: str, text: str) -> Callable[[Command], Command]:
+    flag = flag_name(name)
+    return click.option(f"{flag}/--no-{flag[2:]}", is_flag=True, default=None, help=text)
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -51,6 +64,26 @@ runtime_option = click.option(
     "--r", metavar="managed|system|PREFIX", help="Which R to use. Also read from PARITY_R."
 )
 no_pdf_option = click.option("--no-pdf", is_flag=True, help="Skip the PDF.")
+offline_option = click.option("--offline", is_flag=True, help="Never download anything.")
+pdf_option = _switch("pdf", "Write report.pdf. [default: pdf]")
+junit_option = _switch("junit", "Write junit.xml, for a CI pipeline.")
+
+
+def delivery_options(command: Command) -> Command:
+    for option in (
+        _switch("attach_data", "Attach the analysed rows to the PDF."),
+        click.option(
+            "--handoff-data",
+            metavar="|".join(HANDOFF_DATA),
+            help="What the bundle holds: the analysed rows (default), no row-level data, or the "
+            "original input file too. Implies --handoff.",
+        ),
+        _switch("handoff", "Write handoff.zip, which a reviewer can rerun with R alone."),
+        junit_option,
+        pdf_option,
+    ):
+        command = option(command)
+    return command
 
 
 def out_option(default: str) -> Callable[[Command], Command]:
@@ -63,7 +96,7 @@ def machine_options(command: Command) -> Command:
         click.option(
             "--timeout", type=float, metavar="SECONDS", help="Longest wait for one step in R."
         ),
-        click.option("--offline", is_flag=True, help="Never download anything."),
+        offline_option,
         runtime_option,
     ):
         command = option(command)

@@ -1,114 +1,124 @@
 """The commands that write a report."""
 
-import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from parity.cli import exit_status
+from parity.cli.jobs import REPORTS, finish, job_for, name_of, run_batch, run_job
 from parity.cli.options import (
     SectionedCommand,
+    delivery_options,
     given,
+    junit_option,
     machine_options,
-    no_pdf_option,
+    offline_option,
     out_option,
+    pdf_option,
     settings_options,
 )
+from parity.cli.terminal import TerminalProgress
+from parity.handoff.audit_file import DELIVERY, Job, is_audit_file
+from parity.model.delivery import Delivery
 from parity.model.errors import InputError
 from parity.model.machine import Machine
-from parity.model.progress import Progress
-from parity.model.settings import Settings
+from parity.model.settings import Settings, flag_name
 
-if TYPE_CHECKING:
-    from parity.model.results import Results
+BRANDING = ("logo", "css", "templates")
+APPEARANCE = ("lang", "page_size", *BRANDING)
 
 
 @click.command(cls=SectionedCommand)
-@click.argument("data", required=False)
-@settings_options
+@click.argument("sources", nargs=-1, metavar="[DATA | AUDIT.toml]...")
+@settings_options()
+@click.option("--data", metavar="FILE", help="Data, in place of those that AUDIT.toml names.")
 @out_option("reports/<name of DATA>")
-@no_pdf_option
+@delivery_options
 @machine_options
 def report(
-    data: str | None,
+    sources: tuple[str, ...],
     out: Path | None,
-    no_pdf: bool,
     r: str | None,
     offline: bool,
     timeout: float | None,
     **options: Any,
 ) -> None:
-    """Audit the predictions in DATA, or a --matrix of counts.
+    """Audit the predictions in DATA, a --matrix of counts, or what AUDIT.toml describes.
+
+    Options override an audit file. Several files get a folder each, and an index page.
 
     \b
     parity report cases.csv --truth outcome --score risk --positive yes
     parity report --matrix counts.csv --rows truth --positive yes
+    parity report audits/*.toml --out reports --junit
     """
-    settings = Settings.from_options(given(options))
-    source = data or settings.matrix
-    if source is None:
-        raise InputError("Name a data file, or give --matrix FILE. `parity demo` shows an example.")
-    name = "stdin" if source == "-" else Path(source).name.partition(".")[0] or "report"
-    machine = Machine(r=r, offline=offline, timeout=timeout)
-    sys.exit(_audit(data, settings, machine, out or Path("reports", name), pdf=not no_pdf))
+    flags, machine = given(options), Machine(r=r, offline=offline, timeout=timeout)
+    # A fault in a flag is told once, and is not laid at the door of a file.
+    Settings.from_options({n: flags[n] for n in flags.keys() - {"data", *DELIVERY}})
+    if len(sources) > 1:
+        if len(set(map(is_audit_file, sources))) > 1:
+            raise InputError(
+                "Give either audit files or data files. To run an audit file on other data, "
+                "use --data FILE. Two values for one option need the option twice."
+            )
+        sys.exit(run_batch(sources, flags, out, machine))
+    job = job_for(sources[0] if sources else None, flags)
+    name = name_of(sources[0] if sources else job.data or job.settings.matrix or "")
+    sys.exit(run_job(job, out or job.out or REPORTS / name, machine).status)
 
 
 @click.command()
 @out_option("reports/demo")
-@no_pdf_option
+@settings_options("require", *APPEARANCE)
+@delivery_options
 @machine_options
-def demo(out: Path | None, no_pdf: bool, **machine: Any) -> None:
+def demo(
+    out: Path | None, r: str | None, offline: bool, timeout: float | None, **options: Any
+) -> None:
     """Audit two models' held-out predictions of breast cancer."""
     from parity.demo import OPTIONS, PREDICTIONS
 
-    settings, out = Settings.from_options(OPTIONS), out or Path("reports", "demo")
-    sys.exit(_audit(PREDICTIONS, settings, Machine(**machine), out, pdf=not no_pdf))
+    job = Job.from_options({"data": str(PREDICTIONS), **OPTIONS, **given(options)})
+    machine = Machine(r=r, offline=offline, timeout=timeout)
+    sys.exit(run_job(job, out or REPORTS / "demo", machine).status)
 
 
 @click.command()
 @click.argument("results", type=click.Path(path_type=Path), metavar="RESULTS.json")
 @out_option("that of RESULTS.json")
-@no_pdf_option
-def render(results: Path, out: Path | None, no_pdf: bool) -> None:
-    """Make the report again from stored results, without R or the data."""
-    from parity.cli.terminal import TerminalProgress
-    from parity.report import results_file
+@settings_options(*APPEARANCE)
+@pdf_option
+@junit_option
+@offline_option
+def render(
+    results: Path,
+    out: Path | None,
+    pdf: bool | None,
+    junit: bool | None,
+    offline: bool,
+    **look: Any,
+) -> None:
+    """Make the report again from stored results, without R or the data.
 
-    stored = results_file.read(results)
-    with TerminalProgress() as progress:
-        sys.exit(_publish(stored, out or results.parent, progress, pdf=not no_pdf))
+    It keeps their language and page size unless you give others. A logo, style sheet or
+    templates must be given again: stored results never make parity read a file.
+    """
+    from msgspec import structs
 
-
-def _audit(data: Any, settings: Settings, machine: Machine, out: Path, *, pdf: bool) -> int:
-    from parity.cli.terminal import TerminalProgress
-    from parity.reference.session import Session
-
-    command = shlex.join(["parity", *sys.argv[1:]]).encode(errors="replace").decode()
-    with TerminalProgress() as progress:
-        with Session(machine, progress) as session:
-            # R is starting by now, and loads caret while these are imported.
-            from parity import outputs, pipeline
-            from parity.report import folder
-
-            folder.check_free(out, outputs.names(pdf=pdf))
-            _, results = pipeline.run(
-                data, settings, session, progress, command, lambda: outputs.warm_up(pdf=pdf)
-            )
-        return _publish(results, out, progress, pdf=pdf)
-
-
-def _publish(results: "Results", out: Path, progress: Progress, *, pdf: bool) -> int:
     from parity import outputs
-    from parity.cli.summary import print_summary
+    from parity.report import results_file
+    from parity.report.branding import read_branding
 
-    written, problem = outputs.write(results, out, progress, pdf=pdf)
-    print_summary(results, written)
-    if problem:
-        click.echo(f"Error: {problem}", err=True)
-    if results.everything == "fail":
-        return exit_status.FAILED
-    return (
-        exit_status.HOLDS if results.verdict == "pass" and not problem else exit_status.INCOMPLETE
-    )
+    stored, asked = results_file.read(results), Settings.from_options(given(look))
+    settings = replace(stored.settings, **{name: getattr(asked, name) for name in given(look)})
+    delivery = Delivery.from_options({"pdf": pdf, "junit": junit})
+    out, branding = out or results.parent, read_branding(asked)
+    outputs.check_possible(out, delivery, has_input_file=False)
+    if lost := [flag_name(name) for name in BRANDING if name in settings.paths and not look[name]]:
+        click.echo(f"Note: the first report had {', '.join(lost)}. Give that again to keep it.")
+    with TerminalProgress() as progress:
+        writer = outputs.Writer(out, delivery, progress, branding, offline)
+        written = writer.write_stored(stored, structs.replace(stored, settings=settings))
+        sys.exit(finish(stored, written).status)

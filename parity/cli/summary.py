@@ -7,12 +7,15 @@ import click
 
 from parity.cli.claims import print_claims
 from parity.cli.terminal import printable
+from parity.handoff.bundle import fingerprint
 from parity.model.results import Results
+from parity.report.entries import ABSENT
 from parity.report.language import Words
 from parity.report.page import Page
 
 MOST_LINES = 5
 MOST_MODELS = 3
+STANDINGS = {"missed": "missed", "undefined": "undefined", "disputed": "R disagrees"}
 
 
 def print_summary(results: Results, written: Sequence[Path]) -> None:
@@ -40,8 +43,34 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         click.echo("\n".join(map(printable, lines)), err=True)
     _verdict(page)
     print_claims(page)
+    _criteria(page)
     if written:
         _say(f"Wrote {written[0].parent}: {', '.join(path.name for path in written)}")
+    for path in written:
+        if path.name == "handoff.zip":
+            _say(f"Fingerprint of handoff.zip, for the reviewer: {fingerprint(path)}")
+
+
+def _criteria(page: Page) -> None:
+    criteria, verdict = page.results.criteria, page.results.criteria_verdict
+    if verdict is None:
+        return
+    unmet = sum(each.status not in ("met", "unchecked") for each in criteria)
+    word, colour, text = {
+        "pass": ("MET", "green", f"Acceptance criteria met: {len(criteria)} of {len(criteria)}."),
+        "fail": ("NOT MET", "red", f"Acceptance criteria not met: {unmet} of {len(criteria)}."),
+        "incomplete": ("NOT CHECKED", "yellow", "The acceptance criteria hold in Python alone."),
+    }[verdict]
+    click.echo(f"{click.style(word, fg=colour, bold=True)}  {text}")
+    for criterion in criteria:
+        failing = [each for each in criterion.worst_first if each.status in STANDINGS]
+        for outcome in failing[:MOST_LINES]:
+            check = page.by_key[criterion.key(outcome)]
+            entry = page.entry(check, criterion.digits_for(check.python))
+            values = f"Python {entry.python}, R {'not run' if entry.r == ABSENT else entry.r}"
+            _say(f"  {criterion.text}: {STANDINGS[outcome.status]} ({entry.place}: {values})")
+        if len(failing) > MOST_LINES:
+            _say(f"  The report has {len(failing) - MOST_LINES:,} more.")
 
 
 def _verdict(page: Page) -> None:

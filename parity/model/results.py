@@ -113,7 +113,9 @@ class Results(Struct, frozen=True, kw_only=True):
     def claims_verdict(self) -> Verdict | None:
         if not self.claims:
             return None
-        return "pass" if all(claim.status == "match" for claim in self.claims) else "fail"
+        if any(claim.status != "match" for claim in self.claims):
+            return "fail"
+        return "incomplete" if any(c.basis == "python_alone" for c in self.claims) else "pass"
 
     @property
     def everything(self) -> Verdict:

@@ -19,3 +19,9 @@ class Run:
     """Absolute. None for a frame, a pipe or --matrix."""
     cwd: Path
     """What the settings' paths are relative to."""
+
+    @property
+    def input_file(self) -> Path | None:
+        matrix = self.results.settings.matrix
+        path = self.cwd / Path(matrix).expanduser() if matrix else self.data_path
+        return path if path and self.results.source.from_file and matrix != "-" else None

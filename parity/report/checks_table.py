@@ -13,6 +13,8 @@ COLUMNS = (
     *("statistic", "model", "class", "group", "versus", "at"),
     *("python", "r", "difference", "status", "points", "r_function", "note"),
 )
+CRITERIA_COLUMNS = ("criterion", *COLUMNS[:8], "status")
+CLAIMS_COLUMNS = ("name", "claimed", "python", "r", "status", "causes")
 Cell = str | float | None
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)\s*[=+\-@]|[\t\r']")
 
@@ -37,6 +39,20 @@ def rows(results: Results) -> Iterator[tuple[Cell, ...]]:
             f"derived in R from {row.r_function}" if row.derived else row.r_function,
             " ".join(notes).strip() or None,
         )
+
+
+def criteria_rows(results: Results) -> Iterator[tuple[Cell, ...]]:
+    checks = {check.key: check for check in results.checks}
+    for criterion in results.criteria:
+        for outcome in criterion.outcomes:
+            check = checks[criterion.key(outcome)]
+            yield criterion.text, *check.key, check.python, check.r, outcome.status
+
+
+def claims_rows(results: Results) -> Iterator[tuple[Cell, ...]]:
+    for claim in results.claims:
+        values = (None if x is None else float(x) for x in (claim.claimed, claim.python, claim.r))
+        yield claim.name, *values, claim.status, ", ".join(claim.causes) or None
 
 
 def as_csv(results: Results) -> bytes:

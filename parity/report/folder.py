@@ -1,5 +1,6 @@
 """Replacing the files of a report folder, all or none."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -13,47 +14,91 @@ from filelock import FileLock
 
 from parity.model.errors import InputError, OutputError
 
+Marks = Mapping[str, bytes]
+BUNDLE_MARK = "parity handoff"
+# The second is for when the first is the user's own.
+AUDIT_FILES = ("audit.toml", "audit.resolved.toml")
+SEAL = (
+    rb"\A# Written by parity for report \w+\. Once edited, it is never replaced\. \[(?P<sum>\w+)]\n"
+)
 # How we know a file as ours: by a mark near its start or its end.
 MARKS = {
     "report.html": rb'<meta name="generator" content="parity',
     "report.pdf": rb"parity-report-",
     "checks.csv": rb"\Astatistic,model,class,group,versus,at,",
     "results.json": rb'(?s)"format": ?\d+,.*"verdict":|"verdict":.*"format": ?\d+',
+    **dict.fromkeys(AUDIT_FILES, SEAL),
+    "junit.xml": rb'<testsuites name="parity audit"',
+    "handoff.zip": BUNDLE_MARK.encode() + rb" for report \w+\Z",
 }
+INDEX_MARKS = {"index.html": MARKS["report.html"], "junit.xml": MARKS["junit.xml"]}
+# What a run writes, and stored results cannot give again.
+COMPANIONS = (*AUDIT_FILES, "junit.xml", "handoff.zip")
 MARK_WITHIN = 65536
 STAGING = ".parity-writing"
 
 
-def is_ours(path: Path) -> bool:
+def sealed(text: str, report_id: str) -> bytes:
+    """People edit settings. The checksum tells their version from ours."""
+    body = text.encode(errors="replace")
+    seal = f"# Written by parity for report {report_id}. Once edited, it is never replaced."
+    return f"{seal} [{_checksum(body)}]\n".encode() + body
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:8]
+
+
+def is_ours(path: Path, marks: Marks = MARKS) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
+    mark = re.search(marks[path.name], _ends(path))
+    if mark and "sum" in mark.groupdict():
+        return mark["sum"].decode() == _checksum(path.read_bytes()[mark.end() :])
+    return mark is not None
+
+
+def _ends(path: Path) -> bytes:
     with path.open("rb") as file:
-        ends = file.read(MARK_WITHIN)
+        start = file.read(MARK_WITHIN)
         file.seek(max(file.tell(), path.stat().st_size - MARK_WITHIN))
-        return re.search(MARKS[path.name], ends + file.read()) is not None
+        return start + file.read()
 
 
-def check_free(folder: Path, names: Iterable[str]) -> None:
+def is_free(path: Path, marks: Marks = MARKS) -> bool:
+    with _as_output_error(path.parent):
+        return not os.path.lexists(path) or is_ours(path, marks)
+
+
+def companions(folder: Path, report_id: str) -> dict[str, bytes]:
+    """Those that belong to this report, for a new rendering of it to keep."""
+    named = re.compile(rb'report(" value="| )' + re.escape(report_id.encode()) + rb"\b")
+    with _as_output_error(folder):
+        ours = [folder / name for name in COMPANIONS if is_ours(folder / name)]
+        return {path.name: path.read_bytes() for path in ours if named.search(_ends(path))}
+
+
+def check_free(folder: Path, names: Iterable[str], marks: Marks = MARKS) -> None:
     """Raises before any work is done, if writing would destroy a file of the user's."""
     with _as_output_error(folder):
         if blocking := next((p for p in (folder, *folder.parents) if p.is_file()), None):
             raise InputError(f"{blocking} is a file, not a folder. Give --out a folder.")
         for path in (folder / name for name in names):
-            if os.path.lexists(path) and not is_ours(path):
+            if not is_free(path, marks):
                 raise InputError(
                     f"{path} exists and parity did not write it. Move it, or give --out another "
                     "folder."
                 )
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+def replace_files(folder: Path, files: Mapping[str, bytes], marks: Marks = MARKS) -> list[Path]:
     """Our earlier outputs that `files` lacks go too: no old PDF stays beside a new report."""
-    check_free(folder, files)
+    check_free(folder, files, marks)
     staging = folder / STAGING
     with _as_output_error(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with _exclusive(folder):
-            _roll_back(folder, staging)
+            _roll_back(folder, staging, marks)
             try:
                 (staging / "new").mkdir(parents=True)
                 for name, content in files.items():
@@ -62,17 +107,17 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
                         file.flush()
                         os.fsync(file.fileno())
                 with _signals_deferred():
-                    _exchange(folder, staging, files)
+                    _exchange(folder, staging, files, marks)
             finally:
-                _roll_back(folder, staging)
+                _roll_back(folder, staging, marks)
     return [folder / name for name in files]
 
 
-def _exchange(folder: Path, staging: Path, names: Iterable[str]) -> None:
+def _exchange(folder: Path, staging: Path, names: Iterable[str], marks: Marks) -> None:
     """Every old file leaves before any new one arrives, so the two are never mixed."""
     (staging / "leaving").mkdir()
-    for name in MARKS:
-        if is_ours(folder / name):
+    for name in marks:
+        if is_ours(folder / name, marks):
             (folder / name).rename(staging / "leaving" / name)
     (staging / "leaving").rename(staging / "left")
     for name in names:
@@ -80,11 +125,11 @@ def _exchange(folder: Path, staging: Path, names: Iterable[str]) -> None:
     (staging / "left").rename(staging / "replaced")
 
 
-def _roll_back(folder: Path, staging: Path) -> None:
+def _roll_back(folder: Path, staging: Path, marks: Marks) -> None:
     """Undoes an exchange that did not finish, in this run or in one that was killed."""
     if (staging / "left").is_dir():
-        for name in MARKS:
-            if is_ours(folder / name):
+        for name in marks:
+            if is_ours(folder / name, marks):
                 (folder / name).unlink()
         (staging / "left").rename(staging / "leaving")
     for old in (staging / "leaving").glob("*"):

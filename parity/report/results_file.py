@@ -22,6 +22,8 @@ def encode(results: Results) -> bytes:
     """One check a line, so that two files can be compared with diff."""
     document = msgspec.to_builtins(results)
     checks = document.pop("checks")
+    for tolerance in document["tolerances"].values():  # 0 would be read, and rewritten, as 0.0
+        tolerance.update({name: float(tolerance[name]) for name in ("relative", "absolute")})
     for holder in (document["tally"], *checks):
         for name, value in holder.items():
             if isinstance(value, float) and isinf(value):
@@ -36,6 +38,13 @@ def read(path: Path) -> Results:
         return decode(path.read_bytes(), path.name)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Name a results.json.") from None
+
+
+def format_of(content: bytes) -> int | None:
+    try:
+        return msgspec.json.decode(content, type=_Format).format
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
 
 
 def decode(content: bytes, name: str) -> Results:

@@ -1,0 +1,183 @@
+"""Running one audit from the command line, and several in turn."""
+
+import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from parity.cli import exit_status
+from parity.cli.faults import explain
+from parity.cli.terminal import TerminalProgress, printable
+from parity.handoff import audit_file
+from parity.handoff.audit_file import Job
+from parity.model.errors import InputError, OutputError
+from parity.model.machine import Machine
+
+if TYPE_CHECKING:
+    from parity.model.results import Results
+    from parity.outputs import Written
+
+REPORTS = Path("reports")
+STATUSES = {
+    "pass": exit_status.HOLDS,
+    "fail": exit_status.FAILED,
+    "incomplete": exit_status.INCOMPLETE,
+}
+GRAVEST_FIRST = (exit_status.FAILED, exit_status.BAD_INPUT, exit_status.INCOMPLETE)
+
+
+class Finished(NamedTuple):
+    status: int
+    results: "Results | None" = None
+    written: Sequence[Path] = ()
+    problem: str | None = None
+
+
+def job_for(source: str | None, flags: Mapping[str, Any]) -> Job:
+    if source is not None and audit_file.is_audit_file(source):
+        job = audit_file.read(Path(source), flags)
+        if job.data is None and job.settings.matrix is None:
+            raise InputError(f'{source} names no data. Add data = "FILE", or give --data FILE.')
+        return job
+    if source is not None and "data" in flags:
+        raise InputError(f"Give the data either as {source} or with --data, not both.")
+    job = Job.from_options({"data": source, **flags})
+    if job.data is None and job.settings.matrix is None:
+        raise InputError(
+            "Name a data file or an audit.toml, or give --matrix FILE. `parity demo` shows an "
+            "example."
+        )
+    return job
+
+
+def name_of(source: str) -> str:
+    """For the report's folder. A file that is just called audit.toml takes its folder's name."""
+    path = Path(source)
+    name = path.stem if audit_file.is_audit_file(path) else path.name.partition(".")[0]
+    if audit_file.is_audit_file(path) and name in ("audit", "audit.resolved"):
+        name = path.resolve().parent.name
+    return "stdin" if source == "-" else name.strip(".") or "report"
+
+
+def run_job(job: Job, out: Path, machine: Machine) -> Finished:
+    from parity.reference.session import Session
+
+    with TerminalProgress() as progress:
+        with Session(machine, progress) as session:
+            # R is starting by now, and loads caret while these are imported.
+            from parity import outputs, pipeline
+            from parity.handoff.job_data import loadable
+            from parity.report.branding import read_branding
+
+            outputs.check_possible(out, job.delivery, has_input_file=_may_be_a_file(job))
+            branding = read_branding(job.settings)
+            data, settings = loadable(job)
+            run = pipeline.perform(
+                data,
+                settings,
+                session,
+                progress,
+                _command(),
+                lambda: outputs.warm_up(pdf=job.delivery.pdf),
+            )
+        writer = outputs.Writer(out, job.delivery, progress, branding, machine.offline)
+        return finish(run.results, writer.write_run(run))
+
+
+def _may_be_a_file(job: Job) -> bool:
+    """One that does not exist gets the loader's better message."""
+    path = Path(job.data or job.settings.matrix or "-")
+    return not job.escaped and str(path) != "-" and (path.is_file() or not path.exists())
+
+
+def _command() -> str:
+    """Without --out, so that where a report is written changes none of its bytes."""
+    words = sys.argv[1:]
+    kept = (
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if "--out" not in (before, word.partition("=")[0])
+    )
+    return shlex.join(["parity", *kept]).encode(errors="replace").decode()
+
+
+def finish(results: "Results", written: "Written") -> Finished:
+    from parity.cli.summary import print_summary
+
+    files, problem = written
+    print_summary(results, files)
+    status = STATUSES[results.everything]
+    if problem:
+        click.echo(f"Error: {problem}", err=True)
+        status = status or exit_status.INCOMPLETE
+    return Finished(status, results, files, str(problem) if problem else None)
+
+
+def run_batch(
+    sources: Sequence[str], flags: Mapping[str, Any], out: Path | None, machine: Machine
+) -> int:
+    """R's workers stay warm from one audit to the next. A bad file costs only its own report."""
+    from parity.report import folder, index
+
+    root, lines, statuses = out or REPORTS, [], set()
+    wants_junit = bool(flags.get("junit"))
+    folder.check_free(root, ["index.html", *["junit.xml"] * wants_junit], folder.INDEX_MARKS)
+    taken: dict[Path, str] = {}
+    for source, name in zip(sources, _distinct_names(sources), strict=True):
+        click.secho(f"== {printable(source)}", bold=True)
+        try:
+            job = job_for(source, flags)
+            wants_junit |= job.delivery.junit
+            target = root / name if out else job.out or root / name
+            if target.resolve() in taken:
+                raise InputError(
+                    f"{taken[target.resolve()]} writes to {target} too. Give each its own `out`, "
+                    "or give --out DIR for a folder each."
+                )
+            taken[target.resolve()] = source
+            done = run_job(job, target, machine)
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            status, text = explain(error)
+            click.echo(f"Error: {text}", err=True)
+            done = Finished(status, problem=text)
+        click.echo()
+        statuses.add(done.status)
+        lines.append(
+            index.IndexLine(
+                name=name,
+                source=source,
+                results=done.results,
+                problem=done.problem,
+                links=index.links(done.written, root),
+            )
+        )
+    files = {"index.html": index.index_html(lines)}
+    files |= {"junit.xml": index.index_junit(lines)} if wants_junit else {}
+    for line in lines:
+        word = line.verdict.upper() if line.results else "NOT RUN"
+        click.echo(f"{word:11} {printable(line.source)}")
+    try:
+        folder.replace_files(root, files, folder.INDEX_MARKS)
+        click.echo(f"Wrote {printable(str(root))}: {', '.join(files)}")
+    except (InputError, OutputError) as error:
+        click.echo(f"Error: {error}", err=True)
+        statuses.add(exit_status.INCOMPLETE)
+    return next((status for status in GRAVEST_FIRST if status in statuses), exit_status.HOLDS)
+
+
+def _distinct_names(sources: Sequence[str]) -> list[str]:
+    """Also where the file system takes no notice of letter case."""
+    names: dict[str, str] = {}
+    for source in sources:
+        name = stem = name_of(source)
+        number = 1
+        while name.casefold() in names:
+            number += 1
+            name = f"{stem}-{number}"
+        names[name.casefold()] = name
+    return list(names.values())

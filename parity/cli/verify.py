@@ -1,0 +1,81 @@
+"""The command that checks a bundle."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from parity.cli.jobs import STATUSES
+from parity.cli.options import machine_options
+from parity.cli.terminal import TerminalProgress, printable
+from parity.model.machine import Machine
+
+if TYPE_CHECKING:
+    from parity.handoff.findings import Findings
+
+MOST_LINES = 20
+
+
+@click.command()
+@click.argument("bundle", type=click.Path(path_type=Path), metavar="HANDOFF.zip|DIR")
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The original input: for a bundle without rows, or to check data.csv against it.",
+)
+@click.option(
+    "--max-size",
+    type=click.IntRange(min=1),
+    default=1024,
+    show_default=True,
+    metavar="MIB",
+    help="Refuse a bundle that unpacks to more.",
+)
+@machine_options
+def verify(bundle: Path, data: Path | None, max_size: int, **machine: Any) -> None:
+    """Check a bundle's hashes, recompute both sides, and say what changed.
+
+    No code in the bundle is run. Exit status: 0 nothing changed, or only versions; 1 a file or
+    a number changed; 2 not a bundle; 3 the numbers could not all be recomputed.
+    """
+    from parity.reference.session import Session
+
+    with TerminalProgress() as progress, Session(Machine(**machine), progress) as session:
+        from parity.handoff.received import read_bundle
+        from parity.handoff.verify import verify_bundle
+
+        found = verify_bundle(read_bundle(bundle, max_size * 2**20), data, session, progress)
+    _print(found)
+    sys.exit(STATUSES[found.verdict])
+
+
+def _print(found: "Findings") -> None:
+    _section("Bundle", found.identity)
+    _section("Files", found.files or [f"All {found.file_count} match SHA256SUMS."])
+    recomputed = f"All {found.recomputed:,} were recomputed in Python and R, and are as reported."
+    _section("Numbers", [*found.numbers, *found.gaps] or [recomputed])
+    _section("Versions", found.versions or ["The same."] * bool(found.recomputed))
+    _section("Notes", found.notes)
+    if found.verdict == "fail":
+        what = [
+            name for name, some in (("a file", found.files), ("a number", found.numbers)) if some
+        ]
+        word, colour, text = "CHANGED", "red", f"What differs: {' and '.join(what)}."
+    elif found.verdict == "incomplete":
+        word, colour = "INCOMPLETE", "yellow"
+        text = "The files match their list, but the numbers were not all recomputed."
+    else:
+        word, colour = "VERIFIED", "green"
+        text = "Only package versions changed." if found.versions else "Nothing changed."
+        if found.reported != "pass":
+            text += f" That includes the report's own verdict: {found.reported}."
+    click.echo(f"{click.style(word, fg=colour, bold=True)}  {text}")
+
+
+def _section(title: str, lines: Sequence[str]) -> None:
+    more = [f"And {len(lines) - MOST_LINES:,} more."] if len(lines) > MOST_LINES else []
+    for number, line in enumerate([*lines[:MOST_LINES], *more]):
+        click.echo(f"{'' if number else title:10}{printable(line)}")

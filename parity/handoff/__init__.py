@@ -1,0 +1,1 @@
+"""The audit file, the reviewer's bundle, and its verification."""

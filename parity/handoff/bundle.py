@@ -1,0 +1,157 @@
+"""handoff.zip: all that a reviewer needs, with R alone."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from parity.handoff import audit_file, documents, expected, rows_file
+from parity.handoff.audit_file import Job
+from parity.handoff.manifest import (
+    CONTENTS,
+    MANIFEST,
+    Contents,
+    build,
+    manifest,
+    plain_name,
+    sha256,
+)
+from parity.handoff.r_text import literal
+from parity.handoff.workbook import workbook
+from parity.model.delivery import Delivery
+from parity.model.errors import OutputError
+from parity.model.results import Results
+from parity.model.run import Run
+from parity.reference.runtime import PACKAGES
+from parity.report.folder import BUNDLE_MARK
+
+NO_SESSION = "R did not run in this audit."
+ZIP_YEARS = datetime(1980, 1, 1), datetime(2107, 12, 31)
+UNIX, REGULAR_FILE = 3, 0o100644 << 16
+
+
+def handoff_zip(run: Run, reports: Mapping[str, bytes], delivery: Delivery) -> bytes:
+    """`reports` are the outputs that were already made, with reproduce.R."""
+    results, is_matrix = run.results, run.sample.counts is not None
+    # A matrix of counts is no row-level data.
+    has_data = is_matrix or delivery.handoff_data != "none"
+    claims = _claims(run)
+    original = _original(run) if delivery.handoff_data == "original" else {}
+    contents = Contents(
+        report=results.id,
+        build=build(),
+        has_data=has_data,
+        input_sha256=results.source.sha256,
+        input=next(iter(original), None),
+        claims=next(iter(claims), None),
+    )
+    files = {
+        **reports,
+        **claims,
+        **original,
+        "audit.toml": _audit_toml(results, contents, delivery),
+        "checks.xlsx": workbook(results),
+        "dictionary.csv": rows_file.dictionary_csv(results),
+        "expected.csv": expected.values_csv(results),
+        "review.qmd": documents.render("review.qmd", report=results.id),
+        "sessionInfo.txt": f"{run.session_info or NO_SESSION}\n".encode(),
+        CONTENTS: msgspec.json.format(msgspec.json.encode(contents), indent=1) + b"\n",
+    }
+    if has_data:
+        files["data.csv"] = files.get("data.csv") or rows_file.data_csv(run.sample)
+        files["expected_curves.csv"] = expected.curves_csv(results, run.curves)
+    if has_data and not is_matrix:
+        files["excluded.csv"] = rows_file.excluded_csv(run.sample)
+    files["README.md"] = documents.render(
+        "README.md",
+        report=results.id,
+        files={MANIFEST, *("".join(name.partition("/")[:2]) for name in files)},
+        matrix=is_matrix,
+        packages=literal(PACKAGES),
+        from_file=results.source.from_file,
+        sha256=results.source.sha256,
+    )
+    return _zipped(files | {MANIFEST: manifest(files)}, results)
+
+
+def fingerprint(path: Path) -> str:
+    """What the preparer sends by another route, since anyone can write a manifest."""
+    with zipfile.ZipFile(path) as archive:
+        return sha256(archive.read(MANIFEST))
+
+
+def _audit_toml(results: Results, contents: Contents, delivery: Delivery) -> bytes:
+    """It reruns from data.csv, which is clean, and names nothing outside the bundle."""
+    escaped, is_matrix = rows_file.needs_guard(results), results.layout.truth_column is None
+    settings = replace(
+        audit_file.resolved(results), logo=None, css=None, templates=None, claims=contents.claims
+    )
+    if not contents.has_data:
+        remark = "This bundle holds no rows. Give the input file with --data FILE."
+        job = Job(settings=settings, delivery=Delivery(pdf=delivery.pdf))
+        return audit_file.as_text(job, remark).encode()
+    settings = replace(
+        settings,
+        matrix="data.csv" if is_matrix else None,
+        rows="truth" if is_matrix else None,
+        format=None,
+        sheet=None,
+        header_row=None,
+        decimal="point",
+        delimiter=None if escaped else ",",
+        encoding=None if escaped else "utf-8",
+    )
+    job = Job(
+        settings=settings,
+        delivery=Delivery(pdf=delivery.pdf),
+        data=None if is_matrix else "data.csv",
+        escaped=escaped,
+    )
+    remark = "results.json has the settings with which the original input was read."
+    return audit_file.as_text(job, remark).encode()
+
+
+def _claims(run: Run) -> dict[str, bytes]:
+    named = run.results.settings.claims
+    path = run.cwd / Path(named).expanduser() if named else None
+    return {f"claims/{plain_name(path.name)}": _read(path)} if path and path.is_file() else {}
+
+
+def _original(run: Run) -> dict[str, bytes]:
+    path = run.input_file
+    assert path is not None, "outputs.check_possible refuses this"
+    content = _read(path)
+    if sha256(content) != run.results.source.sha256:
+        raise OutputError(
+            f"handoff.zip was not written, because {path} has changed since it was audited. "
+            "Run the audit again."
+        )
+    return {f"input/{plain_name(path.name)}": content}
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise OutputError(
+            f"handoff.zip was not written, because {path} can no longer be read: "
+            f"{error.strerror}. Put it back and run the audit again."
+        ) from None
+
+
+def _zipped(files: Mapping[str, bytes], results: Results) -> bytes:
+    created = datetime.fromisoformat(results.created).replace(tzinfo=None)
+    when = min(max(created, ZIP_YEARS[0]), ZIP_YEARS[1]).timetuple()[:6]
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.comment = f"{BUNDLE_MARK} for report {results.id}".encode()
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name, when)
+            entry.create_system, entry.external_attr = UNIX, REGULAR_FILE
+            # Long columns of digits take several times as long at the usual level, for little.
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED, compresslevel=3)
+    return content.getvalue()

@@ -1,0 +1,28 @@
+"""What the loader gets for a job."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from parity.handoff.audit_file import Job
+from parity.handoff.csv_text import unguarded
+from parity.handoff.rows_reader import text_frame
+from parity.model.errors import InputError
+from parity.model.settings import Settings
+
+
+def loadable(job: Job) -> tuple[Any, Settings]:
+    """Mostly the path itself. A bundle's guarded data.csv first loses its apostrophes."""
+    path = job.data or job.settings.matrix
+    if not (job.escaped and path):
+        return job.data, job.settings
+    try:
+        frame = text_frame(Path(path).read_bytes()).map(lambda cell: unguarded(str(cell)))
+        if job.settings.matrix:
+            frame = frame.iloc[:, 1:].astype(int).set_axis(list(frame.iloc[:, 0]))
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot read {path} as a bundle's data.csv: {error}. For any other file, remove "
+            "`escaped` from the audit file."
+        ) from None
+    return frame, replace(job.settings, matrix=None)

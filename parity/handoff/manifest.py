@@ -1,0 +1,70 @@
+"""SHA256SUMS, as `sha256sum -c` reads it, and bundle.json, which says what kind of bundle it is."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from parity.report.templates import TEMPLATES
+
+FORMAT = 1
+MANIFEST, CONTENTS = "SHA256SUMS", "bundle.json"
+LINE = re.compile(r"([0-9a-f]{64}) [ *](.+)")
+
+
+class Contents(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    report: str
+    build: str
+    has_data: bool
+    input_sha256: str
+    input: str | None = None
+    claims: str | None = None
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def manifest(files: Mapping[str, bytes]) -> bytes:
+    return "".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)).encode()
+
+
+def departures(files: Mapping[str, bytes]) -> Iterator[str]:
+    """How the files differ from their manifest."""
+    if MANIFEST not in files:
+        yield f"{MANIFEST} is missing."
+        return
+    listed = {MANIFEST}
+    for number, line in enumerate(files[MANIFEST].splitlines(), 1):
+        found = LINE.fullmatch(line.decode(errors="replace"))
+        if not found:
+            yield f"{MANIFEST} is damaged in line {number}."
+            continue
+        digest, name = found.groups()
+        listed.add(name)
+        if name not in files:
+            yield f"{name} is missing."
+        elif sha256(files[name]) != digest:
+            yield f"{name} has changed."
+    yield from (f"{name} was added." for name in sorted(files.keys() - listed))
+
+
+def plain_name(name: str) -> str:
+    """A file's name that every system can unpack, and that needs no escape in the manifest."""
+    return re.sub(r"[^\w.-]", "_", name)[-60:].strip(".") or "file"
+
+
+@cache
+def build() -> str:
+    """Names this exact code. The same build makes the same report from the same results."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    code = [path for path in package.rglob("*") if not path.is_relative_to(TEMPLATES)]
+    for paths in (code, TEMPLATES.rglob("*")):
+        for path in sorted(paths, key=Path.as_posix):
+            if path.is_file() and path.suffix != ".pyc":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

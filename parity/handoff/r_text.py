@@ -1,0 +1,74 @@
+"""Python values as R source: pure ASCII, so that it means the same in every locale."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+WIDTH = 100
+# R refuses a string with \u escapes beyond 10,000 characters.
+LONGEST_STRING = 2000
+ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+class Code(str):
+    """R source, to be written as it is."""
+
+
+def string(text: str) -> str:
+    if len(text) > LONGEST_STRING:
+        starts = range(0, len(text), LONGEST_STRING)
+        return f"paste0({', '.join(string(text[at : at + LONGEST_STRING]) for at in starts)})"
+    return '"' + "".join(map(_character, text)) + '"'
+
+
+def _character(char: str) -> str:
+    if char in ESCAPES or " " <= char <= "~":
+        return ESCAPES.get(char, char)
+    return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
+
+
+def number(value: float) -> str:
+    """Decimal where R cannot misread it: rounding twice needs more than four places to err."""
+    if abs(value) < 1e9 and round(value, 4) == value:
+        return repr(value).removesuffix(".0")
+    return f'exactly("{value.hex()}", about = {value!r})'
+
+
+def literal(value: Any, indent: int = 0, taken: int = 0) -> str:
+    """Of the same R type that the bridge gives. `taken` is what precedes it on its line."""
+    if isinstance(value, Code):
+        return value
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, int):
+        return f"{value}L"
+    if isinstance(value, float):
+        return number(value)
+    if isinstance(value, Mapping):
+        return _wrapped("list", arguments(value, indent + 2), indent, taken)
+    plain = value and not any(isinstance(item, Mapping) for item in value)
+    items = [literal(item, indent + 2) for item in value]
+    return _wrapped("c" if plain else "list", items, indent, taken)
+
+
+def arguments(named: Mapping[str, Any], indent: int = 0) -> list[str]:
+    return [
+        f"{name} = {literal(value, indent, len(name) + 3)}"
+        for name, value in named.items()
+        if value is not None
+    ]
+
+
+def _wrapped(function: str, items: Sequence[str], indent: int, taken: int) -> str:
+    short = f"{function}({', '.join(items)})"
+    if "\n" not in short and indent + taken + len(short) < WIDTH:
+        return short
+    lines: list[str] = []
+    for item in items:
+        if function == "c" and lines and indent + len(lines[-1]) + len(item) + 5 < WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines.append(item)
+    margin = "\n" + " " * (indent + 2)
+    return f"{function}({margin}{(',' + margin).join(lines)})"

@@ -1,0 +1,183 @@
+script_folder <- function() {
+  file <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+  if (length(file)) dirname(gsub("~+~", " ", file[1], fixed = TRUE)) else "."
+}
+
+bundled <- function(name) {
+  path <- file.path(folder, name)
+  if (!file.exists(path)) {
+    stop(name, " is not beside this script. Unpack the whole of handoff.zip and run it there. ",
+         "A bundle that was made without row-level data cannot be rerun.", call. = FALSE)
+  }
+  path
+}
+
+check_packages <- function(packages, audited_with) {
+  absent <- packages[!vapply(packages, requireNamespace, TRUE, quietly = TRUE)]
+  if (length(absent)) stop("First run: install.packages(", deparse(absent), ")", call. = FALSE)
+  for (name in c("R", packages)) {
+    here <- as.character(if (name == "R") getRversion() else utils::packageVersion(name))
+    then <- audited_with[[name]]
+    cat(name, " ", here, if (!is.null(then) && then != here) c(" (the audit had ", then, ")"), "\n",
+        sep = "")
+  }
+}
+
+# A changed row need not change any statistic, so the files are held against their checksums too.
+# cli comes with caret and yardstick.
+changed_files <- function(names) {
+  lines <- paste0(cli::hash_file_sha256(vapply(names, bundled, "")), "  ", names)
+  names[!lines %in% readLines(bundled("SHA256SUMS"))]
+}
+
+# Every cell as text, so that the labels "NA", "01" and "T" stay what they are. Text that a
+# spreadsheet would run as a formula was given a leading apostrophe, which is taken off here.
+read_text_table <- function(name) {
+  file <- file(bundled(name), "r")
+  on.exit(close(file))
+  read <- function(what, ...) {
+    scan(file, what, sep = ",", quote = "\"", na.strings = character(), encoding = "UTF-8",
+         quiet = TRUE, ...)
+  }
+  unguarded <- function(text) sub("^'", "", text)
+  heading <- unguarded(read("", nlines = 1))
+  columns <- read(as.list(heading), multi.line = FALSE)
+  stats::setNames(lapply(columns, unguarded), heading)
+}
+
+# R reads every kind of line end as \n, even inside quotes.
+as_read <- function(text) gsub("\r\n?", "\n", text)
+
+cells_in <- function(column) {
+  position <- match(as_read(column), names(cases))
+  if (is.na(position)) stop("data.csv lacks the column ", column, call. = FALSE)
+  cases[[position]]
+}
+
+labels_in <- function(column, levels) {
+  codes <- match(cells_in(column), as_read(levels))
+  if (anyNA(codes)) stop("data.csv has an unknown label in the column ", column, call. = FALSE)
+  as_classes(codes, levels)
+}
+
+# R misreads a few decimal numbers in the last bit, which can break a tie between scores. So each
+# number comes in hexadecimal too. That form is used, and the decimal one must bear it out.
+exactly <- function(hexadecimal, about) {
+  value <- as.numeric(hexadecimal)
+  near <- value == about | abs(value - about) <= pmax(1e-14 * abs(value), 1e-300)
+  if (!isTRUE(all(near))) {
+    stop("The decimal and hexadecimal forms of a number differ: ", about[!near %in% TRUE][1],
+         call. = FALSE)
+  }
+  value
+}
+
+scores_in <- function(decimal, hexadecimal) {
+  exactly(cells_in(hexadecimal), about = as.numeric(cells_in(decimal)))
+}
+
+groups_of <- function(column, name, labels) {
+  codes <- as.integer(labels_in(column, labels))
+  lapply(seq_along(labels), function(code) {
+    list(name = paste0(name, "=", labels[code]), rows = which(codes == code))
+  })
+}
+
+# Keeps a call's values in `found`, and shows its printouts and warnings. After an error the
+# call's values are absent, which the comparison reports.
+record <- function(call) {
+  tell <- function(kind, condition) {
+    cat("\n", kind, " in ", shown, ": ", conditionMessage(condition), "\n", sep = "")
+  }
+  shown <- deparse(substitute(call), nlines = 1)
+  items <- tryCatch(
+    withCallingHandlers(call, warning = function(warning) {
+      tell("Warning", warning)
+      invokeRestart("muffleWarning")
+    }),
+    error = function(error) tell("Error", error))
+  is_value <- vapply(items, function(item) !is.null(item[["statistic"]]), TRUE)
+  for (item in items[!is_value]) cat("\n> ", shown, "\n", item$text, "\n", sep = "")
+  found <<- c(found, items[is_value])
+}
+
+# Of two numbers or two curves: the status, and the values where they differ most.
+hold_against <- function(python, r, tolerance) {
+  if (!length(python) || !length(r)) return(list("MISSING", python[1], r[1], NA))
+  if (length(python) != length(r)) return(list("DIFFERENT", length(python), length(r), NA))
+  undefined <- is.na(python) & is.na(r)
+  gap <- ifelse(undefined | (python == r) %in% TRUE, 0, abs(python - r))
+  gap[is.na(gap)] <- Inf
+  allowed <- pmax(tolerance[["absolute"]], tolerance[["relative"]] * pmax(abs(python), abs(r)))
+  beyond <- gap > 0 & (is.infinite(gap) | gap > allowed)
+  worst <- which.max(if (any(beyond)) ifelse(beyond, gap, -1) else gap)
+  status <- if (any(beyond)) "DIFFERENT" else if (all(undefined)) "both undefined" else "match"
+  list(status, python[worst], r[worst], gap[worst])
+}
+
+# A row for each check of the report. A curve is compared at every point.
+compare_with_python <- function(found, tolerances) {
+  expected <- read_text_table("expected.csv")
+  curves <- read_text_table("expected_curves.csv")
+  defined <- function(text) replace(text, text == "NA", NA)
+  points <- split(as.numeric(defined(curves[["hex:python"]])), curves$check)
+  fields <- c("statistic", "model", "class", "group", "versus", "at")
+  in_r <- match(do.call(paste, c(expected[fields], sep = "\r")), vapply(found, function(item) {
+    parts <- vapply(fields, function(field) paste0("", item[[field]]), "")
+    paste(as_read(parts), collapse = "\r")
+  }, ""))
+  in_r[duplicated(in_r)] <- NA
+
+  outcomes <- lapply(seq_along(in_r), function(row) {
+    exact <- expected[["hex:python"]][row]
+    python <- if (nzchar(expected$points[row])) {
+      points[[expected$check[row]]]
+    } else if (exact == "NA" && expected$python[row] == "NA") {
+      NA
+    } else if (nzchar(exact)) {
+      exactly(exact, about = as.numeric(expected$python[row]))
+    }
+    r <- if (!is.na(in_r[row])) found[[in_r[row]]]$value
+    hold_against(as.numeric(python), as.numeric(r), tolerances[expected$tolerance[row], ])
+  })
+  part <- function(position, type) vapply(outcomes, `[[`, type, position)
+  data.frame(expected[fields], points = as.integer(expected$points), python = part(2, 0),
+             r = part(3, 0), difference = part(4, 0), status = part(1, ""),
+             stringsAsFactors = FALSE)
+}
+
+print_comparison <- function(comparison) {
+  labelled <- function(before, text) ifelse(nzchar(text), paste0(before, encodeString(text)), "")
+  heading <- paste0(labelled("Model ", comparison$model), labelled(", ", comparison$group),
+                    labelled(", against ", comparison$versus))
+  name <- paste0(comparison$statistic, labelled(", ", comparison$class),
+                 labelled(", at ", comparison$at))
+  whole_curve <- !is.na(comparison$points) & comparison$status == "match"
+  shown <- function(value) {
+    digits <- ifelse(comparison$status == "DIFFERENT", 17L, 12L)
+    ifelse(whole_curve, paste(comparison$points, "points"), sprintf("%.*g", digits, value))
+  }
+  column <- function(...) format(c(...), justify = "right")
+  lines <- paste(format(c("", name)), column("Python", shown(comparison$python)),
+                 column("R", shown(comparison$r)),
+                 column("difference", sprintf("%.1g", comparison$difference)),
+                 c("status", comparison$status), sep = "  ")
+  for (each in unique(heading)) {
+    cat("", each, lines[c(TRUE, heading == each)], sep = "\n")
+  }
+}
+
+conclude <- function(comparison, checks_in_report, changed) {
+  failed <- sum(!comparison$status %in% c("match", "both undefined"))
+  faults <- c(
+    if (failed) sprintf("%d of %d values differ or are missing.", failed, nrow(comparison)),
+    if (nrow(comparison) != checks_in_report || checks_in_report == 0) {
+      sprintf("The report has %d checks, but expected.csv has %d.", checks_in_report,
+              nrow(comparison))
+    },
+    sprintf("%s has changed since the audit.", changed))
+  cat("\n")
+  if (length(faults)) stop("FAIL. ", paste(faults, collapse = " "), call. = FALSE)
+  cat(sprintf("PASS. R agrees with Python on all %d checks. The largest difference is %.2g.\n",
+              nrow(comparison), max(comparison$difference)))
+}

@@ -1,0 +1,163 @@
+"""audit.toml, and several of them in one call."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from handoff_support import FORMULA, MARKUP, command, multiclass, scored
+from support import environment, stored
+
+import parity
+from parity.handoff import audit_file
+from parity.reference import pool
+
+FILES = Path(__file__).parent / "files"
+BASIC = 'data = "../data/cases.csv"\ntruth = "truth"\nscore = "risk"\npdf = false\n'
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    for name in ("data", "audits"):
+        (tmp_path / name).mkdir()
+    pd.DataFrame(scored()).to_csv(tmp_path / "data" / "cases.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        (tmp_path / "audits" / name).write_text(text, encoding="utf-8")
+        return Path("audits", name)
+
+    return write
+
+
+def test_paths_are_the_files_and_flags_override_it(project):
+    more = 'out = "../built"\nlevel = 0.8\nsmooth = true\nmodel-version = 1.10\nreviewer = "R. V."'
+    path = project("a.toml", BASIC + more)
+    assert command("report", path, "--level", "0.9", "--no-smooth").exit_code == 0
+    settings = stored(Path("built"))["settings"]
+    assert (settings["level"], settings["smooth"], settings["model_version"]) == (
+        0.9,
+        False,
+        "1.10",
+    )
+    assert "R. V." in Path("built", "report.html").read_text()
+    assert parity.compute(path, level=0.5)._results.settings.level == 0.5
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("treshold = 0.4", "there is no key 'treshold'. Did you mean 'threshold'"),
+        ("level = 95", "--level takes a number above 0 and below 1"),
+        ("[report]\ntitle = 'x'", "Put every key at the top level"),
+        ("audit_format = 2", "from a later parity"),
+        ("format = 1", "Write audit_format = 1"),
+        ("r = 'system'", "belongs to the machine"),
+        ("title = two words", "not valid TOML"),
+        ("claims = 3", "claims takes one path"),
+        ("handoff = 'yes'", "takes true or false"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_mend(project, line, told):
+    with pytest.raises(parity.InputError, match=re.escape(told)) as refusal:
+        audit_file.read(project("bad.toml", BASIC + line), {})
+    assert "bad.toml" in str(refusal.value)
+
+
+def test_the_saved_file_reruns_from_where_it_is(project, monkeypatch):
+    Path("data", "mine.toml").write_text("accuracy = 0.12\n")
+    flags = "--truth", "truth", "--score", "risk", "--claims", "data/mine.toml", "--title", MARKUP
+    flags += "--partial-auc", "0.8,1", "--require", "auc>=0.5", "--no-pdf"
+    assert command("report", "data/cases.csv", *flags, "--out", "deep/er").exit_code == 1
+    first = stored(Path("deep/er"))
+    saved = tomllib.loads(Path("deep/er/audit.toml").read_text())
+    assert (saved["data"], saved["claims"]) == ("../../data/cases.csv", "../../data/mine.toml")
+    assert (saved["positive"], saved["title"], saved["seed"]) == ("yes", MARKUP, 1)
+    monkeypatch.chdir("audits")
+    Path("../deep/er/results.json").unlink()
+    assert command("report", "../deep/er/audit.toml").exit_code == 1
+    again = stored(Path("../deep/er"))
+    assert (again["id"], again["checks"]) == (first["id"], first["checks"])
+
+
+def test_saved_settings_read_back_equal(project):
+    shares = {FORMULA: 0.25, "b": 0.125, MARKUP: 0.625}
+    options = {"truth": "truth", "proba": "p_", "prevalence": shares, "missing_value": ["", "?"]}
+    audit = parity.compute(multiclass(list(shares)), **options, require=["accuracy>=0.1"] * 9)
+    audit.write("out", pdf=False)
+    assert audit_file.read(Path("out/audit.toml"), {}).settings == audit._results.settings
+    assert "--data FILE" in command("report", "out/audit.toml").output
+
+
+def test_a_file_of_the_users_is_never_replaced(project):
+    path = project("audit.toml", f'# My notes\n{BASIC}out = "."\n')
+    mine = path.read_bytes()
+    assert command("report", path).exit_code == 0
+    saved = path.with_name("audit.resolved.toml")
+    edited = saved.read_bytes() + b"# An afterthought\n"
+    saved.write_bytes(edited)
+    assert command("report", path).exit_code == 0
+    assert command("render", "audits/results.json", "--no-pdf").exit_code == 0
+    assert (path.read_bytes(), saved.read_bytes()) == (mine, edited)
+
+
+def test_render_keeps_what_belongs_to_the_same_results_and_nothing_else(project):
+    path = project("a.toml", BASIC + "handoff = true\njunit = true\n")
+    command("report", path)
+    out = Path("reports", "a")
+    before = {file.name: file.read_bytes() for file in out.iterdir()}
+    assert {"audit.toml", "handoff.zip", "junit.xml"} <= before.keys()
+    assert command("render", out / "results.json", "--no-pdf").exit_code == 0
+    assert {file.name: file.read_bytes() for file in out.iterdir()} == before
+    command("render", FILES / "results.json", "--no-pdf", "--out", out)
+    assert {file.name for file in out.iterdir()} == {"report.html", "results.json", "checks.csv"}
+
+
+def test_a_batch_goes_on_past_a_bad_file_on_the_same_workers(project):
+    good = project("one #1.toml", BASIC + 'title = "<b>First</b>"')
+    bad = project("two.toml", BASIC + "scroe = 1")
+    unmet = project("three.toml", BASIC + 'require = "auc>=1"')
+    command("report", good, "--out", "warm")
+    workers = set(pool._started)
+    done = command("report", good, bad, unmet, "--out", "all", "--junit")
+    assert done.exit_code == 1
+    assert set(pool._started) <= workers
+    page = Path("all/index.html").read_text()
+    links = [Path("all", unquote(link)) for link in re.findall(r'href="([^"]+)"', page)]
+    assert all(link.is_file() for link in links)
+    assert {link.parent.name for link in links} == {"one #1", "three"}
+    for text in (
+        "&lt;b&gt;First",
+        "NOT RUN",
+        "Did you mean &#39;score",
+        "NOT MET",
+        "holds: 1 of 3",
+    ):
+        assert text in page
+    root = ElementTree.parse("all/junit.xml").getroot()
+    assert (root.get("failures"), root.get("errors")) == ("1", "1")
+
+
+def test_two_audits_never_share_a_folder(project):
+    first, second = (project(name, BASIC + 'out = "../same"') for name in ("a.toml", "b.toml"))
+    done = command("report", first, second)
+    assert done.exit_code == 2
+    assert "writes to same too" in done.output
+    assert command("report", first, first, "--out", "all").exit_code == 0
+    assert {path.name for path in Path("all").iterdir()} == {"a", "a-2", "index.html"}
+
+
+def test_an_audit_file_of_format_1_still_runs(tmp_path):
+    done = command("report", FILES / "audit.toml", "--out", tmp_path)
+    assert done.exit_code == 0
+    assert stored(tmp_path)["criteria"] == stored(FILES)["criteria"]
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, parity.cli; print({'numpy', 'pandas', 'weasyprint'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment()) == b"set()\n"

@@ -1,0 +1,197 @@
+"""reproduce.R, under plain Rscript."""
+
+import os
+import re
+import subprocess
+from collections import Counter
+
+import numpy as np
+import pytest
+from handoff_support import (
+    AWKWARD,
+    FORMULA,
+    KEEP_LABELS,
+    MARKUP,
+    command,
+    contents,
+    edit,
+    multiclass,
+    reseal,
+    scored,
+    unpack,
+)
+from support import stored
+
+import parity
+from parity.handoff import r_text
+from parity.reference import sources
+
+
+@pytest.fixture
+def reproduce(runtime):
+    """From another folder, in the C locale, and with no Python on the path."""
+
+    def run(folder):
+        return subprocess.run(
+            [runtime.rscript, "--vanilla", folder / "reproduce.R"],
+            env={"PATH": os.defpath, "LC_ALL": "C", "HOME": str(folder.parent)},
+            cwd=folder.parent,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    return run
+
+
+def bundled(audit, tmp_path):
+    assert audit.verdict == "pass"
+    audit.write(tmp_path / "out", pdf=False, handoff=True)
+    return unpack(tmp_path / "out" / "handoff.zip", tmp_path / "with space")
+
+
+def assert_reproduced(done, folder):
+    assert done.returncode == 0, done.stderr + done.stdout[-3000:]
+    count = len(stored(folder)["checks"])
+    assert f"PASS. R agrees with Python on all {count} checks" in done.stdout
+    assert len(re.findall(r"  (match|both undefined)$", done.stdout, re.M)) == count
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return parity.audit(scored(), truth="truth", score="risk")
+
+
+def test_binary_with_awkward_names_and_scores_one_bit_apart(reproduce, tmp_path):
+    rows = scored()
+    misread = 0.550586532362976  # by R, as decimal text
+    rows["risk"][:5] = misread, np.nextafter(misread, 0), np.nextafter(misread, 1), misread, 5e-324
+    data = {
+        "真值": np.where(rows["truth"] == "yes", FORMULA, "NA"),
+        'a "b", `c`\n)': rows["risk"],
+        "=marker": rows["marker"],
+        "row": np.where(rows["site"] == "North", MARKUP, "阴性"),
+    }
+    audit = parity.audit(
+        data,
+        truth="真值",
+        score=['a "b", `c`\n)', "=marker"],
+        by="row",
+        positive=FORMULA,
+        threshold=misread,
+        prevalence=1 / 3,
+        **KEEP_LABELS,
+    )
+    folder = bundled(audit, tmp_path)
+    assert_reproduced(reproduce(folder), folder)
+    assert (folder / "reproduce.R").read_bytes().isascii()
+    assert command("verify", folder).exit_code == 0
+
+
+def test_multiclass_with_awkward_labels(reproduce, tmp_path):
+    data = multiclass(AWKWARD)
+    audit = parity.audit(data, truth="truth", proba="p_", **KEEP_LABELS)
+    folder = bundled(audit, tmp_path)
+    assert sorted(stored(folder)["classes"]) == sorted(AWKWARD)
+    assert_reproduced(reproduce(folder), folder)
+    assert command("verify", folder).exit_code == 0
+
+
+def test_bootstrap_and_the_other_slow_methods(reproduce, tmp_path):
+    audit = parity.audit(
+        scored(),
+        truth="truth",
+        score=["risk", "marker"],
+        by="site",
+        bootstrap=20,
+        venkatraman=20,
+        seed=-7,
+        level=0.9,
+        partial_auc=(0.7, 1),
+        at_specificity=0.9,
+        smooth=True,
+        power=0.8,
+    )
+    folder = bundled(audit, tmp_path)
+    done = reproduce(folder)
+    assert_reproduced(done, folder)
+    assert f"{audit.value('auc_boot_lower', model='risk'):.12g}" in done.stdout
+
+
+def test_a_bare_matrix(reproduce, tmp_path):
+    (tmp_path / "m.csv").write_text(",+,-\n+,26,14\n-,15,58\n")
+    audit = parity.audit(matrix=tmp_path / "m.csv", rows="prediction", positive="+")
+    folder = bundled(audit, tmp_path)
+    assert_reproduced(reproduce(folder), folder)
+    assert command("verify", folder).exit_code == 0
+
+
+def test_a_changed_row_fails_on_the_numbers_even_with_a_new_manifest(plain, reproduce, tmp_path):
+    folder = bundled(plain, tmp_path)
+    edit(folder / "data.csv", '1,"yes"', '1,"no"')
+    reseal(folder)
+    done = reproduce(folder)
+    assert done.returncode == 1
+    assert re.search(r"^accuracy .* DIFFERENT$", done.stdout, re.M)
+    assert "PASS" not in done.stdout
+
+
+def test_a_change_that_moves_no_statistic_fails_too(plain, reproduce, tmp_path):
+    folder = bundled(plain, tmp_path)
+    edit(folder / "data.csv", '1,"yes"', '99,"yes"')
+    done = reproduce(folder)
+    assert done.returncode == 1
+    assert "FAIL. data.csv has changed since the audit." in done.stderr
+
+
+def test_each_kind_of_wrong_expectation_is_caught(plain, reproduce, tmp_path):
+    folder = bundled(plain, tmp_path)
+    lines = [line.split(",") for line in (folder / "expected.csv").read_text().splitlines()]
+    named = {line[1].strip('"'): line for line in reversed(lines)}
+    shifted = plain.value("auc") + 1e-10
+    named["auc"][-2:] = repr(shifted), shifted.hex()
+    named["kappa"][-2:] = "NA", "NA"
+    named["mcc"][-2:] = "", ""
+    lines.remove(named["brier"])
+    (folder / "expected.csv").write_text("".join(",".join(line) + "\n" for line in lines))
+    points = (folder / "expected_curves.csv").read_text().splitlines()
+    inner = 20 + next(at for at, p in enumerate(points) if p.startswith(named["roc_curve"][0]))
+    points[inner] = f"{named['roc_curve'][0]},0x1.23p-1"
+    points = [point for point in points if not point.startswith(named["pr_curve"][0])]
+    (folder / "expected_curves.csv").write_text("\n".join(points) + "\n")
+    reseal(folder)
+    done = reproduce(folder)
+    assert done.returncode == 1
+    assert dict(re.findall(r"^(\w+) .* (DIFFERENT|MISSING)$", done.stdout, re.M)) == {
+        "auc": "DIFFERENT",
+        "kappa": "DIFFERENT",
+        "roc_curve": "DIFFERENT",
+        "mcc": "MISSING",
+        "pr_curve": "MISSING",
+    }
+    assert f"but expected.csv has {len(lines) - 1}" in done.stderr
+
+
+def test_it_holds_the_bridges_own_code_and_no_row(plain, tmp_path):
+    plain.write(tmp_path, pdf=False, handoff=True)
+    script = contents(tmp_path / "handoff.zip")["reproduce.R"].decode()
+    for source in sources.STATISTICS:
+        assert source.read_text().strip() in script
+    assert max(Counter(re.findall(r"^(\w+) <- ", script, re.M)).values()) == 1
+    for score in scored()["risk"].tolist():
+        assert repr(score)[:9] not in script
+        assert score.hex() not in script
+
+
+def test_r_reads_our_literals_exactly(rscript, tmp_path):
+    numbers = [0.1, 0.95, -3.0, 123456.7891, 0.550586532362976, 1e-300, 5e-324, 1.7e308]
+    texts = [*AWKWARD, "\x1b😀\u202e", "长" * 12_000]
+    (tmp_path / "literals.R").write_text(
+        "exactly <- function(hex, about) as.numeric(hex)\n"
+        "show <- function(bytes) cat(paste(bytes, collapse = ''), fill = TRUE)\n"
+        f"show(writeBin({r_text.literal(numbers)}, raw()))\n"
+        f"for (text in {r_text.literal(texts)}) show(charToRaw(text))\n"
+    )
+    first, *rest = map(bytes.fromhex, rscript(f"source('{tmp_path}/literals.R')").split())
+    assert np.frombuffer(first).tolist() == numbers
+    assert [each.decode() for each in rest] == texts
