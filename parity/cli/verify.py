@@ -27,6 +27,11 @@ MOST_LINES = 20
     help="The original input: for a bundle without rows, or to check data.csv against it.",
 )
 @click.option(
+    "--fingerprint",
+    metavar="SHA256",
+    help="What parity printed for the preparer. It shows that the manifest is theirs.",
+)
+@click.option(
     "--max-size",
     type=click.IntRange(min=1),
     default=1024,
@@ -35,7 +40,9 @@ MOST_LINES = 20
     help="Refuse a bundle that unpacks to more.",
 )
 @machine_options
-def verify(bundle: Path, data: Path | None, max_size: int, **machine: Any) -> None:
+def verify(
+    bundle: Path, data: Path | None, fingerprint: str | None, max_size: int, **machine: Any
+) -> None:
     """Check a bundle's hashes, recompute both sides, and say what changed.
 
     No code in the bundle is run. Exit status: 0 nothing changed, or only versions; 1 a file or
@@ -47,7 +54,8 @@ def verify(bundle: Path, data: Path | None, max_size: int, **machine: Any) -> No
         from parity.handoff.received import read_bundle
         from parity.handoff.verify import verify_bundle
 
-        found = verify_bundle(read_bundle(bundle, max_size * 2**20), data, session, progress)
+        received = read_bundle(bundle, max_size * 2**20)
+        found = verify_bundle(received, data, fingerprint, session, progress)
     _print(found)
     sys.exit(STATUSES[found.verdict])
 

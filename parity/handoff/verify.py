@@ -4,6 +4,7 @@ Whoever changes a file can write a new manifest too, so nothing here relies on t
 that the bundle names is opened: not its logo, style sheet, templates, claims or matrix.
 """
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -53,13 +54,17 @@ class Unsound(Exception):
 
 
 def verify_bundle(
-    bundle: Received, original: Path | None, session: Session, progress: Progress
+    bundle: Received,
+    original: Path | None,
+    fingerprint: str | None,
+    session: Session,
+    progress: Progress,
 ) -> Findings:
     files = bundle.files
     found = Findings(len(files) - 1, identity=[str(bundle.path)])
     found.files += [*bundle.faults, *departures(files)]
     if MANIFEST in files:
-        found.identity.append(f"Fingerprint {sha256(files[MANIFEST])}")
+        _check_fingerprint(sha256(files[MANIFEST]), fingerprint, found)
     _refuse_later_format(files)
     try:
         contents, stored, settings = _description(files)
@@ -79,6 +84,19 @@ def verify_bundle(
         found.files += [str(fault)] * (str(fault) not in found.files)
         found.gaps += ["They could not be recomputed."] * (not found.recomputed)
     return found
+
+
+def _check_fingerprint(actual: str, stated: str | None, found: Findings) -> None:
+    found.identity.append(f"Fingerprint {actual}")
+    if stated is None:
+        found.notes.append(
+            "The PDF and the workbook are checked by hash alone. To know that the hashes are the "
+            "preparer's, give their --fingerprint."
+        )
+    elif not re.fullmatch(r"[0-9a-fA-F]{64}", stated.strip()):
+        raise InputError(f"--fingerprint takes all 64 hexadecimal digits; got {stated!r}.")
+    elif stated.strip().lower() != actual:
+        found.files.append(f"{MANIFEST} is not the one that has that fingerprint.")
 
 
 @contextmanager

@@ -23,8 +23,9 @@ from handoff_support import (
 from support import stored
 
 import parity
-from parity.handoff import r_text
+from parity.handoff import r_text, script
 from parity.reference import sources
+from parity.reference.steps import r_settings, steps
 
 
 @pytest.fixture
@@ -174,13 +175,32 @@ def test_each_kind_of_wrong_expectation_is_caught(plain, reproduce, tmp_path):
 
 def test_it_holds_the_bridges_own_code_and_no_row(plain, tmp_path):
     plain.write(tmp_path, pdf=False, handoff=True)
-    script = contents(tmp_path / "handoff.zip")["reproduce.R"].decode()
+    text = contents(tmp_path / "handoff.zip")["reproduce.R"].decode()
     for source in sources.STATISTICS:
-        assert source.read_text().strip() in script
-    assert max(Counter(re.findall(r"^(\w+) <- ", script, re.M)).values()) == 1
+        assert source.read_text().strip() in text
+    assert max(Counter(re.findall(r"^(\w+) <- ", text, re.M)).values()) == 1
     for score in scored()["risk"].tolist():
-        assert repr(score)[:9] not in script
-        assert score.hex() not in script
+        assert repr(score)[:9] not in text
+        assert score.hex() not in text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pred": "pred"},
+        {"pred": "pred", "proba": "p_", "by": "many"},
+        {"pred": "pred", "score": ["risk", "marker"], "by": ["site", "many"], "agreement": True},
+        {"score": "marker", "direction": "lower", "bootstrap": 5, "by": "site"},
+    ],
+)
+def test_the_calls_planned_from_stored_results_are_the_bridges(options):
+    rows = scored()
+    rows |= {"pred": rows["truth"][::-1], "p_yes": rows["risk"], "p_no": 1 - rows["risk"]}
+    rows["many"] = np.minimum(np.arange(40) // 3, 10)
+    audit = parity.compute(rows, truth="truth", **options)
+    outline, settings = script._outline(audit._results), audit._results.settings
+    assert steps(outline, settings) == steps(audit._sample, settings)
+    assert r_settings(outline, settings) == r_settings(audit._sample, settings)
 
 
 def test_r_reads_our_literals_exactly(rscript, tmp_path):

@@ -1,4 +1,4 @@
-"""parity verify, on bundles that were changed in every way that we can think of."""
+"""parity verify, on untouched and on changed bundles."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from handoff_support import command, edit, reseal, scored, unpack
 from support import stored
 
 import parity
+from parity.handoff.bundle import fingerprint
 
 FILES = Path(__file__).parent / "files"
 
@@ -91,6 +92,15 @@ def test_other_changes_behind_a_new_manifest(folder, name, old, new, told):
     edit(folder / name, old, new)
     reseal(folder)
     assert_verify(folder, 1, told)
+
+
+def test_the_preparers_fingerprint_exposes_a_new_manifest(archive, folder):
+    stated = "--fingerprint", fingerprint(archive)
+    assert_verify(folder, 0, more=stated)
+    (folder / "checks.xlsx").write_text("another workbook")
+    reseal(folder)
+    assert_verify(folder, 0, "checked by hash alone")
+    assert_verify(folder, 1, "not the one that has that fingerprint", more=stated)
 
 
 def test_forged_numbers_are_judged_by_our_tolerances(folder):
