@@ -15,6 +15,7 @@ MOST_FILES = 1000
 # What a file manager leaves behind by looking.
 LITTER = {".DS_Store", "__MACOSX", "Thumbs.db"}
 SIGNS = {MANIFEST, CONTENTS}
+REPORT_FILES = ("report.html", "report.pdf", "results.json", "checks.csv")
 ENCRYPTED = 1
 
 
@@ -30,10 +31,13 @@ def read_bundle(path: Path, most_bytes: int) -> Received:
         if path.is_dir() and not any((path / name).exists() for name in SIGNS):
             if not (path / "handoff.zip").is_file():
                 raise _no_bundle(path)
-            path = path / "handoff.zip"
-        if not (path.is_dir() or path.is_file()):
+            received = _from_report_folder(path, most_bytes)
+        elif path.is_dir():
+            received = _from_folder(path, most_bytes)
+        elif path.is_file():
+            received = _from_zip(path, most_bytes)
+        else:
             raise InputError(f"There is no file or folder {path}. Name a handoff.zip.")
-        received = _from_folder(path, most_bytes) if path.is_dir() else _from_zip(path, most_bytes)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
     except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError) as error:
@@ -80,6 +84,18 @@ def _from_zip(path: Path, most_bytes: int) -> Received:
                     received.files[name] = file.read(entry.file_size + 1)
             except (zipfile.BadZipFile, zlib.error, EOFError):
                 received.faults.append(f"{name} is damaged in the archive.")
+    return received
+
+
+def _from_report_folder(folder: Path, most_bytes: int) -> Received:
+    """Whoever names the folder would sign the report that lies there, not the one in the zip."""
+    received = _from_zip(folder / "handoff.zip", most_bytes)
+    for name in REPORT_FILES:
+        loose, packed = folder / name, received.files.get(name, b"")
+        if loose.is_file() and (
+            loose.stat().st_size != len(packed) or loose.read_bytes() != packed
+        ):
+            received.faults.append(f"{name} beside handoff.zip is not the one inside it.")
     return received
 
 

@@ -118,6 +118,19 @@ def test_render_keeps_what_belongs_to_the_same_results_and_nothing_else(project)
     assert {file.name for file in out.iterdir()} == {"report.html", "results.json", "checks.csv"}
 
 
+def test_render_takes_its_look_from_flags_and_reads_no_stored_path(project):
+    project("ours.css", "h1 { color: #123456 }")
+    command("report", project("a.toml", BASIC + 'css = "ours.css"'))
+    results, page = Path("reports/a/results.json"), Path("reports/a/report.html")
+    before = results.read_bytes()
+    assert "#123456" in page.read_text()
+    assert "had --css" in command("render", results, "--no-pdf").output
+    assert "#123456" not in page.read_text()
+    command("render", results, "--no-pdf", "--css", "audits/ours.css", "--lang", "zh")
+    assert all(text in page.read_text() for text in ("#123456", "混淆矩阵"))
+    assert results.read_bytes() == before
+
+
 def test_a_batch_goes_on_past_a_bad_file_on_the_same_workers(project):
     good = project("one #1.toml", BASIC + 'title = "<b>First</b>"')
     bad = project("two.toml", BASIC + "scroe = 1")

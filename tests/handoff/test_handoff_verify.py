@@ -59,6 +59,13 @@ def test_an_untouched_bundle_as_zip_folder_and_zipped_again(archive, folder, tmp
     assert_verify(again, 0)
 
 
+def test_a_report_folder_must_hold_the_report_that_its_bundle_does(archive, tmp_path):
+    out = shutil.copytree(archive.parent, tmp_path / "out")
+    assert_verify(out, 0)
+    edit(out / "report.html", "<h1>", "<h1>Not ")
+    assert_verify(out, 1, "report.html beside handoff.zip is not the one inside it.")
+
+
 def test_changed_missing_and_added_files_are_named(folder):
     edit(folder / "report.html", "Classifier audit", "Another title")
     (folder / "checks.xlsx").unlink()
