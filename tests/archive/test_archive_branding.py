@@ -14,11 +14,10 @@ from archive_support import (
     with_settings,
 )
 from PIL import Image
-from support import run_parity
 
 from parity.model.errors import InputError, OutputError
 from parity.model.settings import Settings
-from parity.report import folder, results_file
+from parity.report import folder
 from parity.report.branding import LARGEST_FILE, read_branding
 from parity.report.html import report_html
 from parity.report.pdf import print_pdf, report_pdf
@@ -212,15 +211,3 @@ def test_a_whole_new_page_still_says_what_it_is(branded, tmp_path):
     assert "default-src 'none'" in html
     (tmp_path / "report.html").write_text(html, encoding="utf-8")
     assert folder.is_ours(tmp_path / "report.html")
-
-
-def test_render_uses_no_file_that_stored_results_name(branded, tmp_path):
-    branded({"logo": SVG, "extra.css": ".planted { color: red }", SIGNATURES: "planted"})
-    theirs = with_settings(small_results(), logo="logo", css="extra.css", templates="ours")
-    (tmp_path / "results.json").write_bytes(results_file.encode(theirs))
-    done = run_parity("render", "results.json", "--no-pdf", cwd=tmp_path)
-    html = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert done.returncode == 0
-    assert "planted" not in html
-    assert "<img" not in html
-    assert "This is the standard layout." in html

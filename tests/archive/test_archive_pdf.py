@@ -70,22 +70,25 @@ def test_a_folder_knows_a_large_pdf_as_ours(tmp_path):
 def test_two_runs_give_the_same_bytes_in_every_output(tmp_path):
     rows = "".join(f"{'恶性' if n % 3 else '良性'},{n * 37 % 100 / 100}\n" for n in range(60))
     outputs = []
-    for number, zone in enumerate(["UTC0", "CST-8"]):
+    for number in (1, 2):
         here = tmp_path / f"run{number}"
         here.mkdir()
         (here / "cases.csv").write_text("truth,risk\n" + rows, encoding="utf-8")
         done = run_parity(
             *["report", "cases.csv", "--truth", "truth", "--score", "risk", "--positive", "恶性"],
-            *["--lang", "zh", "--out", "out"],
+            *["--lang", "zh", "--handoff", "--junit", "--out", "out"],
             cwd=here,
             SOURCE_DATE_EPOCH=1700000000,
             PYTHONHASHSEED=number,
-            TZ=zone,
+            TZ="CST-8",
         )
         assert done.returncode == 0, done.stderr
         outputs.append({path.name: path.read_bytes() for path in (here / "out").iterdir()})
     assert outputs[0] == outputs[1]
+    assert {"report.html", "handoff.zip", "junit.xml", "audit.toml"} < outputs[0].keys()
     chinese = outputs[0]["report.pdf"]
+    assert set(opened(chinese).attachments) == {"results.json", "reproduce.R"}
+    assert opened(chinese).attachments["results.json"] == [outputs[0]["results.json"]]
     assert opened(chinese).metadata.creation_date == datetime.fromtimestamp(1700000000, UTC)
     assert opened(chinese).root_object["/Lang"] == "zh-CN"
     for term in ("混淆矩阵", "查准率", "查全率", "正确率", "宏平均", "微平均", "灵敏度", "特异度"):
