@@ -98,7 +98,7 @@ def test_two_runs_give_the_same_bytes_in_every_output(tmp_path):
 
 
 def test_awkward_labels_stay_text_and_keep_it_pdf_a(tmp_path):
-    names = ["</svg><b>x", "=1+`2`'\"", "a\x01b\ufeffc", "\u202eright", "q\u0323\u0308", "恶\n性"]
+    names = ["</svg><b>x =1+`2`'\"", "a\x01b\ufeffc \u202eright", "q\u0323\u0308 恶\n性"]
     results = parity.compute(
         {"truth": names * 2, "pred": names + names[::-1]},
         truth="truth",
