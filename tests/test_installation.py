@@ -20,6 +20,12 @@ def run(*command, **more):
     return done.stdout
 
 
+def remove_later(folder):
+    """Removing gigabytes of small files can take longer than the tests."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.run(["sh", "-c", 'rm -rf "$0" &', folder], check=True, **quiet)
+
+
 @pytest.fixture
 def no_r(tmp_path):
     """The environment of a machine that has no R at all."""
@@ -96,7 +102,7 @@ def fresh_home(tmp_path_factory):
     ]
     said = [each.communicate(timeout=900)[1] for each in runs]
     yield home, halfway, [each.returncode for each in runs], said
-    shutil.rmtree(home)
+    remove_later(home)
 
 
 def test_an_interrupted_install_is_noticed_and_redone_once(fresh_home):
@@ -150,7 +156,7 @@ def clean_python(tmp_path_factory):
         run("git", *command, cwd=folder / "project")
     run(sys.executable, "-m", "venv", folder / "venv")
     yield folder / "venv" / "bin", folder / "project"
-    shutil.rmtree(folder)
+    remove_later(folder)
 
 
 def installed_demo(binaries, folder, *options, **changes):

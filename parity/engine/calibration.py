@@ -1,5 +1,6 @@
 """Whether probabilities can be taken at face value (Cox, 1958)."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -9,10 +10,11 @@ from parity.engine.curve import Curve
 from parity.engine.proportions import PROPORTION_INTERVALS
 from parity.engine.undefined import Number, Undefined, Values, all_of
 from parity.model.message import message
-from parity.model.sample import Floats
+from parity.model.sample import Floats, Integers
 from parity.model.settings import Settings
 
 BINS = 10
+SCORES_AT_ONCE = 1 << 14  # few enough to stay in the processor's cache
 MOST_NEWTON_STEPS = 200
 LEAST_LOGIT_RANGE = 1e-4
 LARGEST_STANDARD_ERROR = 100
@@ -32,41 +34,64 @@ def certain_rows(curve: Curve) -> int:
 
 def calibration_line(curve: Curve) -> Values:
     inner = slice(curve.scores.searchsorted(0, "right"), curve.scores.searchsorted(1))
-    cases, controls = curve.cases[inner].astype(float), curve.controls[inner].astype(float)
+    cases, controls = curve.cases[inner], curve.controls[inner]
     if not cases.any() or not controls.any():
         return all_of("calibration_intercept calibration_slope", ONE_OUTCOME)
     logits = logit(curve.scores[inner])
-    ones = np.ones((1, len(logits)))
-    with_cases, with_controls = np.flatnonzero(cases), np.flatnonzero(controls)
+    (first_case, last_case), (first_control, last_control) = map(_span, (cases, controls))
     slope: Number
     if logits[-1] - logits[0] < LEAST_LOGIT_RANGE:
         slope = CONSTANT
-    elif with_controls[-1] <= with_cases[0] or with_cases[-1] <= with_controls[0]:
+    elif last_control <= first_case or last_case <= first_control:
         slope = SEPARATED
     else:
-        slope = _last_coefficient(np.vstack([ones, logits - logits.mean()]), 0.0, cases, controls)
+        slope = _maximise(_Likelihood(logits - logits.mean(), cases, controls, with_slope=True))
     return {
-        "calibration_intercept": _last_coefficient(ones, logits, cases, controls),
+        "calibration_intercept": _maximise(_Likelihood(logits, cases, controls, with_slope=False)),
         "calibration_slope": slope,
     }
 
 
-def _last_coefficient(
-    design: Floats, offset: Floats | float, cases: Floats, controls: Floats
-) -> Number:
-    """Logistic maximum likelihood by Newton's method, halving any step that overshoots."""
-    rows = cases + controls
+def _span(counts: Integers) -> tuple[int, int]:
+    present = counts > 0
+    return int(present.argmax()), len(counts) - 1 - int(present[::-1].argmax())
 
-    def derivatives(coefficients: Floats) -> tuple[Floats, Floats]:
-        linear = coefficients @ design + offset
-        odds = np.exp(-np.abs(linear))
-        rarer = odds / (1 + odds)
-        # Whole and tiny parts are summed apart, so that neither swallows the other.
-        likely = linear > 0
-        whole, tiny = cases - rows * likely, np.copysign(rows * rarer, likely - 0.5)
-        return design @ whole + design @ tiny, (design * (rows * rarer * (1 - rarer))) @ design.T
 
-    coefficients = np.zeros(len(design))
+@dataclass(frozen=True)
+class _Likelihood:
+    """Of a logistic model with an intercept, and a slope that is either fitted or fixed at 1."""
+
+    logits: Floats
+    cases: Integers
+    controls: Integers
+    with_slope: bool
+
+    def derivatives(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """The score and the information."""
+        size = len(coefficients)
+        slope = coefficients[1] if self.with_slope else 1
+        score, information = np.zeros(2), np.zeros((2, 2))
+        for start in range(0, len(self.logits), SCORES_AT_ONCE):
+            part = slice(start, start + SCORES_AT_ONCE)
+            x, cases = self.logits[part], self.cases[part]
+            rows, linear = cases + self.controls[part], coefficients[0] + slope * x
+            odds = np.exp(-np.abs(linear))
+            rarer = odds / (1 + odds)
+            expected = rows * rarer
+            # Whole and tiny parts are summed apart, so that neither swallows the other.
+            whole, tiny = cases - rows * ~np.signbit(linear), np.copysign(expected, linear)
+            score += whole.sum() + tiny.sum(), (whole * x).sum() + (tiny * x).sum()
+            weights = expected * (1 - rarer)
+            moments = weights.sum(), (weights * x).sum(), (weights * x * x).sum()
+            information += moments[:2], moments[1:]
+        return score[:size], information[:size, :size]
+
+
+def _maximise(likelihood: _Likelihood) -> Number:
+    """The last coefficient, by Newton's method. A step that overshoots is halved."""
+    derivatives = likelihood.derivatives
+    extremes = np.vstack([np.ones(2), likelihood.logits[[0, -1]]])[: 1 + likelihood.with_slope]
+    coefficients = np.zeros(len(extremes))
     score, information = derivatives(coefficients)
     reach = 8.0
     for _ in range(MOST_NEWTON_STEPS):
@@ -74,7 +99,7 @@ def _last_coefficient(
             step = np.linalg.lstsq(information, score, rcond=0)[0]
         if not np.isfinite(step).all() or (score.any() and not step.any()):
             step = score * 1e6
-        size = float(np.abs(step @ design).max())
+        size = float(np.abs(step @ extremes).max())
         if (np.abs(step) <= 1e-10 * np.maximum(1, np.abs(coefficients))).all():
             precision = np.linalg.det(information) / np.linalg.det(information[:-1, :-1])
             determined = precision >= LARGEST_STANDARD_ERROR**-2

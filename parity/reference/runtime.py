@@ -31,6 +31,8 @@ QUICK_AND_STEADY = {
     # Loading caret spends half its time collecting garbage from R's small starting heap.
     "R_NSIZE": "4M",
     "R_VSIZE": "256M",
+    "R_ENABLE_JIT": "0",  # our R code has no loops that would repay compiling it
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # long vectors then cost far fewer page faults
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "LANGUAGE": "en",

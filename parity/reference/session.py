@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from itertools import chain
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -163,9 +164,7 @@ class Session:
         """Each worker takes its own kind of step first, then helps with what is left."""
         with self._lock:
             own = (each for each in self._waiting if self._steps[each].needs_caret == for_caret)
-            index = next(own, None)
-            if index is None and self._waiting:
-                index = self._waiting[-1]
+            index = next(chain(own, self._waiting), None)
             if index is not None:
                 self._waiting.remove(index)
             return index

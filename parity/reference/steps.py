@@ -54,11 +54,10 @@ def steps(sample: Sample, settings: Settings) -> list[Step]:
     found: list[Step] = []
     for number, model in enumerate(sample.models, 1):
         everywhere = list(_for_any_rows(sample, settings, model))
-        found += (Step(function, {"model": number}, model.name) for function in everywhere)
-        found += (
-            Step(function, {"model": number, **more}, model.name)
-            for function, more in _for_all_rows(sample, settings, model)
-        )
+        calls = [(name, {}) for name in everywhere] + list(_for_all_rows(sample, settings, model))
+        # R keeps only its latest curve, so the steps that use it stay together.
+        calls.sort(key=lambda call: call[0].startswith(("calibration", "net_benefit")))
+        found += (Step(name, {"model": number, **more}, model.name) for name, more in calls)
         found += (
             Step(function, {"model": number, "group": group}, model.name, name)
             for group, name in enumerate(groups, 1)

@@ -49,6 +49,11 @@ bridge_end <- function() {
 # Values leave as one vector of doubles: a logical NA would reach Python as a huge integer.
 bridge_step <- function(step, arguments) {
   warnings <- character()
+  if (length(bridge$audit$truth) > 2e6) {
+    # The last step's leavings would add to this one's peak.
+    if (step == "calibration_line") bridge$audit$cache$curve <- bridge$audit$cache$curve_key <- NULL
+    gc()
+  }
   items <- withCallingHandlers(
     do.call(step, c(list(quote(bridge$audit)), arguments)),
     warning = function(warning) {

@@ -6,14 +6,13 @@ point_columns <- c(
   true_negatives = "tn")
 
 # A row for each tied threshold, the most sensitive first.
-best_points <- function(curve, rule) {
+best_points <- function(curve, rule, columns = "threshold") {
   pROC::coords(curve, "best", best.method = sub("-", ".", rule), best.weights = c(1, 0.5),
-               ret = "threshold", transpose = FALSE)
+               ret = unname(columns), transpose = FALSE)
 }
 
-point_values <- function(curve, by, value) {
-  found <- pROC::coords(curve, value, input = by, ret = unname(point_columns), transpose = FALSE)
-  values <- pick(found, point_columns)
+point_values <- function(found) {
+  values <- pick(found[1, ], point_columns)
   # pROC multiplies shares back into counts, which leaves rounding in the last bit.
   counts <- c("true_positives", "false_negatives", "false_positives", "true_negatives")
   values[counts] <- lapply(values[counts], round)
@@ -29,11 +28,12 @@ operating_points <- function(audit, model) {
       if (is.null(curve)) {
         values <- undefined(names(point_columns))
       } else if (rule) {
-        tied <- best_points(curve, point$by)$threshold
-        best[] <- list(tied[1], length(tied))
-        values <- point_values(curve, "threshold", tied[1])
+        tied <- best_points(curve, point$by, point_columns)
+        best[] <- list(tied$threshold[1], nrow(tied))
+        values <- point_values(tied)
       } else {
-        values <- point_values(curve, point$by, point$value)
+        values <- point_values(pROC::coords(curve, point$value, input = point$by,
+                                            ret = unname(point_columns), transpose = FALSE))
       }
       c(if (rule) readings(audit, model, best, curve_class(audit, event)),
         readings(audit, model, values, audit$classes[event], at = point$name))

@@ -35,9 +35,17 @@ precision_recall <- function(audit, model, group = NULL) {
 # The last coefficient of a logistic fit, or NA if its standard error is above 100.
 logistic_coefficient <- function(design, outcome, offset = numeric(length(outcome))) {
   # The warnings are about fitted values near 0 and 1, which are dealt with next.
-  fit <- suppressWarnings(stats::glm.fit(
-    design, outcome, offset = offset, family = stats::binomial(), intercept = FALSE,
-    control = list(epsilon = 1e-12, maxit = 25)))
+  glm_fit <- function(design, outcome, offset, start = NULL) {
+    suppressWarnings(stats::glm.fit(
+      design, outcome, offset = offset, start = start, family = stats::binomial(),
+      intercept = FALSE, control = list(epsilon = 1e-12, maxit = 25)))
+  }
+  start <- NULL
+  if (length(outcome) > 2e5) {  # a start from some rows saves passes over them all
+    some <- seq(1, length(outcome), by = 17)
+    start <- glm_fit(design[some, , drop = FALSE], outcome[some], offset[some])$coefficients
+  }
+  fit <- glm_fit(design, outcome, offset, if (!anyNA(start)) start)
   if (!fit$converged || max(abs(fit$linear.predictors)) > 15) {
     fit <- extreme_logistic_fit(design, outcome, offset)
   }
