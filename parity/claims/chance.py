@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, comb, floor, isfinite, prod, remainder
 from typing import NamedTuple
 
+from parity.catalogue import table
 from parity.claims.mistakes import Outcome
 from parity.claims.quantity import Quantity
 from parity.claims.scene import Scene
@@ -21,6 +22,7 @@ DENOMINATORS = {
     "recall": "positives",
     "specificity": "negatives",
 }
+OF_FEW_COUNTS = {row.id for family in (table.OVERALL, table.BY_CLASS) for row in family.statistics}
 
 
 class Odds(NamedTuple):
@@ -54,7 +56,17 @@ def odds(
     places = {round(value / step) for value in near if abs(remainder(value, step)) <= slack}
     own = {round(right / step)} if isfinite(right) else set()
     fitting = max(1, sum(first <= place <= last for place in places - own))
-    return Odds(fitting, max(fitting, last - first + 1 - len(own)))
+    possible = min(last - first + 1 - len(own), _reachable(quantity, scene))
+    return Odds(fitting, max(fitting, possible))
+
+
+def _reachable(quantity: Quantity, scene: Scene) -> int:
+    """Roughly how many nearby values a model can have on so few rows, whatever the digits."""
+    rows = int(scene.table.sum())
+    if quantity.key.statistic in OF_FEW_COUNTS:
+        return rows
+    # An AUC moves in steps of 1 / (positives × negatives), and 0.2 of its range is near.
+    return max(rows, rows * rows // 20)
 
 
 def _lattice(written: Written, quantity: Quantity, scene: Scene) -> float:

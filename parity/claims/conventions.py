@@ -35,7 +35,8 @@ def _mean(values: Floats, scene: Scene, averaging: str, *, left_out: bool = Fals
     """An undefined class counts as 0 unless it is left out."""
     weights = scene.table.sum(axis=1) if averaging == "weighted" else np.ones(len(values))
     weights = weights * ~np.isnan(values) if left_out else weights
-    return float(np.nan_to_num(values) @ weights / weights.sum()) if weights.any() else nan
+    counted = np.where(np.isnan(values) | (weights == 0), 0, values)
+    return float(counted @ weights / weights.sum()) if weights.any() else nan
 
 
 def _harmonic(first: float, second: float) -> float:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from parity.claims.stated import Context, Path, Stated, cells, is_value, values
+from parity.claims.vocabulary import BY_LETTERS, words
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
 Grid = Sequence[Sequence[str]]
 
+NAME_HEADS = {"name", "metric", "statistic", "measure", "key", "指标"}
 VALUE_HEADS = {"value", "values", "claimed", "claim", "estimate", ".estimate", "score", "result"}
 # yardstick's word for the kind of average, where there is none to speak of.
 NO_AVERAGING = {"binary", "standard", "multiclass"}
@@ -33,14 +35,49 @@ def from_grid(
         yield from cells(path, body, context, (header, header))
     elif _all_classes(header[1:], context) and _all_classes([row[0] for row in body], context):
         yield from _labelled_matrix(path, header, body, context, axes or (header[0], ""))
-    elif is_value(header[-1]) and header[0] and not _all_classes(header[1:], context):
+    elif _has_row_numbers(header, body):
+        yield from from_grid(path, [row[1:] for row in (header, *body)], context)
+    elif _lacks_header(header, body, context):
         yield from _long(path, grid)
-    elif header[-1].casefold() in VALUE_HEADS:
+    elif _heads_values(header, context):
         yield from _long(path, body, header)
-    elif not header[0] or not all(is_value(row[0]) for row in body) or len(body) > 1:
-        yield from _wide(path, header, body)
-    else:
+    elif _holds_values(header[0], body, context):
         yield from _wide(path, ["", *header], [["", *row] for row in body])
+    else:
+        yield from _wide(path, header, body)
+
+
+def _holds_values(name: str, body: Grid, context: Context) -> bool:
+    """Whether the first column is a statistic like the others, and so labels no row."""
+    labels = (context.class_named(row[0]) or context.model_named(row[0]) for row in body)
+    return bool(name) and is_value(body[0][0]) and (_is_statistic(name) or not all(labels))
+
+
+def _is_statistic(text: str) -> bool:
+    return "".join(words(text)) in BY_LETTERS
+
+
+def _has_row_numbers(header: Sequence[str], body: Grid) -> bool:
+    """As pandas and R write them. Several numbered rows of values are classes instead."""
+    if header[0] or len(header) < 2 or not body or not all(row[0].isdigit() for row in body):
+        return False
+    return len(body) == 1 or not is_value(body[0][1])
+
+
+def _lacks_header(header: Sequence[str], body: Grid, context: Context) -> bool:
+    if not body or (_is_statistic(header[0]) and not is_value(body[0][0])):
+        return True
+    return bool(header[0]) and is_value(header[-1]) and not _all_classes(header[1:], context)
+
+
+def _heads_values(header: Sequence[str], context: Context) -> bool:
+    """Whether the last column's name says nothing, like 'value' or a bare Series's '0'."""
+    name = header[-1]
+    if context.model_named(name):
+        return False
+    if name.casefold() in VALUE_HEADS or list(header) == ["", "0"]:
+        return True
+    return len(header) == 2 and header[0].casefold() in NAME_HEADS and not context.class_named(name)
 
 
 def _all_classes(labels: Sequence[str], context: Context) -> bool:
@@ -64,8 +101,6 @@ def _labelled_matrix(
 def _long(path: Path, rows: Grid, header: Sequence[str] = ()) -> Iterator[Stated]:
     """The last cell is the value, and those before it name it."""
     for *names, text in rows:
-        if header and not header[0] and len(names) > 1 and names[0].isdigit():
-            names = names[1:]  # row numbers
         if ".estimator" in header:
             names = [name for name in names if name not in NO_AVERAGING]
         yield from values((*path, *filter(None, names)), text)

@@ -40,11 +40,13 @@ class Names:
         # Labels that differ only in punctuation or case, like -1 and 1, need a key of their own.
         uses = Counter(words(text) for text, _, _ in places)
         level = f"{settings.level * 100:g}"
-        self._phrases: dict[Words, Meaning] = {
-            **{words(text): None for text in (level, f"{level}%", f"ci{level}")},
-            **{words(text): meaning for text, meaning in MODIFIERS.items()},
-            **{words(text): (part, to) for text, part, to in places if uses[words(text)] == 1},
+        self._phrases: dict[Words, list[Meaning]] = {
+            words(text): [(part, to)] for text, part, to in places if uses[words(text)] == 1
         }
+        # A model may be called "score" and a class "high", so a phrase can mean two things.
+        of_level = dict.fromkeys((level, f"{level}%", f"ci{level}"))
+        for text, meaning in (MODIFIERS | of_level).items():
+            self._phrases.setdefault(words(text), []).append(meaning)
 
     def subject(self, path: Path) -> Subject | None:
         """Places are taken off the name, as few as possible, until a statistic is left."""
@@ -85,14 +87,17 @@ class Names:
         seen = set(waiting)
         while waiting:
             subject, rest = waiting.popleft()
-            if statistic := BY_LETTERS.get("".join(rest)):
+            letters = "".join(rest)
+            if statistic := BY_LETTERS.get(letters) or BY_LETTERS.get(
+                letters.removesuffix("score")
+            ):
                 return subject._replace(statistic=statistic)
             for size in range(len(rest) - 1, 0, -1):
                 for phrase, left in ((rest[:size], rest[size:]), (rest[-size:], rest[:-size])):
-                    placed = phrase in self._phrases and _with(subject, self._phrases[phrase])
-                    if placed and (placed, left) not in seen:
-                        seen.add((placed, left))
-                        waiting.append((placed, left))
+                    placed = (_with(subject, each) for each in self._phrases.get(phrase, ()))
+                    new = [(each, left) for each in placed if each and (each, left) not in seen]
+                    seen.update(new)
+                    waiting.extend(new)
         return None
 
 

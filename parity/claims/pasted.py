@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 
 from parity.claims import printouts
 from parity.claims.grids import from_grid
@@ -13,16 +14,21 @@ from parity.claims.written import parse
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
-KNITR_PREFIX = re.compile(r"^\s*(##|#>) ?")
-NO_OUTPUT = re.compile(r"\s*(>+ |#|```|[-=_*\s]*$)")
+KNITR_PREFIX = re.compile(r"^[ \t]*(##|#>) ?", re.MULTILINE)
+# Code at a prompt, a comment, a fence or a rule.
+NO_OUTPUT = re.compile(r"\s*(>>> |> .*(\w\(|<-)|> [\w.$]+\s*$|#|```|[-=_*|:\s]*$)")
 MATRIX_START = re.compile(r"(?P<name>[^\[]*?)[:=]?\s*(?:array\()?(?P<rest>\[\s*\[.*)")
 MODEL_LINE = re.compile(r"(?i)\s*model\s*[:=]\s*(.+)")
-SEPARATORS = "\t;,"
+SEPARATORS = "|\t;,"
 
 
 def from_lines(path: Path, text: str, context: Context) -> Iterator[Stated]:
     unmarked = (KNITR_PREFIX.sub("", line) for line in text.splitlines())
-    lines = deque(line.rstrip(" ") for line in unmarked if not NO_OUTPUT.match(line))
+    lines = deque(
+        line.rstrip(" ")
+        for line in unmarked
+        if not NO_OUTPUT.match(line) or _model_heading(line, context)
+    )
     scope = path
     while lines:
         line = lines[0]
@@ -52,7 +58,7 @@ def from_lines(path: Path, text: str, context: Context) -> Iterator[Stated]:
 
 def _model_heading(line: str, context: Context) -> str | None:
     named = MODEL_LINE.fullmatch(line)
-    return named[1].strip() if named else context.model_named(line.strip(" \t[]:=-*"))
+    return named[1].strip() if named else context.model_named(line.strip(" \t[]:=-*#"))
 
 
 def _bracketed_matrix(path: Path, lines: Lines, context: Context) -> Iterator[Stated]:
@@ -61,7 +67,10 @@ def _bracketed_matrix(path: Path, lines: Lines, context: Context) -> Iterator[St
     text = start["rest"]
     while lines and text.count("[") > text.count("]"):
         text += " " + lines.popleft()
-    rows = [row.replace(",", " ").split() for row in re.findall(r"\[([^\[\]]*)\]", text)]
+    text, _, after = text.rpartition("]")
+    if after := re.sub(r"^(, dtype=\w+)?\)", "", after).strip(" ,;"):
+        lines.appendleft(after)
+    rows = [row.replace(",", " ").split() for row in re.findall(r"\[([^\[\]]*)\]", text + "]")]
     name = start["name"].strip()
     yield from cells((*path, name) if name else path, rows, context)
 
@@ -77,10 +86,19 @@ def _pairs(line: str) -> list[tuple[str, str]]:
 
 def _delimited(lines: Lines) -> list[list[str]]:
     separator = next((each for each in SEPARATORS if each in lines[0]), None)
-    grid = []
-    while separator and lines and separator in lines[0]:
-        row = next(csv.reader([lines.popleft()], delimiter=separator, skipinitialspace=True))
-        grid.append([cell.strip() for cell in row])
+    if separator is None:
+        return []
+    block = takewhile(lambda line: separator in line, lines)
+    rows = (line.strip().strip("|") if separator == "|" else line for line in block)
+    try:
+        reader = csv.reader(rows, delimiter=separator, skipinitialspace=True, strict=True)
+        grid = [[cell.strip() for cell in row] for row in reader]
+    except csv.Error as error:
+        raise InputError(f"The claims are not valid CSV: {error}. Mend their quotes.") from None
+    if not all(grid) or (len(grid) == 1 and not is_value(grid[0][-1])):  # a sentence, not a table
+        return []
+    for _ in range(reader.line_num):
+        lines.popleft()
     return grid
 
 

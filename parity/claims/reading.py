@@ -7,7 +7,7 @@ from parity.claims.naming import Names, Subject
 from parity.claims.quantity import Quantities, Quantity, why_absent
 from parity.claims.sources import from_file, from_source
 from parity.claims.stated import Context, Stated
-from parity.claims.written import FEWEST_DECIMALS_OF_A_WHOLE, Written
+from parity.claims.written import FEWEST_DECIMALS_OF_A_WHOLE, Written, with_decimal_comma
 from parity.load.journal import listed, quoted
 from parity.model.errors import InputError
 from parity.model.message import Message, message
@@ -62,7 +62,11 @@ def _understand(stated: Stated, names: Names, quantities: Quantities, context: C
         return replace(unknown, notes=(*notes, why))
     if subject.averaging is None and quantity.key.statistic == f"macro_{subject.statistic}":
         notes += (message("A name without a class or an average was read as the macro average."),)
-    written = stated.written.as_percent() if subject.scale else stated.written
+    written = stated.written
+    if not quantity.is_count:  # so 1,000 is no thousand
+        written = with_decimal_comma(written)
+    if subject.scale:
+        written = written.as_percent()
     return Reading(stated.name, written, quantity, notes)
 
 

@@ -49,7 +49,9 @@ class Scene:
         self.binary, self.classes = sample.binary, sample.classes
         given = next(each for each in sample.models if each.name == model)
         whole = Classifier(sample, settings, given)
-        self.threshold, self.rule = whole.threshold, given.threshold
+        self.threshold = whole.threshold
+        # A subgroup never chooses a threshold of its own.
+        self.rule = given.threshold if group is None else whole.threshold
         if sample.counts is None:
             rows = members(sample, group)
             given = replace(

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from parity.claims.grids import REPORT_COLUMNS, from_grid
-from parity.claims.pasted import from_lines
+from parity.claims.pasted import KNITR_PREFIX, from_lines
 from parity.claims.stated import Context, Path, Stated, cells, is_value, to_common_digits, values
 from parity.claims.written import SINGLE_PRECISION_DIGITS
 from parity.load.journal import listed, quoted
@@ -43,7 +43,10 @@ def from_source(source: Any, context: Context) -> list[Stated]:
 def _is_path(text: str) -> bool:
     if "\n" in text or text.lstrip().startswith(("{", "[")):
         return False
-    return os.path.exists(text) or not re.search(r"[:=,;\s]\s*[-<(\[]?[\d.]*\d[%)\]]?$", text)  # noqa: PTH110
+    holds_number = re.search(r"[:=,;\s]\s*[-<(\[]?(\.?\d|NA|nan)", text)
+    return (
+        not holds_number or bool(re.search(r"\.[A-Za-z]{2,5}$", text)) or os.access(text, os.F_OK)
+    )
 
 
 def from_file(name: str, context: Context) -> list[Stated]:
@@ -84,6 +87,8 @@ def _document(text: str, suffix: str) -> Any:
                 if not braced or (printed := _printed_dict(text.strip())) is None:
                     raise InputError(f"The claims are not valid JSON: {error}. Mend it.") from None
                 return printed
+        if suffix != ".toml" and KNITR_PREFIX.search(text):  # TOML would take it for comments
+            return None
         return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
     except tomllib.TOMLDecodeError as error:
         if suffix == ".toml":
@@ -159,6 +164,10 @@ def _from_pairs(path: Path, items: Any, context: Context) -> Iterator[Stated]:
     pairs = [
         (tuple(map(str, key)) if isinstance(key, tuple) else (str(key),), v) for key, v in items
     ]
+    if path and not pairs:
+        raise InputError(
+            f"The claim {quoted(' / '.join(path))} has no value. Give one or remove it."
+        )
     scope = tuple(
         value for key, value in pairs if key in (("model",), ("class",)) and isinstance(value, str)
     )
@@ -229,6 +238,5 @@ def _from_frame(path: Path, frame: Any, context: Context) -> Iterator[Stated]:
     elif labels == numbered != header:
         yield from from_grid(path, [header, *body], context)
     else:
-        heads = ["", "value"] if header == ["0"] else ["", *header]
         rows = [[label, *row] for label, row in zip(labels, body, strict=True)]
-        yield from from_grid(path, [heads, *rows], context, axes)
+        yield from from_grid(path, [["", *header], *rows], context, axes)

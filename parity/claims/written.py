@@ -42,7 +42,7 @@ class Written:
     def is_bare_whole(self) -> bool:
         """1, 0, 1.0 or 0.0: what R and Python print for these values at any precision."""
         plain = not (self.padded or self.percent or self.relation)
-        return plain and self.value in (-1, 0, 1) and self.decimals in (0, 1)
+        return plain and self.value in (-1, 0, 1) and (self.decimals or 0) <= 1
 
     def fits(self, value: float, kind: str) -> bool:
         """Whether `value` rounds to this. Halfway, either neighbour is right."""
@@ -93,6 +93,12 @@ def parse(text: str) -> Written | None:
     if found["percent"]:
         return replace(written.as_percent(), value=float(number / 100))
     return written
+
+
+def with_decimal_comma(written: Written) -> Written:
+    if not re.fullmatch(r"\d,\d{3}", written.text):
+        return written
+    return Written(written.text, float(written.text.replace(",", ".")), 3)
 
 
 def _with_decimal_point(text: str) -> str:

@@ -3,7 +3,7 @@
 from math import isinf, isnan
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from parity.model.message import Message
 
@@ -17,6 +17,13 @@ def to_stored(value: float) -> Stored:
     if isinf(value):
         return "Inf" if value > 0 else "-Inf"
     return None if isnan(value) else value
+
+
+def _keep_strict(record: Struct, *names: str) -> None:
+    """The lenient decoder reads "Inf" as a float, which would be written back as null."""
+    for name in names:
+        if isinstance(value := getattr(record, name), float):
+            structs.force_setattr(record, name, to_stored(value))
 
 
 class Explanation(Struct, frozen=True, kw_only=True):
@@ -35,6 +42,9 @@ class Explanation(Struct, frozen=True, kw_only=True):
     chance: float
     """How often wrong values with these digits would fit a known mistake this well."""
     strength: Strength
+
+    def __post_init__(self) -> None:
+        _keep_strict(self, "value")
 
 
 class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -65,3 +75,6 @@ class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
     nearest: tuple[str, ...] = ()
     """Known names, for one that is not."""
     explanations: tuple[Explanation, ...] = ()
+
+    def __post_init__(self) -> None:
+        _keep_strict(self, "claimed", "python", "r")

@@ -13,6 +13,7 @@ from parity.report import numbers
 from parity.report.entries import ABSENT, Lookup
 
 MOST_CLAIMS_IN_PDF = 150
+MOST_CLAIMS_IN_ONE_TABLE = 12
 MOST_CLAIMS_NAMED = 6
 MOST_DIGITS = 16
 FULL_PRECISION = 12
@@ -264,16 +265,22 @@ class ClaimsView:
         found = (self.lookup.words(note) for row in self.rows for note in row.claim.notes)
         return [note for note in dict.fromkeys(found) if note not in shown]
 
-    def listed(self, *, for_pdf: bool) -> list[ClaimRow]:
-        """Those that fail come first."""
-        ordered = sorted(self.rows, key=lambda row: row.claim.status == "match")
-        return ordered[:MOST_CLAIMS_IN_PDF] if for_pdf else ordered
+    @cached_property
+    def _failing_first(self) -> list[ClaimRow]:
+        return sorted(self.rows, key=lambda row: row.claim.status == "match")
+
+    def around_findings(self, *, for_pdf: bool) -> tuple[list[ClaimRow], list[ClaimRow]]:
+        """The rows before the findings and after them: many matches must not bury the causes."""
+        rows = self._failing_first[: MOST_CLAIMS_IN_PDF if for_pdf else None]
+        split = self.findings and len(rows) > MOST_CLAIMS_IN_ONE_TABLE
+        before = len(self.rows) - self.counts["match"] if split else len(rows)
+        return rows[:before], rows[before:]
 
     @cached_property
     def _by_key(self) -> dict[Key, ClaimRow]:
         """Of several claims of one number, a failing one is shown."""
         found: dict[Key, ClaimRow] = {}
-        for row in self.listed(for_pdf=False):
+        for row in self._failing_first:
             claim = row.claim
             if claim.statistic and claim.model is not None:
                 name = claim.statistic
