@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from support import ROOT, labels, pdf_pages, stored
 
 import parity
-from parity.cli import report as commands
+from parity.cli import cli
 from parity.report import results_file
 from parity.report.html import report_html
 
@@ -23,11 +23,9 @@ def verdict_box(html):
     return found[1], " ".join(re.sub("<[^>]+>", " ", found[2]).split())
 
 
-def run_parity(command, *arguments):
+def run_parity(*arguments):
     """In this process, where R is warm."""
-    return CliRunner().invoke(
-        getattr(commands, command), list(map(str, arguments)), catch_exceptions=False
-    )
+    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 def with_claims(audit, claims, checks=None):
