@@ -210,9 +210,7 @@ class ClaimsView:
 
     @property
     def verdict(self) -> str:
-        if self.counts["match"] < len(self.rows):
-            return "fail"
-        return "incomplete" if self.counts["python_alone"] else "pass"
+        return self.lookup.results.claims_verdict or "incomplete"
 
     @property
     def word(self) -> str:
