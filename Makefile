@@ -1,20 +1,48 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 
-.PHONY: demo test lint sample bench qualify test-old-r
+.PHONY: demo test browser lint test-old-r sample docs bench
 
 demo: .venv/installed
 	$(BIN)/parity demo
 
-test: .venv/installed
+test: .venv/installed browser
 	$(BIN)/parity setup
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(PYTEST)
+
+# The HTML is tested in Chromium: the system's, else Debian's, else Playwright's.
+browser: .venv/installed
+	@command -v chromium || command -v chromium-browser \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+		|| $(BIN)/playwright install chromium-headless-shell
 
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# test_installation.py is about the managed runtime alone.
+test-old-r: .venv/installed browser
+	prefix="$$($(BIN)/python scripts/old_runtime.py)" && PARITY_R="$$prefix" \
+		$(PYTEST) --ignore tests/test_installation.py
+
+# Needs pdftoppm, from Poppler.
+sample: .venv/installed
+	$(BIN)/parity demo --out .venv/sample
+	cp .venv/sample/report.html .venv/sample/report.pdf .venv/sample/results.json reports/sample
+	pdftoppm -png -r 100 -singlefile reports/sample/report.pdf reports/sample/page-1
+
+docs: .venv/installed
+	$(BIN)/python scripts/catalogue_page.py > docs/catalogue.md
+
+# Evidently has an environment of its own, so that its pins do not change ours.
+bench: .venv/installed
+	$(BIN)/parity setup
+	$(PYTHON) -m venv .venv/evidently
+	.venv/evidently/bin/python -m pip install --quiet evidently
+	$(BIN)/python benchmarks/run.py .venv/evidently/bin/python
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

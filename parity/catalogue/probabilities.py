@@ -6,7 +6,7 @@ from parity.catalogue.row import Family, Statistic
 
 per_model = partial(Statistic, needs="probabilities", grouped=True)
 per_curve = partial(Statistic, scope="curve", needs="probabilities detailed")
-GLM = "stats::glm, or optim"  # where fitted values come too near 0 or 1 for glm
+GLM = "stats::glm, optim"  # the second where fitted values come too near 0 or 1 for glm
 
 # fmt: off
 PROBABILITIES = Family("probabilities", "Probabilities", (

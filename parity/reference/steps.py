@@ -54,7 +54,7 @@ def steps(sample: Sample, settings: Settings) -> list[Step]:
     found: list[Step] = []
     for number, model in enumerate(sample.models, 1):
         everywhere = list(_for_any_rows(sample, settings, model))
-        calls = [(name, {}) for name in everywhere] + list(_for_all_rows(sample, settings, model))
+        calls = [*((name, {}) for name in everywhere), *_for_all_rows(sample, settings, model)]
         # R keeps only its latest curve, so the steps that use it stay together.
         calls.sort(key=lambda call: call[0].startswith(("calibration", "net_benefit")))
         found += (Step(name, {"model": number, **more}, model.name) for name, more in calls)
