@@ -45,9 +45,8 @@ def qualify(
             folder.check_free(out, evidence.MARKS, evidence.MARKS)
             found = campaign.qualify(cases, seed, here, progress)
     for suite in found.suites:
-        click.echo(
-            f"{suite.title}: {suite.cases:,} cases, {suite.checks:,} checks, {suite.failed:,} failed"
-        )
+        size = f"{suite.cases:,} cases, {suite.checks:,} checks"
+        click.echo(f"{suite.title}: {size}, {suite.failed:,} failed")
     if found.planted:
         caught, planted = (sum(getattr(p, n) for p in found.planted) for n in ("caught", "planted"))
         click.echo(f"Planted faults: {caught:,} of {planted:,} caught")
