@@ -41,7 +41,7 @@ docs: .venv/installed
 bench: .venv/installed
 	$(BIN)/parity setup
 	$(PYTHON) -m venv .venv/evidently
-	.venv/evidently/bin/python -m pip install --quiet evidently
+	.venv/evidently/bin/python -m pip install --quiet evidently 'pandas<3'
 	$(BIN)/python benchmarks/run.py .venv/evidently/bin/python
 
 .venv/installed: pyproject.toml

@@ -130,6 +130,9 @@ def test_each_score_column_is_sorted_once(monkeypatch):
         monkeypatch.setattr(np, name, spy)
     readings(BINARY.data, BINARY.options | {"venkatraman": 0})
     assert [size for size in sorts if size >= 15] == [60, 60]
+    sorts.clear()
+    readings(BINARY.data, {"truth": "truth", "score": "a"})
+    assert sorts == [60]
 
 
 def test_every_statistic_states_its_definition_and_source():

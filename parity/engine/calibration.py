@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import logit
 
-from parity.engine.curve import Curve
+from parity.engine.curve import SCORES_AT_ONCE, Curve
 from parity.engine.proportions import PROPORTION_INTERVALS
 from parity.engine.undefined import Number, Undefined, Values, all_of
 from parity.model.message import message
@@ -14,7 +14,6 @@ from parity.model.sample import Floats, Integers
 from parity.model.settings import Settings
 
 BINS = 10
-SCORES_AT_ONCE = 1 << 14  # few enough to stay in the processor's cache
 MOST_NEWTON_STEPS = 200
 LEAST_LOGIT_RANGE = 1e-4
 LARGEST_STANDARD_ERROR = 100

@@ -51,9 +51,13 @@ class Classifier:
 
     @cached_property
     def curves(self) -> list[Curve]:
-        if self.model.has_scores:
-            return [ranking.curve for ranking in self.rankings]
-        return [Curve.of_labels(self.counts[event]) for event in self.sample.events]
+        sample = self.sample
+        if not self.model.has_scores:
+            return [Curve.of_labels(self.counts[event]) for event in sample.events]
+        alone = sample.binary and len(sample.models) == 1 and not sample.groupings
+        if alone and not self.settings.bootstrap:  # nothing will ask which row went where
+            return [Curve.of_scores(self.scores, self.truth == 0, self.sign)]
+        return [ranking.curve for ranking in self.rankings]
 
     def best(self, event: int, rule: str) -> Integers:
         if (event, rule) not in self._best:

@@ -1,5 +1,6 @@
 """The empirical ROC curve, built from the one sort of a score column."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,6 +14,8 @@ from parity.model.sample import Floats, Integers
 
 Flags = NDArray[np.bool_]
 
+SCORES_AT_ONCE = 1 << 14
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -23,6 +26,41 @@ class Curve:
     true_positives: Integers
     true_negatives: Integers
     sign: int = 1
+
+    @classmethod
+    def of_sorted(cls, scores: Floats, is_case: Flags, sign: int) -> Self:
+        starts = np.ones(len(scores) + 1, dtype=bool)
+        np.not_equal(scores[1:], scores[:-1], out=starts[1:-1])
+        rows_below = np.flatnonzero(starts)
+        cases_below = np.zeros(len(starts), dtype=np.int64)
+        np.cumsum(is_case, out=cases_below[1:])
+        if len(rows_below) < len(starts):
+            cases_below, scores = cases_below[rows_below], scores[rows_below[:-1]]
+        rows_below -= cases_below
+        return cls(
+            scores, np.subtract(cases_below[-1], cases_below, out=cases_below), rows_below, sign
+        )
+
+    @classmethod
+    def of_scores(cls, scores: Floats, is_case: Flags, sign: int) -> Self:
+        """Without the rows' order, which makes the sort four times faster.
+
+        The bits of doubles of one sign sort as their sizes do. Shifting out the sign leaves
+        room for the class to ride along in the last bit.
+        """
+        keys = scores.view(np.uint64) << np.uint64(1)
+        keys |= is_case
+        negative = scores < 0 if sign > 0 else scores > 0
+        below_zero = int(np.count_nonzero(negative))
+        if below_zero:
+            keys = np.concatenate([np.sort(keys[negative])[::-1], np.sort(keys[~negative])])
+        else:
+            keys = np.sort(keys)
+        sorted_is_case = (keys.astype(np.uint8) & 1).view(bool)
+        keys >>= np.uint64(1)
+        oriented = keys.view(np.float64)
+        oriented[:below_zero] *= -1
+        return cls.of_sorted(oriented, sorted_is_case, sign)
 
     @classmethod
     def of_labels(cls, counts: Counts) -> Self:
@@ -68,7 +106,17 @@ class Curve:
 
     @cached_property
     def auc(self) -> float:
-        return int(self.cases @ self.outscored) / (2 * self.positives * self.negatives)
+        doubled = sum(int(part.cases @ part.outscored) for part in self.stretches())
+        return doubled / (2 * self.positives * self.negatives)
+
+    def stretches(self) -> Iterator["Curve"]:
+        """For sums over the scores: pieces that stay in the processor's cache are far quicker."""
+        for start in range(0, len(self.scores), SCORES_AT_ONCE):
+            end = start + SCORES_AT_ONCE
+            points = slice(start, end + 1)
+            yield Curve(
+                self.scores[start:end], self.true_positives[points], self.true_negatives[points]
+            )
 
     @cached_property
     def points(self) -> Floats:
@@ -127,26 +175,15 @@ class Ranking:
         )
 
     @cached_property
-    def _edges(self) -> Integers:
-        """Where each run of tied scores starts, and where the last ends."""
-        starts = np.ones(len(self.scores) + 1, dtype=bool)
-        np.not_equal(self.scores[1:], self.scores[:-1], out=starts[1:-1])
-        return np.flatnonzero(starts)
-
-    @cached_property
     def curve(self) -> Curve:
-        cases_below = np.zeros(len(self.scores) + 1, dtype=np.int64)
-        np.cumsum(self.is_case, out=cases_below[1:])
-        edges, scores = self._edges, self.scores
-        if len(edges) < len(cases_below):
-            cases_below, scores = cases_below[edges], scores[edges[:-1]]
-        return Curve(scores, cases_below[-1] - cases_below, edges - cases_below, self.sign)
+        return Curve.of_sorted(self.scores, self.is_case, self.sign)
 
     @cached_property
     def row_ranks(self) -> Integers:
         """For each row in input order, its index among the curve's distinct scores."""
         ranks = np.empty_like(self.order)
-        ranks[self.order] = np.repeat(np.arange(len(self._edges) - 1), np.diff(self._edges))
+        tied = self.curve.cases + self.curve.controls
+        ranks[self.order] = np.repeat(np.arange(len(tied)), tied)
         return ranks
 
     @cached_property

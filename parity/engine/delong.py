@@ -23,15 +23,14 @@ def too_few(*curves: Curve) -> Undefined | None:
 
 
 def variance(curve: Curve) -> float:
-    def of_mean(doubled_wins: Integers, opponents: int, rows: Integers, size: int) -> float:
-        deviations = doubled_wins / (2 * opponents)
-        deviations -= curve.auc
-        deviations *= deviations
-        deviations *= rows
-        return float(deviations.sum()) / (size * (size - 1))
+    def squares(doubled_wins: Integers, opponents: int, rows: Integers) -> float:
+        return float((np.square(doubled_wins / (2 * opponents) - curve.auc) * rows).sum())
 
-    return of_mean(curve.outscored, curve.negatives, curve.cases, curve.positives) + of_mean(
-        curve.outscoring, curve.positives, curve.controls, curve.negatives
+    m, n = curve.positives, curve.negatives
+    return sum(
+        squares(part.outscored, n, part.cases) / (m * (m - 1))
+        + squares(part.outscoring, m, part.controls) / (n * (n - 1))
+        for part in curve.stretches()
     )
 
 

@@ -17,6 +17,11 @@ EMPTY_PAIR = Undefined(message("Two classes are never confused with each other, 
 
 
 def tabulate(truth: Codes, predicted: Codes, classes: int) -> Integers:
+    if classes == 2:  # counting is far quicker than binning
+        second, called, both = map(np.count_nonzero, (truth, predicted, truth & predicted))
+        return np.array(
+            [[len(truth) - second - called + both, called - both], [second - both, both]]
+        )
     cells = np.bincount(truth * classes + predicted, minlength=classes * classes)
     return cells.reshape(classes, classes)
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from parity.engine.areas import first_reaching, sensitivity_at
-from parity.engine.curve import Curve
+from parity.engine.curve import SCORES_AT_ONCE, Curve
 from parity.engine.undefined import ALWAYS_PREDICTED, Undefined, Values, all_of, ratio
 from parity.model.message import message
-from parity.model.sample import Integers
+from parity.model.sample import Floats, Integers
 from parity.model.settings import OperatingPoint
 
 INTERPOLATED = Undefined(message("The point is interpolated between two thresholds."))
@@ -22,13 +22,18 @@ def best_points(curve: Curve, rule: str) -> Integers:
     The criterion is taken in double precision, as pROC's is, so that rounding breaks the same
     ties on both sides. `exact_youden_ties` tells when it did.
     """
-    specificity, sensitivity = curve.points.T
-    if rule == "youden":
-        merit = sensitivity + specificity
-        return np.flatnonzero(merit == merit.max())
-    distance = np.square(1 - sensitivity)
-    distance += np.square(1 - specificity)
-    return np.flatnonzero(distance == distance.min())
+
+    def cost(start: int) -> Floats:
+        specificity, sensitivity = curve.points[start : start + SCORES_AT_ONCE].T
+        if rule == "youden":
+            return -(sensitivity + specificity)
+        return np.square(1 - sensitivity) + np.square(1 - specificity)
+
+    lowest = {start: cost(start).min() for start in range(0, len(curve.points), SCORES_AT_ONCE)}
+    best = min(lowest.values())
+    return np.concatenate(
+        [start + np.flatnonzero(cost(start) == best) for start in lowest if lowest[start] == best]
+    )
 
 
 def exact_youden_ties(curve: Curve) -> int:

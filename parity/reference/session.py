@@ -20,8 +20,11 @@ if TYPE_CHECKING:
     from parity.model.settings import Settings
     from parity.reference.steps import Step
 
-# Rows times steps above which a further worker saves more than its start costs.
+# Work is counted in rows times steps. Above these, a further worker repays its start, and then
+# its loading of caret.
 WORK_FOR_A_WORKER = 400_000
+WORK_FOR_CARET = 8_000_000
+WORK_OF_ANY_STEP = 2000
 BYTES_PER_ROW, BYTES_PER_WORKER = 400, 500_000_000
 MOST_WORKERS = 8
 MOST_RESTARTS = 2
@@ -41,6 +44,7 @@ class Session:
         self._audit: dict[str, Any] | None = None
         self._steps: list[Step] = []
         self._waiting: list[int] = []
+        self._step_work = 0
         self._outcomes: dict[int, dict[str, Any] | str] = {}
         self._versions: dict[str, str] = {}
         self._session_info = ""
@@ -72,6 +76,7 @@ class Session:
 
         self._steps = steps(sample, settings)
         self._waiting = list(range(len(self._steps)))
+        self._step_work = sample.size + WORK_OF_ANY_STEP
         self._audit = r_audit(sample, settings)
         self._begun.set()
         if self._unavailable:
@@ -101,7 +106,7 @@ class Session:
 
     def _worker_count(self, sample: "Sample", settings: "Settings") -> int:
         resamples = max(1, (settings.bootstrap + settings.venkatraman) // 10)
-        work = (sample.size + 2000) * len(self._steps) * resamples
+        work = self._step_work * len(self._steps) * resamples
         if work < 2 * WORK_FOR_A_WORKER:
             return 1
         import psutil
@@ -147,7 +152,7 @@ class Session:
             self._begun.wait()
             if audit := self._audit:
                 worker.call("bridge_begin", timeout, **audit)
-                while (index := self._next_step(for_caret)) is not None:
+                while (index := self._next_step(worker, for_caret)) is not None:
                     self._run(worker, index)
                 worker.call("bridge_end", timeout)
         except (Unavailable, RError) as why:
@@ -160,11 +165,12 @@ class Session:
             pool.give_back(worker)
         return False
 
-    def _next_step(self, for_caret: bool) -> int | None:
-        """Each worker takes its own kind of step first, then helps with what is left."""
+    def _next_step(self, worker: Worker, for_caret: bool) -> int | None:
+        """Each worker takes its own kind of step first, then helps if that repays loading caret."""
         with self._lock:
             own = (each for each in self._waiting if self._steps[each].needs_caret == for_caret)
-            index = next(chain(own, self._waiting), None)
+            helps = worker.has_caret or len(self._waiting) * self._step_work > WORK_FOR_CARET
+            index = next(chain(own, self._waiting if helps else ()), None)
             if index is not None:
                 self._waiting.remove(index)
             return index
