@@ -33,19 +33,6 @@ from parity.reference.session import Session
 NOT_ASKED = Remark("R", "R was not run: parity.compute uses the Python engine alone.")
 
 
-def run(
-    data: Any,
-    settings: Settings,
-    session: Session | None,
-    progress: Progress,
-    command: str,
-    meanwhile: Callable[[], object] = lambda: None,
-    claims: Any = None,
-) -> tuple[Sample, Results]:
-    done = perform(data, settings, session, progress, command, meanwhile, claims)
-    return done.sample, done.results
-
-
 def perform(
     data: Any,
     settings: Settings,

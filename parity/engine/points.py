@@ -1,12 +1,14 @@
 """Operating points on a ROC curve."""
 
+from typing import Any
+
 import numpy as np
 
 from parity.engine.areas import first_reaching, sensitivity_at
 from parity.engine.curve import SCORES_AT_ONCE, Curve
 from parity.engine.undefined import ALWAYS_PREDICTED, Undefined, Values, all_of, ratio
 from parity.model.message import message
-from parity.model.sample import Floats, Integers
+from parity.model.sample import Integers
 from parity.model.settings import OperatingPoint
 
 INTERPOLATED = Undefined(message("The point is interpolated between two thresholds."))
@@ -23,7 +25,7 @@ def best_points(curve: Curve, rule: str) -> Integers:
     ties on both sides. `exact_youden_ties` tells when it did.
     """
 
-    def cost(start: int) -> Floats:
+    def cost(start: int) -> Any:
         specificity, sensitivity = curve.points[start : start + SCORES_AT_ONCE].T
         if rule == "youden":
             return -(sensitivity + specificity)

@@ -132,8 +132,8 @@ class Review:
             if certain := calibration.certain_rows(curve):
                 self.readings.cautions.append(
                     message(
-                        "{model}: the calibration intercept and slope leave out the rows whose "
-                        "probability is exactly 0 or 1 ({rows}).",
+                        "{model}: the calibration intercept and slope leave out {rows} of the "
+                        "rows, whose probability is exactly 0 or 1.",
                         model=self._name(event),
                         rows=certain,
                     )

@@ -26,7 +26,7 @@ def try_case(case: Case, machine: Machine) -> Trial:
     try:
         settings = Settings.from_options(case.options)
         with Session(machine, Progress()) as session:
-            _, results = pipeline.run(case.data, settings, session, Progress(), case.name)
+            results = pipeline.perform(case.data, settings, session, Progress(), case.name).results
     except InputError as refusal:
         expected = case.refusal is not None and case.refusal in str(refusal)
         return Trial(case, faults=[] if expected else [f"Refused: {refusal}"])

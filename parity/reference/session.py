@@ -2,8 +2,8 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
-from itertools import chain
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -43,7 +43,8 @@ class Session:
         self._begun = threading.Event()
         self._audit: dict[str, Any] | None = None
         self._steps: list[Step] = []
-        self._waiting: list[int] = []
+        # The numbers of the steps still to do, by whether they need caret.
+        self._waiting: dict[bool, deque[int]] = {True: deque(), False: deque()}
         self._step_work = 0
         self._outcomes: dict[int, dict[str, Any] | str] = {}
         self._versions: dict[str, str] = {}
@@ -65,7 +66,9 @@ class Session:
     ) -> None:
         with self._lock:
             interrupted = self._audit is not None or isinstance(error, KeyboardInterrupt)
-            self._audit, self._waiting = None, []
+            self._audit = None
+            for queue in self._waiting.values():
+                queue.clear()
             # After bad input the worker has seen no rows, and may stay warm for the next try.
             for worker in self._busy if interrupted else ():
                 worker.kill()
@@ -75,7 +78,8 @@ class Session:
         from parity.reference.steps import r_audit, steps
 
         self._steps = steps(sample, settings)
-        self._waiting = list(range(len(self._steps)))
+        for index, step in enumerate(self._steps):
+            self._waiting[step.needs_caret].append(index)
         self._step_work = sample.size + WORK_OF_ANY_STEP
         self._audit = r_audit(sample, settings)
         self._begun.set()
@@ -131,7 +135,7 @@ class Session:
                 return
             self._begun.wait()
             with self._lock:
-                if not self._waiting:
+                if not any(self._waiting.values()):
                     return
                 try:
                     worker = pool.take(worker.runtime, for_caret=for_caret)
@@ -168,12 +172,9 @@ class Session:
     def _next_step(self, worker: Worker, for_caret: bool) -> int | None:
         """Each worker takes its own kind of step first, then helps if that repays loading caret."""
         with self._lock:
-            own = (each for each in self._waiting if self._steps[each].needs_caret == for_caret)
-            helps = worker.has_caret or len(self._waiting) * self._step_work > WORK_FOR_CARET
-            index = next(chain(own, self._waiting if helps else ()), None)
-            if index is not None:
-                self._waiting.remove(index)
-            return index
+            own, other = self._waiting[for_caret], self._waiting[not for_caret]
+            helps = worker.has_caret or len(other) * self._step_work > WORK_FOR_CARET
+            return own.popleft() if own else other.popleft() if other and helps else None
 
     def _run(self, worker: Worker, index: int) -> None:
         step = self._steps[index]

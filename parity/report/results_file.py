@@ -22,8 +22,6 @@ def encode(results: Results) -> bytes:
     """One check a line, so that two files can be compared with diff."""
     document = msgspec.to_builtins(results)
     checks = document.pop("checks")
-    for tolerance in document["tolerances"].values():  # 0 would be read, and rewritten, as 0.0
-        tolerance.update({name: float(tolerance[name]) for name in ("relative", "absolute")})
     for holder in (document["tally"], *checks):
         for name, value in holder.items():
             if isinstance(value, float) and isinf(value):
