@@ -145,3 +145,14 @@ def test_calibration_of_overconfident_probabilities(steepness):
     audit = parity.audit(data, truth="y", score="p", by="g")
     assert audit.verdict == "pass"
     assert audit.value("calibration_slope") * steepness == pytest.approx(1, abs=0.3)
+
+
+@pytest.mark.parametrize(("noise", "tested"), [(0, True), (1e-5, False), (0.1, True)])
+def test_models_that_are_nearly_the_same_do_not_fail_on_rounding(noise, tested):
+    random = np.random.default_rng(0)
+    truth = random.integers(2, size=30_000)
+    score = random.normal(truth)
+    data = {"y": truth, "a": score, "b": score + noise * random.normal(size=30_000)}
+    audit = parity.audit(data, truth="y", score=["a", "b"])
+    assert audit.verdict == "pass"
+    assert (audit.value("delong_p_value", versus="b") is not None) == tested

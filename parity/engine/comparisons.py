@@ -32,10 +32,12 @@ def compare_models(models: Sequence[Classifier], readings: Readings, progress: P
         for event in first.sample.events:
             pair = first.rankings[event], second.rankings[event]
             values = tests.setdefault((name, first.sample.curve_class(event), None, versus), {})
-            values |= delong.paired_test(*pair, settings.level)
+            variance = delong.paired_variance(*pair)
+            values |= delong.paired_test(pair[0].curve, pair[1].curve, variance, settings.level)
             if first.sample.binary and settings.bootstrap:
                 replicates = first.auc_replicates[event], second.auc_replicates[event]
-                values |= bootstrap_test(pair, replicates)
+                untestable = isinstance(variance, Undefined) and (variance, variance)
+                values |= bootstrap_test(pair, untestable or replicates)
             if first.sample.binary and settings.venkatraman:
                 with progress.step("Venkatraman's test", settings.venkatraman) as advance:
                     values |= venkatraman_test(*pair, settings, advance)

@@ -13,6 +13,9 @@ from parity.model.sample import Floats, Integers
 
 TOO_FEW = Undefined(message("It needs at least two positives and two negatives."))
 NO_VARIANCE = Undefined(message("The difference has an estimated variance of 0: no test exists."))
+TOO_ALIKE = Undefined(
+    message("The two models rank the rows so nearly alike that R's test is lost to rounding.")
+)
 
 
 def too_few(*curves: Curve) -> Undefined | None:
@@ -55,21 +58,28 @@ def normal_test(difference: float, standard_error: float) -> tuple[Number, Numbe
     return z, float(2 * ndtr(-abs(z)))
 
 
-def paired_test(first: Ranking, second: Ranking, level: float) -> Values:
+def paired_variance(first: Ranking, second: Ranking) -> Number:
+    """Of the difference of the two AUCs."""
     one, other = first.curve, second.curve
-    values: Values = {"auc_difference": auc_difference(one, other)}
     if why := too_few(one):
-        return values | all_of("delong_z delong_p_value", why) | bounds("auc_difference", why)
+        return why
     is_case = first.row_is_case
     cases = one.outscored[first.row_ranks[is_case]] - other.outscored[second.row_ranks[is_case]]
     controls = (
         one.outscoring[first.row_ranks[~is_case]] - other.outscoring[second.row_ranks[~is_case]]
     )
-    error = sqrt(
-        _variance_of_mean(cases, one.negatives) + _variance_of_mean(controls, one.positives)
-    )
-    difference, half = one.auc - other.auc, normal_quantile(level) * error
-    z, p_value = normal_test(difference, error)
+    total = _variance_of_mean(cases, one.negatives) + _variance_of_mean(controls, one.positives)
+    # pROC subtracts the covariance from the variances, and keeps too few digits of so little.
+    return TOO_ALIKE if 0 < total < 1e-5 * (variance(one) + variance(other)) else total
+
+
+def paired_test(one: Curve, other: Curve, of_difference: Number, level: float) -> Values:
+    values: Values = {"auc_difference": auc_difference(one, other)}
+    if isinstance(of_difference, Undefined):
+        statistics = "delong_z delong_p_value auc_difference_lower auc_difference_upper"
+        return values | all_of(statistics, of_difference)
+    difference, half = one.auc - other.auc, normal_quantile(level) * sqrt(of_difference)
+    z, p_value = normal_test(difference, sqrt(of_difference))
     interval = z if isinstance(z, Undefined) else (difference - half, difference + half)
     return values | {"delong_z": z, "delong_p_value": p_value} | bounds("auc_difference", interval)
 

@@ -29,6 +29,16 @@ compare_errors <- function(audit) {
 # With no variance pROC prints an infinite statistic and p = 0, on however few rows.
 testable <- function(test) is.finite(test$statistic) && abs(test$statistic) < 1e7
 
+# pROC takes a paired difference's variance as var + var - 2 cov. Of two curves that are nearly
+# but not quite the same, few digits are left.
+comparable <- function(one, other, paired) {
+  if (!has_variance(one) || !has_variance(other)) return(FALSE)
+  if (!paired) return(TRUE)
+  both <- pROC::var(one, method = "delong") + pROC::var(other, method = "delong")
+  left <- both - 2 * pROC::cov(one, other, method = "delong")
+  left == 0 || left >= 1e-5 * both
+}
+
 auc_difference <- function(one, other) {
   if (is.null(one) || is.null(other)) NA_real_ else as.numeric(one$auc) - as.numeric(other$auc)
 }
@@ -40,7 +50,7 @@ delong_test <- function(audit, one, other, paired) {
     c("delong_t", "delong_p_value", "delong_df")
   }
   values <- undefined(statistics)
-  if (has_variance(one) && has_variance(other)) {
+  if (comparable(one, other, paired)) {
     test <- pROC::roc.test(one, other, method = "delong", paired = paired,
                            alternative = "two.sided", conf.level = audit$settings$level)
     if (testable(test)) {
@@ -52,7 +62,7 @@ delong_test <- function(audit, one, other, paired) {
 
 bootstrap_test <- function(audit, one, other, paired) {
   values <- undefined("bootstrap_z", "bootstrap_p_value")
-  if (has_variance(one) && has_variance(other)) {
+  if (comparable(one, other, paired)) {
     test <- resampled(audit, pROC::roc.test, one, other, method = "bootstrap", paired = paired,
                       alternative = "two.sided")
     if (testable(test)) values[] <- c(test$statistic, test$p.value)
