@@ -121,6 +121,8 @@ def test_a_hundred_classes_print_within_a_minute(tmp_path):
     assert audit.verdict == "pass"
     assert "100 classes" in pages[0]
     assert len(pages) < 25
+    squares = (tmp_path / "report.html").read_text().count("h1v1h-1z")
+    assert squares == len(set(zip(truth, pred, strict=True)))
 
 
 @pytest.mark.parametrize("width", [360, 1200])

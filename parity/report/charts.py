@@ -1,5 +1,6 @@
 """The report's charts: lines from Python's values, with R's as rings on them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from parity.report.plot import COLOURS, GUIDE, Plot, Point, Style, above, spaced
 from parity.report.summary import filled_cells
 
 MOST_CURVES = 21
-MOST_CELLS_DRAWN = 3000
+MOST_SQUARES_ACROSS = 100
 RING_GAP = 0.06
 
 
@@ -150,9 +151,23 @@ def _decision(lookup: Lookup, models: Sequence[str]) -> Plot:
     return plot
 
 
-def heat_map(lookup: Lookup, model: str) -> list[tuple[int, int, float]]:
-    """Row, column and darkness of the largest cells."""
-    cells = filled_cells(lookup, model)[:MOST_CELLS_DRAWN]
-    return [
-        (row, column, round(0.12 + 0.88 * (n / cells[0][2]) ** 0.5, 2)) for row, column, n in cells
-    ]
+@dataclass(frozen=True)
+class HeatMap:
+    side: int
+    classes_per_square: int
+    shades: dict[float, str]
+    """For each darkness, the SVG path of its squares."""
+
+
+def heat_map(lookup: Lookup, model: str) -> HeatMap:
+    classes = len(lookup.results.classes)
+    block = -(-classes // MOST_SQUARES_ACROSS)
+    squares: dict[tuple[int, int], float] = defaultdict(float)
+    for row, column, count in filled_cells(lookup, model):
+        squares[row // block, column // block] += count
+    fullest, shades = max(squares.values(), default=1), defaultdict(list)
+    for (row, column), count in sorted(squares.items()):
+        shades[round(0.1 + 0.9 * (count / fullest) ** 0.5, 1)].append(f"M{column} {row}h1v1h-1z")
+    return HeatMap(
+        -(-classes // block), block, {key: "".join(each) for key, each in shades.items()}
+    )

@@ -46,8 +46,8 @@ class ModelView:
     def matrix(self) -> summary.Matrix | None:
         return summary.matrix(self.page, self.name)
 
-    @property
-    def heat_map(self) -> list[tuple[int, int, float]]:
+    @cached_property
+    def heat_map(self) -> charts.HeatMap:
         return charts.heat_map(self.page, self.name)
 
     @property
