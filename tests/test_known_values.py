@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import brier_score_loss
 from support import ROOT, labels
 
 import parity
@@ -156,3 +157,18 @@ def test_models_that_are_nearly_the_same_do_not_fail_on_rounding(noise, tested):
     audit = parity.audit(data, truth="y", score=["a", "b"])
     assert audit.verdict == "pass"
     assert (audit.value("delong_p_value", versus="b") is not None) == tested
+
+
+def test_a_stated_prevalence_holds_at_every_operating_point(asah):
+    audit = parity.audit(asah, score="s100b", prevalence=0.02, at_threshold=0.205, **MARKERS)
+    found, alarmed = 26 / 41 * 0.02, 14 / 72 * 0.98
+    assert audit.verdict == "pass"
+    for place in ({}, {"at": "youden"}, {"at": "threshold=0.205"}):
+        assert both(audit, "ppv", **place) == twice(found / (found + alarmed), 12)
+
+
+def test_scikit_learns_brier_score_for_many_classes_is_explained():
+    data = curve_cases.SEVEN
+    claimed = brier_score_loss(data["truth"], np.array([data[f"p_{c}"] for c in "abc"]).T)
+    audit = parity.audit(data, truth="truth", proba="p_", claims={"brier_score_loss": claimed})
+    assert "brier_scaling" in audit.to_frame("claims").causes.item()

@@ -192,6 +192,14 @@ def test_a_rendered_report_equals_the_live_one(review, tmp_path):
     [
         lambda results: results["checks"][0].update(python=0.99),
         lambda results: results["checks"][0].update(status="mismatch"),
+        lambda results: (
+            results["checks"][0].update(python=0.99),
+            results["tolerances"]["real"].update(absolute=1),
+        ),
+        lambda results: results["claims"].append(
+            {"name": "auc", "written": "0.99", "claimed": 0.99, "decimals": 2, "python": 0.73}
+            | {"status": "match", "causes": [], "basis": "python_and_r"}
+        ),
         lambda results: results["checks"].pop(),
         lambda results: results.update(format=2),
         lambda results: results.pop("checks"),
@@ -252,8 +260,69 @@ def test_agreement_wording_leaves_out_predictive_values(tmp_path):
         (0.00004, "real", "4.0e−5"),
         (-0.0, "real", "0.0000"),
         (12345.0, "exact", "12,345"),
+        (0.999975, "real", "0.99997"),
+        (1 - 1e-16, "real", "1.0000"),
+        (0.99999975, "exact", "0.99999975"),
+        (0.9999981234567891, "exact", "0.9999981234567891"),
         (0.20500000000000002, "exact", "0.205"),
     ],
 )
 def test_numbers(value, kind, text):
     assert numbers.number(value, kind) == text
+
+
+def cautions_of(data, **options):
+    html = parity.compute(data, truth="y", **options)._repr_html_()
+    return html.partition("Read with care")[2].partition("Confusion matrix")[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"require": "sensitivity[at=youden]>=0.5"}, "A criterion uses a threshold chosen"),
+        ({"bootstrap": 199}, "too few for this level"),
+        ({"pred": "other"}, "no threshold on its scores gives the labels"),
+        ({"by": "site"}, "AUC is below 0.5 (s / site=B)"),
+    ],
+)
+def test_page_one_warns_of_what_changes_the_reading(options, words):
+    score = np.linspace(0.01, 0.99, 40)
+    truth = np.r_[np.ones(4), np.zeros(16), np.ones(20)]
+    data = {
+        "y": truth,
+        "s": score,
+        "site": list("B" * 8 + "A" * 32),
+        "other": truth,
+        "cut": score > 0.3,
+    }
+    assert words in cautions_of(data, score="s", **options)
+    assert words not in cautions_of(data, score="s", pred="cut", bootstrap=200)
+
+
+def test_a_crowded_page_one_keeps_its_warnings_and_headlines(asah, tmp_path):
+    asah.loc[0, "ndka"] = np.nan
+    audit = parity.compute(
+        asah.assign(minus=-asah.age),
+        truth="outcome",
+        positive="Poor",
+        score=["s100b", "wfns", "ndka", "minus"],
+        by="gos6",
+        missing="drop",
+        bootstrap=10,
+        claims={"s100b": {"auc": 0.9}},
+        require="auc>=0.5",
+    )
+    audit.write(tmp_path)
+    first = pdf_pages(tmp_path / "report.pdf")[0]
+    assert len(stored(tmp_path)["cautions"]) >= 5
+    assert all(words in first for words in ("AUC is below 0.5", "too few", "DeLong", "All models"))
+
+
+def test_an_interval_is_credited_to_the_function_that_gives_it():
+    def source(level):
+        frame = parity.compute(
+            labels(5, 1, 1, 5), truth="truth", pred="pred", level=level
+        ).to_frame()
+        return frame[frame.statistic == "accuracy_lower"].r_function.item()
+
+    assert (source(0.95), source(0.9)) == ("caret::confusionMatrix", "stats::binom.test")

@@ -3,8 +3,11 @@
 Stored results name their rows by family and id, so a row is never removed or renamed.
 """
 
+from dataclasses import replace
+
 from parity.catalogue import comparisons, probabilities, roc, table
 from parity.catalogue.row import Family, Statistic
+from parity.model.settings import Settings
 
 FAMILIES: dict[str, Family] = {
     family.id: family
@@ -26,3 +29,13 @@ COMPARED = {
     "binary": "auc sensitivity specificity ppv npv accuracy",
     "multiclass": "accuracy kappa macro_f1 hand_till_auc",
 }
+
+
+def as_computed(family: str, statistic: str, settings: Settings) -> Statistic:
+    """The row, naming what R calls under these settings."""
+    row = STATISTICS[family, statistic]
+    if statistic in ("accuracy_lower", "accuracy_upper") and settings.level != 0.95:
+        return replace(row, r_function="stats::binom.test")
+    if family == "points" and statistic in ("ppv", "npv") and settings.prevalence is not None:
+        return replace(row, derived=True)
+    return row

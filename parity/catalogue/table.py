@@ -148,6 +148,7 @@ FAMILIES = (OVERALL, BY_CLASS, INTERVALS, STATED_PREVALENCE, AVERAGES, UNDEFINED
 AGREEMENT_LABELS = {
     "Sensitivity": "Positive percent agreement",
     "Specificity": "Negative percent agreement",
+    "Truth": "Comparator",
     "Accuracy": "Overall percent agreement",
     "Balanced accuracy": "Mean of the two agreements",
     "p, accuracy above that rate": "p, agreement above that rate",

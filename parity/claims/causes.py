@@ -99,6 +99,12 @@ CAUSES = {
             "lines, which no threshold can reach, and so gives another area."),
         "average_precision_score(truth, score)",
         "yardstick::average_precision_vec(truth, score)"),
+    "brier_scaling": Cause(
+        message("The Brier score is not halved"),
+        message("Summed over the classes, the squared errors range from 0 to 2. yardstick halves "
+            "that sum; scikit-learn does so only for two classes."),
+        "brier_score_loss(truth, probabilities, scale_by_half=True)",
+        "yardstick::brier_class_vec(truth, probabilities)"),
     "interval_method": Cause(
         message("The interval comes from another method"),
         message("Several methods give an interval for the same estimate, and packages differ in "

@@ -188,6 +188,11 @@ def pr_trapezoid(quantity: Quantity, scene: Scene) -> Variants:
     yield quantity.value(lambda key: area(key, [])), message("From the first threshold on.")
 
 
+def brier_scaling(quantity: Quantity, scene: Scene) -> Variants:
+    if quantity.key.statistic in ("brier", "neg_brier"):
+        yield 2 * quantity.value(scene.right), None
+
+
 def percent_scale(quantity: Quantity, scene: Scene) -> Variants:
     if quantity.kind in ("real", "variance"):
         value = quantity.value(_right(quantity, scene))

@@ -26,6 +26,7 @@ MISTAKES: dict[Causes, Callable[[Quantity, Scene], slips.Variants]] = {
     ("other_averaging",): conventions.other_averaging,
     ("partial_auc_scaling",): conventions.partial_auc_scaling,
     ("pr_trapezoid",): conventions.pr_trapezoid,
+    ("brier_scaling",): conventions.brier_scaling,
     ("interval_method",): intervals.interval_method,
     ("percent_scale",): conventions.percent_scale,
     ("swapped_arguments", "other_positive_class"): slips.swapped_and_other_positive,

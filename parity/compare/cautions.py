@@ -1,15 +1,19 @@
 """The warnings of page 1: whatever changes how the numbers must be read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from parity.model.message import Message, message
 from parity.model.readings import Key
 from parity.model.results import Check
 from parity.model.sample import MOST_CLASSES_IN_PAIRS, Sample
 from parity.model.settings import Settings
+from parity.model.values import THRESHOLD_RULES
 
 FEW_ROWS = 30
+FEWEST_IN_A_TAIL = 5
 MOST_NAMED = 6
+LONGEST_LIST = 110
 
 
 def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Iterator[Message]:
@@ -45,7 +49,17 @@ def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Ite
             "optimistic and their intervals too narrow.",
             names=_listed(tuned),
         )
-    if reversed_ := [key for key in where("auc", 0.5) if key.group is None]:
+    if any(rule in text for text in settings.require for rule in THRESHOLD_RULES):
+        yield message(
+            "A criterion uses a threshold chosen on these same data, which is optimistic."
+        )
+    if 0 < round(settings.bootstrap * (1 - settings.level) / 2, 9) < FEWEST_IN_A_TAIL:
+        yield message(
+            "{count} bootstrap replicates are too few for this level: the intervals are unsteady "
+            "and too narrow.",
+            count=settings.bootstrap,
+        )
+    if reversed_ := where("auc", 0.5):
         yield message(
             "AUC is below 0.5 ({names}). Check the positive class and the direction: neither is "
             "ever changed to improve a result.",
@@ -92,4 +106,6 @@ def _places(keys: Sequence[Key]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")
+    lengths = accumulate(len(name) for name in names[:MOST_NAMED])
+    shown = max(1, sum(length <= LONGEST_LIST for length in lengths))
+    return ", ".join(names[:shown]) + (", …" if len(names) > shown else "")

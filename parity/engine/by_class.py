@@ -92,7 +92,7 @@ def class_statistics(counts: Counts, stated_prevalence: float | None, settings: 
         )
 
     tp, fn, fp, tn = counts
-    ppv, npv, balanced_accuracy = _from_both_rates(counts, prevalence)
+    ppv, npv, balanced_accuracy = from_both_rates(counts, prevalence)
     lr_positive, positive_interval = _likelihood_ratio(
         counts, tp, fp, NEVER_PREDICTED, settings.level
     )
@@ -133,7 +133,7 @@ def class_statistics(counts: Counts, stated_prevalence: float | None, settings: 
     }
 
 
-def _from_both_rates(counts: Counts, prevalence: float) -> tuple[Number, Number, Number]:
+def from_both_rates(counts: Counts, prevalence: float) -> tuple[Number, Number, Number]:
     """PPV and NPV by Bayes' rule (Altman and Bland, 1994), and balanced accuracy."""
     if why := counts.missing_side:
         return why, why, why

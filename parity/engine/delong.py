@@ -13,6 +13,7 @@ from parity.model.sample import Floats, Integers
 
 TOO_FEW = Undefined(message("It needs at least two positives and two negatives."))
 NO_VARIANCE = Undefined(message("The difference has an estimated variance of 0: no test exists."))
+ONE_SIDED_GROUP = Undefined(message("One of the two groups lacks positives or negatives."))
 TOO_ALIKE = Undefined(
     message("The two models rank the rows so nearly alike that R's test is lost to rounding.")
 )
@@ -21,7 +22,7 @@ TOO_ALIKE = Undefined(
 def too_few(*curves: Curve) -> Undefined | None:
     for curve in curves:
         if min(curve.positives, curve.negatives) < 2:
-            return curve.missing_side or TOO_FEW
+            return (curve.missing_side if len(curves) == 1 else None) or TOO_FEW
     return None
 
 
@@ -90,8 +91,10 @@ def _variance_of_mean(doubled_wins: Integers | Floats, opponents: int) -> float:
 
 def unpaired_test(first: Curve, second: Curve) -> Values:
     """Student's t with Welch's degrees of freedom, each curve counting all its rows."""
-    values: Values = {"auc_difference": auc_difference(first, second)}
     statistics = "delong_t delong_df delong_p_value"
+    if first.missing_side or second.missing_side:
+        return all_of(f"auc_difference {statistics}", ONE_SIDED_GROUP)
+    values: Values = {"auc_difference": first.auc - second.auc}
     if why := too_few(first, second):
         return values | all_of(statistics, why)
     parts = [(variance(curve), curve.positives + curve.negatives) for curve in (first, second)]

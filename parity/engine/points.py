@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from parity.engine.areas import first_reaching, sensitivity_at
+from parity.engine.by_class import from_both_rates
 from parity.engine.curve import SCORES_AT_ONCE, Curve
 from parity.engine.undefined import ALWAYS_PREDICTED, Undefined, Values, all_of, ratio
 from parity.model.message import message
@@ -49,20 +50,24 @@ def best_threshold(curve: Curve, rule: str, best: Integers) -> Values:
     return {f"{name}_threshold": float(curve.thresholds[best[0]]), f"{name}_ties": len(best)}
 
 
-def cut_statistics(curve: Curve, point: int) -> Values:
+def cut_statistics(curve: Curve, point: int, stated_prevalence: float | None) -> Values:
     counts = curve.counts(point)
+    ppv = counts.precision
+    npv = ratio(counts.true_negatives, counts.predicted_negatives, ALWAYS_PREDICTED)
+    if stated_prevalence is not None:
+        ppv, npv, _ = from_both_rates(counts, stated_prevalence)
     return {
         **counts._asdict(),
         "sensitivity": counts.recall,
         "specificity": counts.specificity,
-        "ppv": counts.precision,
-        "npv": ratio(counts.true_negatives, counts.predicted_negatives, ALWAYS_PREDICTED),
+        "ppv": ppv,
+        "npv": npv,
     }
 
 
-def given_point(curve: Curve, by: str, value: float) -> Values:
+def given_point(curve: Curve, by: str, value: float, stated_prevalence: float | None) -> Values:
     if by == "threshold":
-        return cut_statistics(curve, curve.point_at(value))
+        return cut_statistics(curve, curve.point_at(value), stated_prevalence)
     found, cleared, thresholds = curve.true_positives, curve.true_negatives, curve.thresholds
     if by == "sensitivity":
         # Read backwards, with the classes exchanged, it is the same question.

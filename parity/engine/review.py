@@ -36,6 +36,8 @@ class Review:
                 self.bootstrap(event)
             if self.model.probabilities and self.sample.detailed:
                 self.probability_curves(event)
+        if self.whole and self.model.pred_column and self.model.score is not None:
+            self.pairing(self.model.pred_column)
         if self.model.has_scores and not self.sample.binary:
             self.multiclass()
         if self.model.probabilities:
@@ -46,7 +48,7 @@ class Review:
         self.record(overall_statistics(table, self.settings.level))
         self.record(average_statistics(counts, classes))
         for event in self.events:
-            stated = self.sample.prevalence[event] if self.sample.prevalence else None
+            stated = self._stated_prevalence(event)
             self.record(
                 class_statistics(counts[event], stated, self.settings), class_=classes[event]
             )
@@ -78,7 +80,7 @@ class Review:
         self.record(values, class_=self.sample.curve_class(event))
 
     def operating_points(self, event: int) -> None:
-        curve = self.subject.curves[event]
+        curve, stated = self.subject.curves[event], self._stated_prevalence(event)
         for point in self.settings.operating_points:
             of_curve: Values = {}
             if why := curve.missing_side:
@@ -86,9 +88,9 @@ class Review:
             elif point.value is None:
                 best = self.subject.best(event, point.by)
                 of_curve = points.best_threshold(curve, point.by, best)
-                of_point = points.cut_statistics(curve, best[0])
+                of_point = points.cut_statistics(curve, best[0], stated)
             else:
-                of_point = points.given_point(curve, point.by, point.value)
+                of_point = points.given_point(curve, point.by, point.value, stated)
             self.record(of_curve, class_=self.sample.curve_class(event))
             self.record(of_point, class_=self.sample.classes[event], at=point.name)
         rule = self.model.threshold
@@ -140,11 +142,26 @@ class Review:
                 )
         self.record(values, class_=self.sample.curve_class(event))
 
+    def pairing(self, column: str) -> None:
+        scores, positive = self.subject.scores * self.subject.sign, self.subject.predicted == 0
+        if scores[positive].min(initial=np.inf) < scores[~positive].max(initial=-np.inf):
+            self.readings.cautions.append(
+                message(
+                    "{model}: no threshold on its scores gives the labels in column '{column}'. "
+                    "Check that the two belong to one model.",
+                    model=self.model.name,
+                    column=column,
+                )
+            )
+
     def multiclass(self) -> None:
         aucs = [curve.missing_side or curve.auc for curve in self.subject.curves]
         self.record({"macro_auc": weighted_mean(aucs, [1] * len(aucs), self.sample.classes)})
         if self.sample.has_class_pairs:
             self.record({"hand_till_auc": roc.hand_till(self.subject.rankings, self.subject.truth)})
+
+    def _stated_prevalence(self, event: int) -> float | None:
+        return self.sample.prevalence[event] if self.sample.prevalence else None
 
     def _name(self, event: int) -> str:
         parts = self.model.name, self.sample.curve_class(event), self.subject.group

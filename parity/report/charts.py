@@ -48,7 +48,8 @@ def _draw(plot: Plot, each: Series, points: list[Point], rings: list[Point], cro
 
 def _named(lookup: Lookup, each: Series, statistic: str) -> str:
     check = lookup.beside(each.check, statistic)
-    return f"{each.name} ({lookup.entry(check, 3).python})" if check else each.name
+    name = each.name if len(each.name) <= 40 else f"{each.name[:19]}…{each.name[-20:]}"
+    return f"{name} ({lookup.entry(check, 3).python})" if check else name
 
 
 def _flipped(points: list[Point]) -> list[Point]:

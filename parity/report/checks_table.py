@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from math import isinf
 
-from parity.catalogue import STATISTICS
+from parity.catalogue import as_computed
 from parity.model.results import Results
 
 COLUMNS = (
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)\s*[=+\-@]|[\t\r']")
 def rows(results: Results) -> Iterator[tuple[Cell, ...]]:
     from_labels = {model.name for model in results.models if model.roc_from == "labels"}
     for check in results.checks:
-        row = STATISTICS[check.family, check.statistic]
+        row = as_computed(check.family, check.statistic, results.settings)
         notes = [
             "From labels, not scores."
             if check.family == "roc" and check.model in from_labels

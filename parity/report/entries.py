@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from parity.catalogue import STATISTICS
+from parity.catalogue import STATISTICS, as_computed
 from parity.catalogue.row import Statistic
 from parity.model.readings import Key
 from parity.model.results import Check, Results, Status
@@ -121,7 +121,7 @@ class Entry:
 
     @property
     def row(self) -> Statistic:
-        return row_of(self.check)
+        return as_computed(self.check.family, self.check.statistic, self.lookup.settings)
 
     @property
     def is_interval(self) -> bool:
@@ -198,15 +198,19 @@ def reasons(lookup: Lookup, checks: Iterable[Check], most: int = 8) -> list[str]
         distinct = [name for name in dict.fromkeys(names) if name]
         return ", ".join(distinct[:most]) + (", …" if len(distinct) > most else "")
 
+    def where(check: Check) -> str:
+        one = check.group
+        if check.versus:
+            one = lookup.words("{one} against {other}", one=one or check.model, other=check.versus)
+        parts = one, None if lookup.binary else check.class_, check.at
+        return " · ".join(part for part in parts if part)
+
     undefined = [(lookup.words(c.reason), c) for c in checks if c.python is None and c.reason]
     lines = []
     for reason, found in groupby(sorted(undefined, key=lambda each: each[0]), lambda each: each[0]):
         together = [check for _, check in found]
         names = listed(lookup.words(row_of(check).label) for check in together)
-        places = listed(
-            check.group or check.at or (None if lookup.binary else check.class_)
-            for check in together
-        )
+        places = listed(map(where, together))
         subject = f"{names} ({places})" if places else names
         lines.append(lookup.words("Undefined: {subject}. {reason}", subject=subject, reason=reason))
     return lines

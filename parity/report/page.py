@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import accumulate
 
 from parity.model.results import ModelFacts, Status
 from parity.model.settings import Settings, flag_name
@@ -15,6 +16,7 @@ from parity.report.plot import Plot
 MOST_FAILURES_IN_PDF = 200
 MOST_GRID_ROWS_IN_PDF = 120
 MOST_CHECKS_AS_A_TABLE = 3000
+MOST_MODELS_IN_LEAD_CHART = 7
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,11 @@ class ModelView:
         """Where the predicted labels come from."""
         words, check = self.page.words, self.page.find("threshold", self.name)
         if check is None:
+            column = next(
+                m.pred_column for m in self.page.results.layout.models if m.name == self.name
+            )
             return {
-                "pred": words("Predicted labels, as given"),
+                "pred": words("The labels in column '{column}'", column=column),
                 "proba": words("The most probable class"),
                 "matrix": words("A matrix of counts, as given"),
             }[self.facts.labels_from]
@@ -115,6 +120,19 @@ class Page(Lookup):
     def claims(self) -> ClaimsView:
         return ClaimsView(self)
 
+    @property
+    def model_names(self) -> str:
+        """As many as fit a line or two."""
+        names = [model.name for model in self.models]
+        shown = max(1, sum(length <= 110 for length in accumulate(len(n) + 2 for n in names)))
+        return ", ".join(names[:shown]) + (", …" if shown < len(names) else "")
+
+    @property
+    def crowded(self) -> bool:
+        """Whether page 1 needs smaller figures to hold its headline table."""
+        verdicts = bool(self.results.claims) + bool(self.results.criteria)
+        return 3 * verdicts + 2 * len(self.results.cautions) + len(self.models) > 10
+
     def fact(self, statistic: str) -> Entry | None:
         """One that all models share, such as the number of positives."""
         check = self.find(statistic, self.models[0].name)
@@ -122,7 +140,14 @@ class Page(Lookup):
 
     @property
     def lead_chart(self) -> Plot | None:
-        return charts.roc_chart(self, self._overlays[0])
+        names = self._overlays[0]
+        plot = charts.roc_chart(self, names[:MOST_MODELS_IN_LEAD_CHART])
+        if plot and len(names) > MOST_MODELS_IN_LEAD_CHART:
+            more = self.words(
+                "The first {count} models are drawn.", count=MOST_MODELS_IN_LEAD_CHART
+            )
+            plot.note += f" {more}"
+        return plot
 
     @property
     def _overlays(self) -> list[list[str]]:

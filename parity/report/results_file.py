@@ -10,6 +10,8 @@ from parity.compare.checks import tally, verdict
 from parity.compare.criteria import criteria_verdict, judge_criteria
 from parity.compare.criteria_syntax import parse
 from parity.compare.judge import judge
+from parity.compare.tolerances import TOLERANCES
+from parity.model.claims import Claim
 from parity.model.errors import InputError
 from parity.model.results import FORMAT, Check, Results
 
@@ -58,12 +60,17 @@ def decode(content: bytes, name: str) -> Results:
     counted = tally(results.checks)
     if results.verdict == "pass" and (
         verdict(counted) != "pass"
-        or counted.checks != results.tally.checks
-        or not all(_holds(check, results) for check in results.checks)
+        or counted != results.tally
+        or not all(_holds(check) for check in results.checks)
     ):
         raise InputError(
             f"{name} says 'pass', but its checks do not: it was changed after the audit. "
             "Run `parity report` again."
+        )
+    if not all(_claim_holds(claim) for claim in results.claims if claim.status == "match"):
+        raise InputError(
+            f"{name} says that a claim matches, but its numbers do not: it was changed after the "
+            "audit. Run `parity report` again."
         )
     if not _criteria_follow(results):
         raise InputError(
@@ -81,13 +88,26 @@ def _criteria_follow(results: Results) -> bool:
     checks = {check.key: check for check in results.checks}
     used = [checks.get(key) for _, keys in planned for key in keys]
     return (
-        all(check and (check.status != "match" or _holds(check, results)) for check in used)
+        all(check and (check.status != "match" or _holds(check)) for check in used)
         and judge_criteria(planned, results.checks) == stored
         and criteria_verdict(stored) == results.criteria_verdict
     )
 
 
-def _holds(check: Check, results: Results) -> bool:
-    tolerance = results.tolerances.get(STATISTICS[check.family, check.statistic].kind)
+def _claim_holds(claim: Claim) -> bool:
+    if claim.causes or claim.basis in (None, "disputed"):
+        return False
+    if not (isinstance(claim.claimed, float) and isinstance(claim.python, float)):
+        return claim.claimed == claim.python
+    if claim.decimals is None:  # a count, or a bound on a p-value
+        return claim.kind == "p_value" or claim.claimed == claim.python
+    noise = max(max(each.relative, each.absolute) for each in TOLERANCES.values())
+    allowed = 10.0 ** -max(claim.decimals, -300) / 2 + noise * max(1, abs(claim.python))
+    return abs(claim.claimed - claim.python) <= allowed
+
+
+def _holds(check: Check) -> bool:
+    """Under our own tolerances: those in the file could have been changed too."""
+    tolerance = TOLERANCES[STATISTICS[check.family, check.statistic].kind]
     python, r = (float("nan") if value is None else value for value in (check.python, check.r))
-    return tolerance is not None and judge(python, r, tolerance)[0] == check.status
+    return judge(python, r, tolerance)[0] == check.status

@@ -173,6 +173,9 @@ def _operating_points(
             thresholds[name_of(check)] = lookup.by_key[key]
     for table in grids(lookup, title, words("Point"), at_points, name_of, most_rows):
         table.columns.insert(0, words("Threshold"))
+        table.notes.append(
+            words("A best threshold is chosen on these data, so its statistics are optimistic.")
+        )
         table.notes.extend(reasons(lookup, thresholds.values()))
         for row in table.rows:
             found = thresholds.get(row.name)

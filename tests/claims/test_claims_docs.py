@@ -18,7 +18,7 @@ R_NAMES_IN_MENDS = """
 positive <- "1"; negative <- "0"; threshold <- 0.5; hits <- 8; total <- 12
 curve <- roc(truth, score); data <- data.frame(score); model <- knn3(data, truth)
 """
-OF_MANY_CLASSES = ("undefined", "macro_f1", "balanced", "ovr")
+OF_MANY_CLASSES = ("undefined", "macro_f1", "balanced", "ovr", "brier")
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -19,6 +19,12 @@ point_values <- function(found) {
   values
 }
 
+by_bayes_rule <- function(point, prevalence) {
+  positive <- c(point$sensitivity * prevalence, (1 - point$specificity) * (1 - prevalence))
+  negative <- c(point$specificity * (1 - prevalence), (1 - point$sensitivity) * prevalence)
+  list(positive[1] / sum(positive), negative[1] / sum(negative))
+}
+
 operating_points <- function(audit, model) {
   collect(events(audit), function(event) {
     curve <- roc_curve(audit, model, event)
@@ -35,6 +41,8 @@ operating_points <- function(audit, model) {
         values <- point_values(pROC::coords(curve, point$value, input = point$by,
                                             ret = unname(point_columns), transpose = FALSE))
       }
+      stated <- audit$settings[["prevalence"]][event]
+      if (!is.null(stated)) values[c("ppv", "npv")] <- by_bayes_rule(values, stated)
       c(if (rule) readings(audit, model, best, curve_class(audit, event)),
         readings(audit, model, values, audit$classes[event], at = point$name))
     })
