@@ -148,8 +148,10 @@ def bootstrap_curve(
                 partials.append(partial_area(batch.found, batch.cleared, limits))
     auc = np.concatenate(aucs)
     of_curve, at_threshold = _no_intervals(LACKING_CLASS)
-    if not usable or np.isnan(auc).all():
+    if not usable:
         return of_curve, at_threshold, auc
+    if np.count_nonzero(~np.isnan(auc)) < 2:
+        return *_no_intervals(NO_REPLICATES), auc
     of_curve |= bounds("auc_boot", percentiles(auc[~np.isnan(auc)], level))
     if bands:
         band = np.quantile(np.vstack(bands), _tails(level), axis=0)

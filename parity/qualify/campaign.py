@@ -51,6 +51,8 @@ class Qualification:
     planted: list[Planted] = field(default_factory=list)
     failures: list[Trial] = field(default_factory=list)
     gaps: Counter[str] = field(default_factory=Counter)
+    gap_cases: dict[str, Case] = field(default_factory=dict)
+    """The first case that met each gap."""
     provenance: Provenance | None = None
     created: str = ""
 
@@ -66,6 +68,8 @@ class Qualification:
         suite.known_values += len(trial.case.known)
         suite.failed += bool(trial.faults)
         self.gaps.update(set(trial.gaps))
+        for gap in trial.gaps:
+            self.gap_cases.setdefault(gap, trial.case)
         if trial.faults:
             self.failures.append(replace(trial, results=None))
         if trial.results is None:

@@ -40,6 +40,7 @@ def write(
     found: Qualification, out: Path, supplies: ManagedSupplies, *, pdf: bool
 ) -> tuple[list[Path], OutputError | None]:
     cases = [case_file(trial.case) for trial in found.failures]
+    gaps = {why: case_file(case) for why, case in found.gap_cases.items()}
     identity = repr((found.suites, found.in_catalogue_order, found.provenance)).encode()
     report_id = hashlib.sha256(identity).hexdigest()[:12]
 
@@ -51,6 +52,7 @@ def write(
                 found=found,
                 id=report_id,
                 case_files=[name for name, _ in cases],
+                gap_files={why: name for why, (name, _) in gaps.items()},
                 families=FAMILIES,
                 statistics=STATISTICS,
                 tolerances=TOLERANCES,
@@ -65,5 +67,6 @@ def write(
             files["qualification.pdf"] = print_pdf(html(True), report_id, supplies)
     except OutputError as error:
         problem = error
+    cases += gaps.values()
     marks = MARKS | {name: rb'\A\{"name":' for name, _ in cases}
     return folder.replace_files(out, files | dict(cases), marks), problem

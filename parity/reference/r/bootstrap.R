@@ -14,12 +14,13 @@ resampled <- function(audit, run, ...) {
 
 # Whether pROC can give an interval. For a class of one row it draws from 1:score, not from the
 # scores. Unstratified, it drops a resample without positives but stops at one without negatives.
+# It also stops unless two resamples are left.
 can_resample <- function(audit, curve, fewest_positives = 0) {
-  if (!has_variance(curve)) return(FALSE)
+  if (!has_variance(curve) || audit$settings$bootstrap < 2) return(FALSE)
   if (audit$settings$stratified) return(TRUE)
   positive <- curve$response == curve$levels[2]
   drawn <- seeded(audit, replicate(audit$settings$bootstrap, sum(sample(positive, replace = TRUE))))
-  all(drawn >= fewest_positives & drawn < length(positive)) && any(drawn > 0)
+  all(drawn >= fewest_positives & drawn < length(positive)) && sum(drawn > 0) >= 2
 }
 
 resampled_area <- function(audit, model, group, statistic, area) {
