@@ -154,6 +154,7 @@ def earlier(tmp_path):
     (tmp_path / "out" / "report.pdf").write_bytes(b"%PDF- (parity-report-0123)")
     (tmp_path / "out" / "notes.txt").write_text("mine")
     parity.compute(labels(1, 9, 9, 1), **LABELS).write(tmp_path / "next", pdf=False)
+    (tmp_path / "next" / "audit.toml").unlink()  # `render` writes none
     return tmp_path / "out"
 
 
@@ -218,7 +219,7 @@ def test_a_kill_while_writing_leaves_the_earlier_report_whole(earlier):
     assert contents(earlier) == before
 
 
-@pytest.mark.parametrize("renames", [2, 7])
+@pytest.mark.parametrize("renames", [2, 8])
 def test_a_kill_between_renames_never_mixes_two_reports_and_loses_nothing(earlier, renames):
     before = contents(earlier)
     assert killed_at(earlier, "rename", renames) == -9

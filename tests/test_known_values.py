@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import brier_score_loss
 from support import ROOT, labels
 
 import parity
@@ -165,10 +164,3 @@ def test_a_stated_prevalence_holds_at_every_operating_point(asah):
     assert audit.verdict == "pass"
     for place in ({}, {"at": "youden"}, {"at": "threshold=0.205"}):
         assert both(audit, "ppv", **place) == twice(found / (found + alarmed), 12)
-
-
-def test_scikit_learns_brier_score_for_many_classes_is_explained():
-    data = curve_cases.SEVEN
-    claimed = brier_score_loss(data["truth"], np.array([data[f"p_{c}"] for c in "abc"]).T)
-    audit = parity.audit(data, truth="truth", proba="p_", claims={"brier_score_loss": claimed})
-    assert "brier_scaling" in audit.to_frame("claims").causes.item()

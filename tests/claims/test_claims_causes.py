@@ -68,6 +68,7 @@ IN_PYTHON = [
         lambda d: sk.balanced_accuracy_score(d.truth, d.pred, adjusted=True)),
     ("ovr_not_ovo", MULTICLASS, "roc_auc", lambda d: multi_auc(d, multi_class="ovr")),
     ("ovr_not_ovo", MULTICLASS, "roc_auc_ovr", lambda d: multi_auc(d, multi_class="ovo")),
+    ("brier_scaling", MULTICLASS, "brier", lambda d: sk.brier_score_loss(d.truth, proba_of(d))),
     ("partial_auc_scaling", BINARY, "pAUC",
         lambda d: sk.roc_auc_score(d.truth, d.score, max_fpr=0.2)),
     ("pr_trapezoid", BINARY, "pr_auc", trapezoid),

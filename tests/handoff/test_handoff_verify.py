@@ -123,6 +123,9 @@ def test_a_check_that_was_taken_out(folder):
     def drop(results):
         results["checks"].remove(check_of(results, "net_benefit"))
         results["tally"]["checks"] -= 1
+        results["tally"]["match"] -= 1
+        differences = [check["difference"] or 0 for check in results["checks"]]
+        results["tally"]["largest_difference"] = max(differences)
 
     rewrite(folder, drop)
     assert_verify(folder, 1, "net_benefit (risk): left out of the report")
