@@ -180,16 +180,21 @@ def test_broken_json_lines(tmp_path, second, reason):
         read(tmp_path / "a")
 
 
-@pytest.mark.parametrize("name", ["cases.rds", "cases.RData"])
-def test_a_data_frame_saved_by_r(name):
+@pytest.mark.parametrize("suffix", ["rds", "RData", "sas7bdat", "xls", "xlsb"])
+def test_files_that_other_programs_saved(suffix):
     options = {"truth": "truth", "positive": "Poor", "missing": "drop"}
-    sample = read(FILES / name, pred="pred", score="score", by="site", **options)
+    sample = read(FILES / f"cases.{suffix}", pred="pred", score="score", by="site", **options)
     assert sample.classes == ("Poor", "Good")
     assert sample.truth.tolist() == [0, 1, 1]
     assert sample.models[0].predicted.tolist() == [0, 0, 1]
     assert sample.models[0].score.tolist() == [0.1 + 0.2, 1 / 3, 0.05]
     assert sample.groupings[0].labels == ("Zürich", "北京")
-    excluded = read(FILES / name, score=["grade", "flag"], **{**options, "truth": "pred"}).excluded
+
+
+@pytest.mark.parametrize("suffix", ["rds", "RData", "sas7bdat"])
+def test_each_kind_of_missing_value_in_r_and_sas(suffix):
+    options = {"truth": "pred", "positive": "Poor", "missing": "drop"}
+    excluded = read(FILES / f"cases.{suffix}", score=["grade", "flag"], **options).excluded
     assert {column: rows.tolist() for column, rows in excluded.items()} == {
         "pred": [3],
         "grade": [2],

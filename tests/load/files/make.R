@@ -1,4 +1,4 @@
-# Writes the R files in this folder: Rscript make.R
+# Writes the R and SAS files in this folder: Rscript make.R
 cases <- data.frame(
   truth = factor(c("Poor", "Good", "Poor", NA, "Good"), levels = c("Unused", "Poor", "Good")),
   pred = c("Poor", "Poor", NA, "Good", "Good"),
@@ -14,3 +14,7 @@ counts <- as.table(matrix(c(5L, 2L, 1L, 7L), 2,
   dimnames = list(Prediction = c("no", "yes"), Reference = c("no", "yes"))))
 saveRDS(counts, "table.rds")
 saveRDS(caret::confusionMatrix(counts), "caret.rds")
+# SAS has neither factors nor logicals, but has tagged missing values such as .A.
+sas <- transform(cases, truth = as.character(truth), flag = as.numeric(flag), grade = as.numeric(grade))
+sas$grade[2] <- haven::tagged_na("A")
+haven::write_sas(sas, "cases.sas7bdat")

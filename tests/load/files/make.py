@@ -1,0 +1,24 @@
+"""Writes the workbooks in this folder: pip install xlwt pyxlsbwriter; python make.py"""
+
+import xlwt
+from pyxlsbwriter import XlsbWriter
+
+ROWS = [
+    ["truth", "pred", "score", "site"],
+    ["Poor", "Poor", 0.1 + 0.2, "Zürich"],
+    ["Good", "Poor", 1 / 3, "北京"],
+    ["Poor", None, 0.9, "Zürich"],
+    [None, "Good", 0.4, "北京"],
+    ["Good", "Good", 0.05, "Zürich"],
+]
+
+book = xlwt.Workbook()
+sheet = book.add_sheet("cases")
+for row, cells in enumerate(ROWS):
+    for column, cell in enumerate(cells):
+        sheet.write(row, column, cell)
+book.save("cases.xls")
+
+with XlsbWriter("cases.xlsb") as writer:
+    writer.add_sheet("cases")
+    writer.write_sheet(ROWS)
