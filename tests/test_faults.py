@@ -15,7 +15,9 @@ from support import COMMAND, environment, labels, run_parity, stored
 
 import parity
 from parity.cli import cli
-from parity.reference import managed, pool, worker
+from parity.model.machine import Machine
+from parity.model.progress import Progress
+from parity.reference import choice, managed, pool, worker
 
 ASAH = ["--truth", "outcome", "--positive", "Poor", "--score", "s100b", "--no-pdf"]
 LABELS = {"truth": "truth", "pred": "pred"}
@@ -248,3 +250,13 @@ def test_a_file_that_we_did_not_write_is_never_removed(earlier):
     with pytest.raises(parity.InputError, match="parity did not write it"):
         parity.compute(labels(1, 2, 3, 4), **LABELS).write(earlier)
     assert contents(earlier) == before
+
+
+def test_one_worker_returns_tens_of_thousands_of_vectors():
+    # Under `make test-old-r`, rpy2's memoryview() would crash the worker before the end.
+    process = pool.take(choice.obtain(Machine(), Progress()))
+    try:
+        first = process.call("bridge_asah", 60)
+        assert all(process.call("bridge_asah", 60) == first for _ in range(4000))
+    finally:
+        pool.give_back(process)

@@ -4,6 +4,7 @@ A frame, in either direction, is the length of a JSON header, the header, and ra
 header's body, {"$vector": i} stands for the i-th vector.
 """
 
+import ctypes
 import json
 import os
 import queue
@@ -75,9 +76,17 @@ def to_r(r: Any, value: Any, vectors: list[bytes]) -> Any:
     return r.baseenv["list"](*(to_r(r, item, vectors) for item in items_in_order))
 
 
+def bytes_of(doubles: Any) -> bytes:
+    """Not by rpy2's memoryview(): each call drops a reference to None, and Python 3.11 dies."""
+    if not len(doubles):
+        return b""
+    address = ctypes.addressof(ctypes.c_double.from_buffer(doubles.__array_interface__["data"]))
+    return bytes((ctypes.c_double * len(doubles)).from_address(address))
+
+
 def from_r(r: Any, value: Any, vectors: list[memoryview]) -> Any:
     if isinstance(value, r.FloatSexpVector):
-        vectors.append(memoryview(value.memoryview().tobytes() if len(value) else b""))
+        vectors.append(memoryview(bytes_of(value)))
         return {"$vector": len(vectors) - 1}
     if isinstance(value, r.StrSexpVector):
         return [None if item is r.NA_Character else item for item in value]
