@@ -62,7 +62,8 @@ delong_test <- function(audit, one, other, paired) {
 
 bootstrap_test <- function(audit, one, other, paired) {
   values <- undefined("bootstrap_z", "bootstrap_p_value")
-  if (comparable(one, other, paired)) {
+  # One resample has no standard deviation, and pROC 1.18 stops at it.
+  if (audit$settings$bootstrap >= 2 && comparable(one, other, paired)) {
     test <- resampled(audit, pROC::roc.test, one, other, method = "bootstrap", paired = paired,
                       alternative = "two.sided")
     if (testable(test)) values[] <- c(test$statistic, test$p.value)
