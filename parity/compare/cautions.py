@@ -1,8 +1,8 @@
 """The warnings of page 1: whatever changes how the numbers must be read."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
+from parity.model.lists import first_few, how_many_fit
 from parity.model.message import Message, message
 from parity.model.readings import Key
 from parity.model.results import Check
@@ -106,6 +106,4 @@ def _places(keys: Sequence[Key]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    lengths = accumulate(len(name) for name in names[:MOST_NAMED])
-    shown = max(1, sum(length <= LONGEST_LIST for length in lengths))
-    return ", ".join(names[:shown]) + (", …" if len(names) > shown else "")
+    return first_few(names, how_many_fit(map(len, names[:MOST_NAMED]), LONGEST_LIST))

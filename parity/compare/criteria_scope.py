@@ -7,6 +7,7 @@ from parity.catalogue import STATISTICS
 from parity.catalogue.plan import Expected
 from parity.compare.criteria_syntax import Requirement, refusal
 from parity.model.errors import suggestion
+from parity.model.lists import first_few
 from parity.model.readings import Key
 from parity.model.sample import Sample
 
@@ -168,5 +169,4 @@ def _name_both(pairs: Sequence[Key]) -> str:
 
 
 def _listed(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(map(repr, distinct[:MOST_NAMED])) + ", …" * (len(distinct) > MOST_NAMED)
+    return first_few([repr(name) for name in dict.fromkeys(names)], MOST_NAMED)

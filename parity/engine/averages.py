@@ -5,6 +5,7 @@ from math import fsum
 
 from parity.engine.by_class import Counts, harmonic_mean
 from parity.engine.undefined import Number, Undefined, Values
+from parity.model.lists import first_few
 from parity.model.message import message
 
 NO_CLASS = Undefined(message("It is undefined for every class."))
@@ -45,9 +46,6 @@ def weighted_mean(
         elif weight:
             lacking.append(label)
     if lacking:
-        named = ", ".join(lacking[:MOST_CLASSES_NAMED])
-        more = ", …" if len(lacking) > MOST_CLASSES_NAMED else ""
-        return Undefined(
-            message("It averages over an undefined class: {names}.", names=named + more)
-        )
+        named = first_few(lacking, MOST_CLASSES_NAMED)
+        return Undefined(message("It averages over an undefined class: {names}.", names=named))
     return fsum(terms) / sum(weights)

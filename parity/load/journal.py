@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
+from parity.model.lists import first_few
 from parity.model.message import Message
 from parity.model.source import Source
 
@@ -50,9 +52,5 @@ def quoted(text: str) -> str:
 
 def listed(items: Iterable[object], most: int = 8) -> str:
     """The first few items, with text in quotes. It holds no words, so it needs no translation."""
-    shown: list[str] = []
-    for item in items:
-        if len(shown) == most:
-            return ", ".join([*shown, "…"])
-        shown.append(quoted(item) if isinstance(item, str) else str(item))
-    return ", ".join(shown)
+    first = islice(items, most + 1)
+    return first_few([quoted(item) if isinstance(item, str) else str(item) for item in first], most)

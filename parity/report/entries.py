@@ -8,6 +8,7 @@ from itertools import groupby
 
 from parity.catalogue import STATISTICS, as_computed
 from parity.catalogue.row import Statistic
+from parity.model.lists import first_few
 from parity.model.readings import Key
 from parity.model.results import Check, Results, Status
 from parity.report import numbers
@@ -195,8 +196,7 @@ def reasons(lookup: Lookup, checks: Iterable[Check], most: int = 8) -> list[str]
     """Why values are undefined: a line for each reason, naming the statistics and places."""
 
     def listed(names: Iterable[str | None]) -> str:
-        distinct = [name for name in dict.fromkeys(names) if name]
-        return ", ".join(distinct[:most]) + (", …" if len(distinct) > most else "")
+        return first_few([name for name in dict.fromkeys(names) if name], most)
 
     def where(check: Check) -> str:
         one = check.group

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import accumulate
 
+from parity.model.lists import first_few, how_many_fit
 from parity.model.results import ModelFacts, Status
 from parity.model.settings import Settings, flag_name
 from parity.report import charts, numbers, subgroups, summary, tables
@@ -124,8 +124,7 @@ class Page(Lookup):
     def model_names(self) -> str:
         """As many as fit a line or two."""
         names = [model.name for model in self.models]
-        shown = max(1, sum(length <= 110 for length in accumulate(len(n) + 2 for n in names)))
-        return ", ".join(names[:shown]) + (", …" if shown < len(names) else "")
+        return first_few(names, how_many_fit((len(name) + 2 for name in names), 110))
 
     @property
     def crowded(self) -> bool:
