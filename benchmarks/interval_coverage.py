@@ -20,8 +20,9 @@ from parity import engine
 from parity.catalogue.plan import plan
 from parity.engine.undefined import Undefined
 from parity.model.design import Design
+from parity.model.outcome import Classes
 from parity.model.progress import Progress
-from parity.model.sample import Grouping, Model, Sample
+from parity.model.sample import Grouping, Model, Sample, Target
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.source import Source
@@ -114,12 +115,14 @@ def audit_of(rows: dict, design: str, kind: str) -> tuple[Sample, Settings]:
     )
     if kind == "graded":
         models = (Model(name="new", predicted=np.digitize(rows["new"], GRADES).astype(np.int32)),)
-    sample = Sample(
-        classes=("1", "2", "3") if kind == "graded" else ("yes", "no"),
+    target = Target(
+        outcome=Classes(("1", "2", "3"), True) if kind == "graded" else Classes(("yes", "no")),
         truth=rows["grade" if kind == "graded" else "truth"],
         truth_column="truth",
-        ordered=kind == "graded",
         models=models,
+    )
+    sample = Sample(
+        targets=(target,),
         groupings=(Grouping("eye", ("left", "right"), rows["eye"], baseline=0),),
         prevalence=(0.1, 0.9) if kind == "stated" else None,
         design=Design(clusters=int(rows["cluster"].max()) + 1 if clustered else None),

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,32 +12,50 @@ import msgspec
 import numpy as np
 
 from parity import engine
-from parity.catalogue.plan import expected_checks, left_out, plan
-from parity.claims import judge_claims, read_claims, with_claimed_points
+from parity.catalogue.plan import Offer
+from parity.claims import Reading, judge_claims, read_claims, wanted_by, with_claimed_points
 from parity.compare.cautions import cautions
 from parity.compare.checks import compare, tally, verdict
-from parity.compare.previous import beside, with_changes
-from parity.compare.previous import cautions as earlier_cautions
 from parity.compare.thresholds import with_digits
 from parity.compare.tolerances import tolerances
-from parity.criteria.judge import criteria_verdict, judge_criteria, plan_criteria
-from parity.criteria.scope import Available
+from parity.criteria.gate import Gate
+from parity.criteria.judge import criteria_verdict
 from parity.criteria.syntax import parse
-from parity.load import load
+from parity.doubts import questioned, settle
+from parity.model.doubt import Assumption
 from parity.model.errors import InputError
-from parity.model.layout import Layout
+from parity.model.layout import ModelLayout
+from parity.model.place import Key
 from parity.model.previous import Previous
 from parity.model.progress import Progress
 from parity.model.readings import Readings, Remark
 from parity.model.results import GroupingFacts, ModelFacts, Provenance, Results
 from parity.model.row_counts import RowCounts
 from parity.model.run import Run
-from parity.model.sample import Model, Sample
+from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import Shape
+from parity.model.source import Source
 from parity.reference.session import Session
 
 NOT_ASKED = Remark("R", "R was not run: parity.compute uses the Python engine alone.")
+
+
+class Plan:
+    """One audit, ready to be computed. Whatever can be refused without a number is, by now."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        settings: Settings,
+        previous: Results | Previous | None = None,
+        claims: Sequence[Reading] = (),
+        wanted: Iterable[Key] = (),
+    ) -> None:
+        self.sample, self.settings, self.claims = sample, settings, claims
+        self.offer = Offer(Shape.of(sample), settings)
+        self.gate = Gate(self.offer, sample, previous)
+        self.tasks = self.offer.plan([*wanted, *self.gate.wanted, *wanted_by(claims)])
 
 
 def perform(
@@ -52,20 +70,22 @@ def perform(
     join: Any = None,
 ) -> Run:
     """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
-    for criterion in settings.require:
+    for criterion in (*settings.require, *settings.watch):
         parse(criterion)  # a slip of the pen need not wait for a large file
     with progress.step("Reading the data"):
-        sample = load(data, settings, join)
-        stated = read_claims(claims, sample, settings)
-        settings = with_claimed_points(settings, stated)
-    results, python, r = examine(sample, settings, session, progress, command, meanwhile, earlier)
-    judged = judge_claims(stated, sample, settings, results.checks)
-    results = msgspec.structs.replace(results, claims=judged)
-    results = msgspec.structs.replace(results, id=report_id(results))
+        sample, doubts = questioned(data, settings, join)
+        try:
+            stated = read_claims(claims, sample, settings)
+            plan = Plan(sample, with_claimed_points(settings, stated), earlier, stated)
+        except InputError:
+            settle(doubts, settings)  # a claim or criterion may fit the other reading of the data
+            raise
+        assumed = settle([*doubts, *plan.gate.doubts], settings)
+    python, r = both_sides(plan, session, progress, meanwhile)
     is_path = isinstance(data, str | os.PathLike) and Path(data).expanduser().is_file()
     return Run(
         sample=sample,
-        results=results,
+        results=conclude(plan, python, r, command, assumed),
         curves={key: each for key, each in python.values.items() if isinstance(each, np.ndarray)},
         session_info=r.session_info,
         data_path=Path(data).expanduser().absolute() if is_path else None,
@@ -74,95 +94,70 @@ def perform(
     )
 
 
-def examine(
-    sample: Sample,
-    settings: Settings,
-    session: Session | None,
-    progress: Progress,
-    command: str,
-    meanwhile: Callable[[], object] = lambda: None,
-    previous: Results | Previous | None = None,
-) -> tuple[Results, Readings, Readings]:
-    """The results but for the claims, then what Python and R computed."""
-    expected = expected_checks(sample, settings) if settings.require or previous else []
-    if isinstance(previous, Results):
-        previous = beside(previous, expected, sample, settings)
-    shape = Shape.of(sample)
-    planned = plan_criteria(
-        Available(expected, left_out(shape, settings), shape.layout, sample.classes),
-        settings,
-        previous,
-    )
-    python, r = both_sides(sample, settings, session, progress, meanwhile)
-    results = conclude(sample, settings, python, r, command)
-    warnings = [caution for each in planned for caution in each.cautions]
-    if previous:
-        results = msgspec.structs.replace(results, previous=with_changes(previous, results.checks))
-        warnings += earlier_cautions(previous, [model.name for model in sample.models])
-    criteria = judge_criteria(planned, results)
-    results = msgspec.structs.replace(
-        results,
-        cautions=(*warnings, *results.cautions),
-        criteria=criteria,
-        criteria_verdict=criteria_verdict(criteria),
-    )
-    return results, python, r
-
-
-def report_id(results: Results) -> str:
-    settings = _wherever_run(results.settings, results.classes)
-    id = _digest(results.source.sha256, settings, results.checks)
-    further = [each for each in (results.claims, results.previous) if each]
-    return _digest(id, *further) if further else id
-
-
 def both_sides(
-    sample: Sample,
-    settings: Settings,
+    plan: Plan,
     session: Session | None,
     progress: Progress,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> tuple[Readings, Readings]:
-    tasks = plan(Shape.of(sample), settings)
+    """What Python computed, and what R did."""
     if session:
-        session.begin(sample, settings, tasks)
+        session.begin(plan.sample, plan.settings, plan.tasks)
     with progress.step("Computing in Python"):
-        python = engine.compute(sample, settings, tasks, progress)
+        python = engine.compute(plan.sample, plan.settings, plan.tasks, progress)
     meanwhile()
     return python, session.finish() if session else Readings(failures=[NOT_ASKED])
 
 
 def conclude(
-    sample: Sample, settings: Settings, python: Readings, r: Readings, command: str
+    plan: Plan, python: Readings, r: Readings, command: str, assumed: tuple[Assumption, ...] = ()
 ) -> Results:
+    sample, settings, shape = plan.sample, plan.settings, plan.offer.shape
     provenance = Provenance(python.versions, r.versions, command, r.packages)
     policy = tolerances(sample.size, settings, provenance)
-    checks = compare(expected_checks(sample, settings), python, r, policy)
-    checks = with_digits(checks, sample)
-    counted = tally(checks)
+    checks = with_digits(compare(plan.offer.expected(plan.tasks), python, r, policy), sample)
+    counted, judged = tally(checks), plan.gate.judge(checks, policy)
+    claims = judge_claims(plan.claims, sample, settings, checks)
+    notes = *sample.source.warnings, *cautions(sample, settings, checks), *python.cautions
     return Results(
         verdict=verdict(counted),
-        id=_digest(sample.source.sha256, _wherever_run(settings, sample.classes), checks),
+        id=_id(sample.source, settings, shape.classes, checks, claims, judged.previous),
         created=_now().strftime("%Y-%m-%dT%H:%M:%SZ"),
         tally=counted,
         source=sample.source,
         rows_analysed=sample.size,
-        classes=sample.classes,
-        models=tuple(_facts(model, sample, settings) for model in sample.models),
+        classes=shape.classes,
+        models=tuple(_facts(model, shape, settings) for model in shape.layout.models),
         groupings=tuple(GroupingFacts(g.column, g.labels, g.names) for g in sample.groupings),
-        layout=Layout.of(sample),
+        layout=shape.layout,
         row_counts=RowCounts.of(sample),
         settings=settings,
-        cautions=(*sample.source.warnings, *cautions(sample, settings, checks), *python.cautions),
+        cautions=(*judged.notes, *notes),
+        assumed=assumed,
         tolerances=policy,
         provenance=provenance,
         r_failures=tuple(r.failures),
         r_warnings=tuple(r.warnings),
         r_printouts=tuple(r.printouts),
-        claims=(),
-        left_out=left_out(Shape.of(sample), settings),
+        claims=claims,
+        criteria=judged.criteria,
+        criteria_verdict=criteria_verdict(judged.criteria),
+        watched=judged.watched,
+        previous=judged.previous,
+        left_out=plan.offer.left_out,
         checks=checks,
     )
+
+
+def report_id(of: Results) -> str:
+    return _id(of.source, of.settings, of.classes, of.checks, of.claims, of.previous)
+
+
+def _id(
+    source: Source, settings: Settings, classes: tuple[str, ...], checks: object, *further: object
+) -> str:
+    id = _digest(source.sha256, _wherever_run(settings, classes), checks)
+    return _digest(id, *filter(None, further)) if any(further) else id
 
 
 def _digest(*parts: object) -> str:
@@ -175,20 +170,22 @@ def _wherever_run(settings: Settings, classes: tuple[str, ...]) -> Settings:
     return replace(settings, **names, positive=classes[0], ordered=None)
 
 
-def _facts(model: Model, sample: Sample, settings: Settings) -> ModelFacts:
+def _facts(model: ModelLayout, shape: Shape, settings: Settings) -> ModelFacts:
     labels_from: Any
     rule: Any = None
-    if sample.counts is not None:
+    if not (model.pred_column or model.score_columns):
         labels_from = "matrix"
+    elif not model.decides:
+        labels_from = "none"
     elif model.threshold is None:
-        labels_from = "proba" if model.predicted is None else "pred"
+        labels_from = "pred" if model.pred_column else "proba"
     else:
         labels_from = "threshold"
         stated = "default" if settings.threshold_of(model.name) is None else "given"
         rule = model.threshold if isinstance(model.threshold, str) else stated
-    shape = Shape.of(sample)
-    has_curves = shape.has_curves(shape.layout.models[sample.models.index(model)])
-    roc_from: Any = "scores" if model.has_scores else "labels" if has_curves else None
+    roc_from: Any = (
+        "scores" if model.score_columns else "labels" if shape.has_curves(model) else None
+    )
     return ModelFacts(model.name, labels_from, roc_from, rule)
 
 

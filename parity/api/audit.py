@@ -9,9 +9,9 @@ from parity.api import lookup, notebook
 from parity.api.figure import Figure
 from parity.api.keywords import Label
 from parity.api.wording import in_pythons_words
+from parity.model.check import Verdict
 from parity.model.delivery import Delivery
 from parity.model.progress import Announcer
-from parity.model.results import Verdict
 from parity.model.run import Run
 from parity.report.branding.files import Branding
 from parity.report.export import figures

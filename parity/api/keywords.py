@@ -94,8 +94,8 @@ def _type(stored: Any, option: Option) -> str:
     if origin is tuple and option.repeatable:
         one = ("float | " if "X" in option.metavar else "") + _type(str, option)
         return f"Mapping[str, {one}]"
-    if option.metavar == "COL=VALUE":
-        return "str | Iterable[str] | Mapping[str, Label]"
+    if option.metavar in ("COL=VALUE", "LABEL=TEXT"):
+        return "str | Iterable[str] | Mapping[Any, Label]"
     if origin is tuple:
         item = _type(parts[0], option)
         return f"{item} | Iterable[{item}]" if parts[1] is ... else f"str | Sequence[{item}]"

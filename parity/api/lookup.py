@@ -13,11 +13,12 @@ from parity.catalogue.sides import contrast, opposite, turning
 from parity.criteria.scope import how_to_get
 from parity.load.column import cell_text
 from parity.load.spelling import BOOLEAN_DIGITS, Matcher
+from parity.model.check import Check
 from parity.model.criteria import Conversion
 from parity.model.errors import suggestion
 from parity.model.lists import first_few
-from parity.model.readings import Key
-from parity.model.results import Check, Results
+from parity.model.place import Key
+from parity.model.results import Results
 
 MOST_NAMED = 8
 
@@ -86,7 +87,9 @@ def turned(results: Results, named: Sequence[Check]) -> Iterator[Check]:
         if check.versus and contrast(row):
             value = by_key[check.key._replace(statistic=opposite(check.family, row).id)].python
             python = None if value is None else turning(row)(value)
-            yield replace(check, **check.key.exchanged._asdict(), python=python)
+            yield replace(
+                check, **check.key.exchanged(row.between == "groups").fields, python=python
+            )
 
 
 def one_check(results: Results, named: Sequence[Check], **place: Any) -> Check:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from parity.api import lookup
 from parity.catalogue import FAMILIES, HEADLINE, STATISTICS
-from parity.model.readings import Key
+from parity.model.place import At, Key
 from parity.model.results import Results
 from parity.model.run import Run
 from parity.model.values import THRESHOLD_RULES
@@ -83,11 +83,11 @@ def matrix(run: Run, model: str) -> pd.DataFrame:
         if (check.statistic, check.model) == ("count", model)
     }
     predictions = list(truths)
-    if Key("count", model, truths[0], at=f"predicted={results.layout.equivocal_name}") in cells:
+    if Key("count", model, truths[0], at=At("predicted", results.layout.equivocal_name)) in cells:
         predictions += [results.layout.equivocal_name] * bool(results.layout.equivocal)
     if cells:
         places = (
-            [Key("count", model, t, at=f"predicted={p}") for p in predictions] for t in truths
+            [Key("count", model, t, at=At("predicted", p)) for p in predictions] for t in truths
         )
         counts = np.array([[cells[key] for key in row] for row in places], float)
     else:  # with many classes, the place and count of each cell that is not 0

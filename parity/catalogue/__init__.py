@@ -8,7 +8,7 @@ from functools import cache
 from parity.catalogue import comparisons, design, probabilities, resampling, roc, table
 from parity.catalogue.features import of_settings
 from parity.catalogue.row import Family, Need, Statistic
-from parity.model.results import Check
+from parity.model.check import Check
 from parity.model.settings import Settings
 
 FAMILIES: dict[str, Family] = {

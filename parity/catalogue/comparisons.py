@@ -28,14 +28,19 @@ NEWCOMBE = (
 BASELINE = Need.BASELINE | Need.DETAILED
 
 paired = partial(
-    Statistic, r_function="pROC::roc.test", scope="curve_pair", needs=Need.SCORES, measure="auc"
+    Statistic,
+    r_function="pROC::roc.test",
+    scope="curve",
+    between="models",
+    needs=Need.SCORES,
+    measure="auc",
 )
-unpaired = partial(paired, scope="group_pair", needs=Need.CURVES | Need.DETAILED)
+unpaired = partial(paired, between="groups", needs=Need.CURVES | Need.DETAILED)
 errors = partial(
     Statistic,
     r_function="base::table",
     kind="exact",
-    scope="model_pair",
+    between="models",
     measure="accuracy",
     modifier="mcnemar",
     range=POSITIVE,
@@ -73,7 +78,8 @@ def between_models(measure: str, label: str, name: str) -> tuple[Statistic, ...]
         label,
         "The model's value less that of the other, on the same rows.",
         "base::table",
-        scope="class_pair",
+        scope="class",
+        between="models",
         needs=Need.DETAILED,
         measure=measure,
         **DIFFERENCE,
@@ -100,7 +106,8 @@ def against_baseline(
         label,
         "The group's value less that of the baseline.",
         "base::table",
-        scope="class_group_pair",
+        scope="class",
+        between="groups",
         needs=needs,
         measure=measure,
         **DIFFERENCE,
@@ -145,7 +152,7 @@ MODELS = Family("models", "Between models", (
 
 rates = Statistic("selection_rate_ratio", "Selection rate ratio",
     "The group's selection rate over that of the baseline.", "base::table",
-    scope="class_group_pair", needs=BASELINE, measure="selection_rate", modifier="quotient",
+    scope="class", between="groups", needs=BASELINE, measure="selection_rate", modifier="quotient",
     derived=True, range=POSITIVE)
 psi = unpaired("psi", "Population stability index",
     "Σ (a − b) log(a / b) of the group's and the baseline's shares in each tenth of the "
@@ -166,7 +173,7 @@ GROUPS = Family("groups", "Between subgroups", (
         cases=by_influence(label="Degrees of freedom")),
     *p_values(t, "delong", "DeLong", "Two-sided, against Student's t.",
         cases=by_influence(label="p, design-based")),
-    bootstrap_z := replace(bootstrap_z, scope="group_pair"),
+    bootstrap_z := replace(bootstrap_z, between="groups"),
     *p_values(bootstrap_z, "bootstrap", "bootstrap", TWO_SIDED),
     *against_baseline("sensitivity", "Sensitivity difference"),
     *against_baseline("specificity", "Specificity difference"),

@@ -1,6 +1,6 @@
 """When each of the catalogue's needs is met."""
 
-from parity.catalogue.row import Need
+from parity.catalogue.row import Need, Valid
 from parity.model.layout import ModelLayout
 from parity.model.settings import Settings
 from parity.model.shape import Shape
@@ -16,6 +16,16 @@ def of_settings(settings: Settings) -> Need:
             Need.EXACT: settings.interval == "exact",
         }
     )
+
+
+def in_force(settings: Settings) -> Valid:
+    """The designs that a row must be valid for."""
+    stated = {
+        Valid.CLUSTERS: settings.cluster is not None,
+        Valid.WEIGHTS: settings.sampling_weights,
+        Valid.READERS: settings.reader is not None,
+    }
+    return Valid(sum(design.value for design, true in stated.items() if true))
 
 
 def features(shape: Shape, settings: Settings, model: ModelLayout) -> Need:
@@ -45,6 +55,14 @@ def features(shape: Shape, settings: Settings, model: ModelLayout) -> Need:
         Need.BASELINE: any(each.baseline is not None for each in shape.layout.groupings),
         Need.FOLDS: shape.layout.folds is not None,
         Need.GRADES: shape.layout.grades is not None,
+        Need.DECISION: model.decides,
+        Need.CHOSEN_THRESHOLD: isinstance(model.threshold, str),
+        Need.LACKING: model.lacking > 0,
+        Need.SITES: shape.layout.sites is not None,
+        Need.READERS: shape.layout.readers is not None,
+        Need.COMPETING: bool(shape.layout.follow_up and shape.layout.follow_up.competing),
+        Need.WIDTH: settings.width is not None,
+        Need.MARGIN: settings.margin is not None,
     }
     return _met(holds) | of_settings(settings)
 

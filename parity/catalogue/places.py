@@ -1,79 +1,127 @@
-"""Where a row's scope puts it: on which models, classes, points and pairs."""
+"""Where a row's scope puts it: on which models, classes, groups, points and pairs."""
 
 from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
 from parity.catalogue.row import Need, Scope, Statistic
-from parity.model.readings import Key
-from parity.model.settings import OperatingPoint, Settings
-from parity.model.shape import Shape, compared_groups
+from parity.model.place import At, Group, Key
+from parity.model.settings import Settings
+from parity.model.shape import Shape, compared_groups, groups_of, tested_groups
 from parity.model.task import Work
 
 # Of two classes there is one curve, and its checks name no class.
-OF_CURVES: tuple[Scope, ...] = ("curve", "curve_pair", "group_pair", "grade")
+OF_CURVES: tuple[Scope, ...] = ("curve", "grade")
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
+    """A computation, before it is given a key."""
+
     work: Work
-    at: str | None = None
+    at: At | None = None
+    on_request: bool = False
 
 
-def places(row: Statistic, models: list[int], shape: Shape, settings: Settings) -> Iterator[Place]:
-    events: list[int | None] = [None] if row.scope in ("model", "model_pair") else [*shape.events]
+def spots(row: Statistic, models: list[int], shape: Shape, settings: Settings) -> Iterator[Spot]:
+    """On all rows, but for comparisons of groups and what belongs to a grade."""
     for model in models:
-        work = Work(row.measure, row.average, row.modifier, model)
-        match row.scope:
-            case "model" | "class" | "curve":
-                works = [work]
-            case "model_pair" | "curve_pair" | "class_pair":
-                pairs = (pair for pair in combinations(models, 2) if pair[0] == model)
-                works = [work._replace(versus_model=other, tests=0) for _, other in pairs]
-            case "group_pair" | "class_group_pair":
-                works = list(_group_pairs(work, shape, Need.BASELINE in row.needs))
-            case "grade":
-                works = [work._replace(group=grade) for grade in shape.grades]
-            case "cell":
-                yield from _cells(work, shape)
-                continue
-            case _:
-                points = list(enumerate(settings.points_of(shape.layout.models[model].name)))
-                for event, (number, point) in product(events, points):
-                    if row.scope in _scopes(point):
-                        yield Place(work._replace(event=event, point=number), point.name)
-                continue
-        yield from (Place(each._replace(event=event)) for each in works for event in events)
+        for spot in _of_one_model(row, model, shape, settings):
+            match row.between:
+                case None:
+                    yield spot
+                case "models":
+                    for other in models[models.index(model) + 1 :]:
+                        yield spot._replace(work=spot.work._replace(versus_model=other, tests=0))
+                case "groups":
+                    yield from _group_pairs(spot, shape, Need.BASELINE in row.needs)
 
 
-def _scopes(point: OperatingPoint) -> tuple[Scope, ...]:
-    if point.by in ("specificity", "sensitivity"):
-        return ("at_specificity",) if point.by == "specificity" else ("at_sensitivity",)
+def groups_for(row: Statistic, spot: Spot, shape: Shape) -> Iterator[Spot]:
+    """The same in each subgroup, fold, site and reader that the row is computed in."""
+    layout, work = shape.layout, spot.work
+    if row.between == "groups":
+        return
+    sparing = spot.on_request or (row.scope != "model" and not shape.detailed)
+
+    def inside(group: Group, on_request: bool) -> Spot:
+        if row.scope == "grade" and work.group:
+            graded = work._replace(group=group, within=work.group)
+            return Spot(graded, At("grade", work.group.label), on_request)
+        return Spot(work._replace(group=group), spot.at, on_request)
+
+    for column, grouping in enumerate(layout.groupings if row.grouped else ()):
+        if row.scope == "grade" and layout.grades and grouping.column == layout.grades.column:
+            continue
+        for number, group in enumerate(grouping.groups):
+            found = inside(group, sparing or row.between == "models")
+            if not row.between:
+                yield found
+            elif number != grouping.unknown:
+                yield found._replace(work=found.work._replace(tests=-1 - column))
+    for wanted, by in (
+        (row.folded, layout.folds),
+        (row.by_site, layout.sites),
+        (row.by_reader, layout.readers),
+    ):
+        yield from (inside(group, sparing) for group in groups_of(by) if wanted)
+
+
+def _of_one_model(row: Statistic, model: int, shape: Shape, settings: Settings) -> Iterator[Spot]:
+    work = Work(row.measure, row.average, row.modifier, model)
+    match row.scope:
+        case "model":
+            yield Spot(work)
+        case "class" | "curve":
+            yield from (Spot(work._replace(event=event)) for event in shape.events)
+        case "grade":
+            for grade in groups_of(shape.layout.grades):
+                yield Spot(work._replace(event=0, group=grade))
+        case "cell":
+            yield from _cells(work, shape)
+        case _:
+            points = enumerate(settings.points_of(shape.layout.models[model].name))
+            for event, (number, point) in product(shape.events, points):
+                if row.scope in _scopes(point):
+                    yield Spot(work._replace(event=event, point=number), point)
+
+
+def _scopes(point: At) -> tuple[Scope, ...]:
+    if point.kind in ("specificity", "sensitivity"):
+        return ("at_specificity",) if point.kind == "specificity" else ("at_sensitivity",)
     return ("cut",) if point.value is None else ("cut", "given_cut")
 
 
-def _cells(work: Work, shape: Shape) -> Iterator[Place]:
+def _cells(work: Work, shape: Shape) -> Iterator[Spot]:
     layout = shape.layout
-    calls = [*shape.classes, *[layout.equivocal_name] * layout.models[work.model].equivocal]
+    calls = list(shape.classes)
+    if layout.models[work.model].equivocal:
+        calls.append(layout.equivocal_name)
     for truth, (predicted, label) in product(range(len(shape.classes)), enumerate(calls)):
-        yield Place(work._replace(event=truth, point=predicted), f"predicted={label}")
+        yield Spot(work._replace(event=truth, point=predicted), At("predicted", label))
 
 
-def _group_pairs(work: Work, shape: Shape, baseline_only: bool) -> Iterator[Work]:
-    start, groupings = 0, shape.layout.groupings
+def _group_pairs(spot: Spot, shape: Shape, baseline_only: bool) -> Iterator[Spot]:
+    """The pairs that the report shows share one Holm adjustment, and all others a second."""
+    work, groupings = spot.work, shape.layout.groupings
     for column, grouping in enumerate(groupings):
-        tests = 1 + work.model * len(groupings) + column
-        if grouping.baseline is not None or not baseline_only:
-            for first, second in compared_groups(grouping):
-                yield work._replace(group=start + first, versus_group=start + second, tests=tests)
-        start += len(grouping.labels)
+        tests, groups = 2 * (1 + work.model * len(groupings) + column), grouping.groups
+        shown = compared_groups(grouping)
+        either_way = {*shown, *(pair[::-1] for pair in shown)}
+        others = [p for p in combinations(tested_groups(grouping), 2) if p not in either_way]
+        for further, pairs in enumerate((shown, others)):
+            on_request = bool(further) or (baseline_only and grouping.baseline is None)
+            for first, second in pairs:
+                sides = work._replace(group=groups[first], versus_group=groups[second])
+                yield Spot(sides._replace(tests=tests + further), spot.at, on_request)
 
 
-def key_of(row: Statistic, place: Place, shape: Shape) -> Key:
-    (work, at), models, groups = place, shape.layout.models, shape.group_names
+def key_of(row: Statistic, spot: Spot, shape: Shape, label: str | None = None) -> Key:
+    work, models = spot.work, shape.layout.models
     only_curve = shape.binary and row.scope in OF_CURVES
-    label = None if work.event is None or only_curve else shape.classes[work.event]
-    versus = None if work.versus_group is None else groups[work.versus_group]
+    if label is None and work.event is not None and not only_curve:
+        label = shape.classes[work.event]
+    versus = work.versus_group.name if work.versus_group else None
     if work.versus_model is not None:
         versus = models[work.versus_model].name
-    group = None if work.group is None else groups[work.group]
-    return Key(row.id, models[work.model].name, label, group, versus, at)
+    group = work.group.name if work.group else None
+    return Key(row.id, models[work.model].name, label, group, versus, spot.at)

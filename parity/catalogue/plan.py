@@ -1,21 +1,28 @@
 """The one plan: which checks an audit has, and what each side must compute for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from parity.catalogue import STATISTICS, row_given
-from parity.catalogue.features import features, of_settings
-from parity.catalogue.places import Place, key_of, places
-from parity.catalogue.row import Need, Statistic
+from parity.catalogue.features import features, in_force, of_settings
+from parity.catalogue.places import Spot, groups_for, key_of, spots
+from parity.catalogue.row import Need, Statistic, Valid
 from parity.model.design import LeftOut
-from parity.model.message import Message
-from parity.model.readings import Key
+from parity.model.message import Message, message
+from parity.model.place import APPARENT, At, Key
+from parity.model.results import Results
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.task import Task, Variant
 
 EACH_WAY: tuple[Variant, ...] = ("positive", "negative", "excluded")
+NO_METHOD = {
+    Valid.READERS: message("The method does not allow for readers who are taken as random."),
+    Valid.CLUSTERS: message("The method takes the rows as independent and of equal weight."),
+    Valid.WEIGHTS: message("The method takes the rows as independent and of equal weight."),
+}
 
 
 class Expected(NamedTuple):
@@ -24,80 +31,190 @@ class Expected(NamedTuple):
     row: Statistic
 
 
+class Offered(NamedTuple):
+    task: Task
+    on_request: bool
+    """Whether it is computed only when a criterion or a claim names it."""
+
+
+class _Outcome(NamedTuple):
+    """What rows are placed on: the audit's outcome, or one label of several."""
+
+    kind: Valid
+    shape: Shape
+    needs_met: list[Need]
+    """For each model."""
+    target: int | None = None
+    label: str | None = None
+
+
+class Offer:
+    """Every check that an audit can have. Its plan is those that the report shows, and those that
+    were asked for."""
+
+    def __init__(self, shape: Shape, settings: Settings) -> None:
+        self.shape, self.settings = shape, settings
+        self._offered: dict[tuple[str, str], list[Offered]] = {}
+
+    def checks(self, statistic: str) -> list[Expected]:
+        """All that can be had under this id, in the catalogue's order."""
+        return self.expected(each.task for each in self._of_id(statistic))
+
+    def plan(self, wanted: Iterable[Key] = ()) -> list[Task]:
+        """A wanted check brings the rest of its answer: an estimate, its bounds and its test."""
+        wanted = set(wanted)
+        asked = {
+            (_row(each.task).stem, each.task.key.place)
+            for statistic in {key.statistic for key in wanted}
+            for each in self._of_id(statistic)
+            if each.task.key in wanted
+        }
+        stems = {stem for stem, _ in asked}
+        tasks: dict[Key, Task] = {}  # one column can give both the subgroups and the folds
+        for (family, _), row in STATISTICS.items():
+            if row.stem in stems or self._shown(row):
+                for task, on_request in self._of_row(family, row):
+                    if not on_request or (row.stem, task.key.place) in asked:
+                        tasks.setdefault(task.key, task)
+        return sorted(tasks.values(), key=lambda task: _in_a_group(task, _row(task)))
+
+    def expected(self, tasks: Iterable[Task]) -> list[Expected]:
+        holds = of_settings(self.settings)
+        return [
+            Expected(task.key, task.family, row_given(task.family, task.key.statistic, holds))
+            for task in tasks
+        ]
+
+    def task(self, key: Key) -> Task | None:
+        return next((task for task, _ in self._of_id(key.statistic) if task.key == key), None)
+
+    @cached_property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        """What this audit would have, if a sound method existed."""
+        reasons = {
+            (family, id): reason
+            for (family, id), row in STATISTICS.items()
+            if (reason := self._unsound(row)) and self._shown(row) and any(self._spots(row))
+        }
+        found: dict[str, LeftOut] = {}
+        for (family, id), reason in reasons.items():
+            between = STATISTICS[family, id].between
+            if not any(each.row.between == between for each in self.checks(id)):
+                before = found.get(reason.text, LeftOut((), reason)).statistics
+                found[reason.text] = LeftOut((*before, (family, id)), reason)
+        return tuple(found.values())
+
+    @cached_property
+    def _outcomes(self) -> list[_Outcome]:
+        def outcome(kind: Valid, shape: Shape) -> _Outcome:
+            met = [features(shape, self.settings, model) for model in shape.layout.models]
+            return _Outcome(kind, shape, met)
+
+        shape, layout = self.shape, self.shape.layout
+        if not layout.labels:
+            return [outcome(Valid.FOLLOW_UP if layout.follow_up else Valid.CLASSES, shape)]
+        each = [
+            outcome(Valid.EACH_LABEL, shape.of_label(at))._replace(target=at, label=label)
+            for at, label in enumerate(shape.classes)
+        ]
+        return [outcome(Valid.ALL_LABELS, shape), *each]
+
+    def _shown(self, row: Statistic) -> bool:
+        return any(_is_shown(row, has) for each in self._outcomes[:2] for has in each.needs_met)
+
+    def _unsound(self, row: Statistic) -> Message | None:
+        lacking = in_force(self.settings) & ~row.valid
+        if design := next((design for design in NO_METHOD if design in lacking), None):
+            return row.why_not or NO_METHOD[design]
+        met = self._outcomes[0].needs_met[0]
+        return row.unsound[1] if row.unsound and row.unsound[0] in met else None
+
+    def _spots(self, row: Statistic) -> Iterator[tuple[_Outcome, Spot]]:
+        needs = row.needs & ~Need.BASELINE  # without one, its pairs can still be asked for
+        for outcome in self._outcomes:
+            if outcome.kind in row.valid:
+                models = [number for number, has in enumerate(outcome.needs_met) if needs in has]
+                for spot in spots(row, models, outcome.shape, self.settings):
+                    yield outcome, spot
+
+    def _of_id(self, statistic: str) -> Iterator[Offered]:
+        for (family, id), row in STATISTICS.items():
+            if id == statistic:
+                yield from self._of_row(family, row)
+
+    def _of_row(self, family: str, row: Statistic) -> list[Offered]:
+        if (family, row.id) not in self._offered:
+            found = () if self._unsound(row) else self._spots(row)
+            self._offered[family, row.id] = [
+                offered for outcome, spot in found for offered in _tasks(family, row, outcome, spot)
+            ]
+        return self._offered[family, row.id]
+
+
+def plan(shape: Shape, settings: Settings, wanted: Iterable[Key] = ()) -> list[Task]:
+    return Offer(shape, settings).plan(wanted)
+
+
 def expected_checks(sample: Sample, settings: Settings) -> list[Expected]:
-    holds = of_settings(settings)
-    return [
-        Expected(task.key, task.family, row_given(task.family, task.key.statistic, holds))
-        for task in plan(Shape.of(sample), settings)
-    ]
+    offer = Offer(Shape.of(sample), settings)
+    return offer.expected(offer.plan())
 
 
-def plan(shape: Shape, settings: Settings) -> list[Task]:
-    """All rows first, in the catalogue's order; then the subgroups and the folds."""
-    held = [features(shape, settings, model) for model in shape.layout.models]
-    whole: list[Task] = []
-    in_groups: dict[Key, Task] = {}  # one column can give both the subgroups and the folds
-    for family, row, found in _applying(shape, settings, held, sound=True):
-        for place in found:
-            for each in (place, *_variants(row, place, shape, held[place.work.model])):
-                whole.append(_task(family, row, each, shape, held[place.work.model]))
-        for group in _groups(row, shape):
-            for place in found:
-                place = place._replace(work=place.work._replace(group=group))
-                has = held[place.work.model] | Need.SUBGROUP
-                others = _variants(row, place, shape, has) if group in shape.subgroups else ()
-                for each in (place, *others):
-                    task = _task(family, row, each, shape, has)
-                    in_groups.setdefault(task.key, task)
-    return [*whole, *in_groups.values()]
+def plan_of(results: Results) -> list[Task]:
+    """The tasks behind stored checks, as far as this release still has them."""
+    keys = {check.key for check in results.checks}
+    shape = Shape(results.classes, results.rows_analysed, results.layout)
+    return [task for task in plan(shape, results.settings, keys) if task.key in keys]
 
 
-def left_out(shape: Shape, settings: Settings) -> tuple[LeftOut, ...]:
-    """What this audit would have, if a sound method existed."""
-    held = [features(shape, settings, model) for model in shape.layout.models]
-    found: dict[str, LeftOut] = {}
-    for family, row, _ in _applying(shape, settings, held, sound=False):
-        if reason := _unsound(row, held):
-            before = found.get(reason.text, LeftOut((), reason)).statistics
-            found[reason.text] = LeftOut((*before, (family, row.id)), reason)
-    return tuple(found.values())
+def _row(task: Task) -> Statistic:
+    return STATISTICS[task.family, task.key.statistic]
 
 
-def _applying(
-    shape: Shape, settings: Settings, held: list[Need], sound: bool
-) -> Iterator[tuple[str, Statistic, list[Place]]]:
-    for (family, _), row in STATISTICS.items():
-        if sound == bool(_unsound(row, held)):
-            continue
-        models = [number for number, has in enumerate(held) if row.needs in has]
-        if models and (found := list(places(row, models, shape, settings))):
-            yield family, row, found
+def _is_shown(row: Statistic, has: Need) -> bool:
+    return any(need in has for need in row.shown)
 
 
-def _unsound(row: Statistic, held: list[Need]) -> Message | None:
-    return row.unsound[1] if row.unsound and row.unsound[0] in held[0] else None
+def _in_a_group(task: Task, row: Statistic) -> bool:
+    """Those come after the checks on all rows."""
+    return task.work.group is not None and row.between != "groups" and row.scope != "grade"
 
 
-def _groups(row: Statistic, shape: Shape) -> list[int]:
-    if row.scope != "model" and not shape.detailed:
-        return []
-    return [*(shape.subgroups if row.grouped else ()), *(shape.folds if row.folded else ())]
+def _tasks(family: str, row: Statistic, outcome: _Outcome, whole: Spot) -> Iterator[Offered]:
+    shape, met = outcome.shape, outcome.needs_met[whole.work.model]
+    if (other := whole.work.versus_model) is not None:
+        met |= outcome.needs_met[other] & Need.LACKING
+    subgroups = set(shape.subgroups) if row.grouped else ()
+    for spot in (whole, *groups_for(row, whole, shape)):
+        has = met if spot is whole else met | Need.SUBGROUP
+        varied = spot is whole or (spot.work.group in subgroups and not spot.work.within)
+        given = row_given(family, row.id, has)
+        for each in (spot, *(_variants(row, spot, shape, has) if varied else ())):
+            work = each.work._replace(
+                measure=given.measure, modifier=given.modifier, target=outcome.target
+            )
+            if given.measure == "selection_rate" and Need.EQUIVOCAL in has and not work.variant:
+                # Counted as an error, an equivocal result would be selected or not by its truth.
+                work = work._replace(variant="negative")
+            printout = given.printout is not None and given.printout in has and work.is_plain
+            printout &= outcome.target is None
+            key = key_of(row, each, shape, outcome.label)
+            task = Task(key, family, work, given.part, given.r_function, printout)
+            yield Offered(task, each.on_request or not _is_shown(row, has))
 
 
-def _variants(row: Statistic, place: Place, shape: Shape, has: Need) -> Iterator[Place]:
-    work = place.work
+def _variants(row: Statistic, spot: Spot, shape: Shape, has: Need) -> Iterator[Spot]:
+    work, found = spot.work, list[tuple[Variant, At]]()
     if row.each_way and Need.EQUIVOCAL in has and work.group is None:
-        yield from (Place(work._replace(variant=way), f"equivocal={way}") for way in EACH_WAY)
-    # A subgroup takes its weights from all rows, which its own intervals would not allow for.
-    if row.at_prevalence and shape.layout.at_prevalence and (work.group is None or not row.bound):
-        yield Place(work._replace(variant="prevalence"), shape.layout.at_prevalence)
-
-
-def _task(family: str, row: Statistic, place: Place, shape: Shape, has: Need) -> Task:
-    row, work = row_given(family, row.id, has), place.work
-    if row.measure == "selection_rate" and Need.EQUIVOCAL in has and work.variant is None:
-        # Counted as an error, an equivocal result would be selected or not by its truth.
-        work = work._replace(variant="negative")
-    printout = row.printout is not None and row.printout in has and work.is_plain
-    work = work._replace(measure=row.measure, modifier=row.modifier)
-    return Task(key_of(row, place, shape), family, work, row.part, row.r_function, printout)
+        found += [(way, At("equivocal", way)) for way in EACH_WAY]
+    if row.apparent and Need.CHOSEN_THRESHOLD in has and work.group is None:
+        found.append(("apparent", APPARENT))
+    if (
+        row.at_prevalence
+        and shape.binary
+        and (work.group is None or not row.bound)
+        and (stated := shape.layout.at_prevalence)
+    ):
+        found.append(("prevalence", stated))
+    for variant, at in found:
+        yield Spot(work._replace(variant=variant), at, spot.on_request)

@@ -19,11 +19,6 @@ Scope = Literal[
     "given_cut",  # each threshold that the user gave
     "at_specificity",
     "at_sensitivity",
-    "model_pair",
-    "curve_pair",
-    "class_pair",  # of models
-    "group_pair",
-    "class_group_pair",
     "grade",
 ]
 
@@ -64,6 +59,34 @@ class Need(Flag):
     FOLDS = auto()
     GRADES = auto()
     SUBGROUP = auto()
+    DECISION = auto()
+    CHOSEN_THRESHOLD = auto()
+    LACKING = auto()
+    SITES = auto()
+    READERS = auto()
+    COMPETING = auto()
+    WIDTH = auto()
+    MARGIN = auto()
+
+
+class Valid(Flag):
+    """The outcomes and designs that a row's method holds for. It runs under no other."""
+
+    CLASSES = auto()
+    """One true class a row."""
+    EACH_LABEL = auto()
+    ALL_LABELS = auto()
+    """Where a row can have several labels: each as an outcome of its own, and all together."""
+    FOLLOW_UP = auto()
+    CLUSTERS = auto()
+    WEIGHTS = auto()
+    READERS = auto()
+
+
+DESIGNS = Valid.CLUSTERS | Valid.WEIGHTS
+TWO_OR_MORE_CLASSES = Valid.CLASSES | Valid.EACH_LABEL
+GENERAL = TWO_OR_MORE_CLASSES | DESIGNS
+ALWAYS, ON_REQUEST = (Need.NOTHING,), ()
 
 
 Cases = dict[Need, dict[str, Any]]
@@ -78,6 +101,13 @@ class Statistic:
     kind: Kind = "real"
     scope: Scope = "model"
     needs: Need = Need.NOTHING
+    valid: Valid = Valid.CLASSES | DESIGNS
+    why_not: Message | None = field(default=None, compare=False)
+    """Why it is left out under the other designs, if more is known than that it has no method."""
+    between: Literal["models", "groups"] | None = None
+    """What it compares. Two models can also be compared within each subgroup, if it is grouped."""
+    shown: tuple[Need, ...] = ALWAYS
+    """When it is computed unasked: if any of these holds. Else it must be asked for."""
     measure: str = ""
     """What is measured: a name in both sides' tables of measures. By default, the id."""
     average: Average | None = None
@@ -110,6 +140,10 @@ class Statistic:
     """Whether it also comes for the rows reweighted to the stated prevalence."""
     folded: bool = False
     """Whether each fold gets it too."""
+    by_site: bool = False
+    by_reader: bool = False
+    apparent: bool = False
+    """Whether it also comes without cross-validation, where the threshold is chosen on the rows."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "measure", self.measure or self.id)
@@ -119,6 +153,11 @@ class Statistic:
         if not changes:
             return self
         return replace(self, **{name: value for each in changes for name, value in each.items()})
+
+    @property
+    def stem(self) -> str:
+        """The id of the estimate that it is, bounds or tests."""
+        return self.estimate or self.id
 
     @property
     def bound(self) -> Literal["lower", "upper"] | None:

@@ -4,9 +4,9 @@ from typing import Literal
 
 from parity.catalogue import FAMILIES, STATISTICS
 from parity.catalogue.row import Statistic
+from parity.model.check import Check
 from parity.model.criteria import Conversion
 from parity.model.message import Message, message
-from parity.model.results import Check
 
 Contrast = Literal["difference", "ratio", "symmetric"]
 # With the sides exchanged, a difference turns its sign and a ratio inverts. What is not here, such
@@ -47,11 +47,20 @@ def turning(row: Statistic) -> Conversion:
     return Conversion(scale=-1.0 if kind == "difference" else 1.0, inverted=kind == "ratio")
 
 
+def between_groups(check: Check) -> bool:
+    return STATISTICS[check.family, check.statistic].between == "groups"
+
+
+def sides_of(check: Check) -> tuple[str, str]:
+    """Of a comparison: two groups, or two models on all rows or within one group."""
+    return (check.group or "") if between_groups(check) else check.model, check.versus or ""
+
+
 def order_of(check: Check) -> Message | None:
     """Which side is subtracted from which, or divided by which."""
     if check.versus is None:
         return None
-    first, second = check.group or check.model, check.versus
+    first, second = sides_of(check)
     match contrast(STATISTICS[check.family, check.statistic]):
         case "difference":
             return message("{first} minus {second}", first=first, second=second)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from parity.model.sample import Floats, Model, Sample
+from parity.model.sample import Floats, Model, Sample, Target
 from parity.model.settings import Settings
 
 Case = tuple[Sample, Settings]
@@ -38,13 +38,12 @@ def some_rows(sample: Sample, rows: Any) -> Sample:
     if clusters is not None:
         labels, codes = np.unique(clusters, return_inverse=True)
         clusters, design = codes.astype(np.int32), structs.replace(design, clusters=len(labels))
+    models = tuple(
+        replace(m, predicted=part(m.predicted), score=part(m.score), proba=part(m.proba))
+        for m in sample.models
+    )
     return replace(
-        sample,
-        truth=sample.truth[rows],
-        models=tuple(
-            replace(m, predicted=part(m.predicted), score=part(m.score), proba=part(m.proba))
-            for m in sample.models
-        ),
+        sample.with_target(truth=sample.truth[rows], models=models),
         weights=part(sample.weights),
         clusters=clusters,
         design=design,
@@ -74,23 +73,20 @@ def unclustered(sample: Sample, settings: Settings) -> Case:
 
 def of_table(sample: Sample, settings: Settings, model: str, table: Floats) -> Case:
     """Truth in rows. Where the cells are sums of weights, only estimates may be taken from it."""
-    plain = Sample(
-        classes=sample.classes,
-        truth=np.empty(0, np.int32),
-        models=(Model(name=model),),
-        source=sample.source,
-        prevalence=sample.prevalence,
-        ordered=sample.ordered,
+    target = Target(
+        outcome=sample.target.outcome, truth=np.empty(0, np.int32), models=(Model(name=model),)
     )
+    plain = Sample(targets=(target,), source=sample.source, prevalence=sample.prevalence)
     settings = replace(settings, cluster=None, fold=None, grade=None, bootstrap=0)
     if sample.weights is None:
-        return replace(plain, counts=table.astype(np.int64)), settings
+        return plain.with_target(counts=table.astype(np.int64)), settings
     truth, predicted = (codes.astype(np.int32) for codes in np.nonzero(table))
     rows = replace(
-        plain,
-        truth=truth,
-        truth_column=sample.truth_column,
-        models=(Model(name=model, predicted=predicted, pred_column=model),),
+        plain.with_target(
+            truth=truth,
+            truth_column=sample.truth_column,
+            models=(Model(name=model, predicted=predicted, pred_column=model),),
+        ),
         weights=table[truth, predicted],
         design=structs.replace(sample.design, cluster_column=None, clusters=None),
     )

@@ -8,10 +8,11 @@ from math import nan
 from parity import engine
 from parity.catalogue.plan import expected_checks, plan
 from parity.catalogue.row import Statistic
-from parity.engine.tallies.rows import Rows
+from parity.engine.classification.tallies.rows import Rows
 from parity.engine.undefined import Undefined, Unsolved
+from parity.model.place import Key
 from parity.model.progress import Progress
-from parity.model.readings import Key, Reading
+from parity.model.readings import Reading
 from parity.model.sample import Codes, Model, Sample
 from parity.model.settings import Settings
 from parity.model.shape import Shape

@@ -6,8 +6,9 @@ from parity.catalogue import STATISTICS, as_computed
 from parity.catalogue.sides import order_of
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.cli.terminal import say, say_table, say_verdict
+from parity.model.check import Check
 from parity.model.criteria import Criterion
-from parity.model.results import Check, Results
+from parity.model.results import Results
 from parity.report.text import brief, numbers
 
 MOST_LINES = 5

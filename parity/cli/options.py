@@ -67,6 +67,7 @@ no_pdf_option = click.option("--no-pdf", is_flag=True, help="Skip the PDF.")
 offline_option = click.option("--offline", is_flag=True, help="Never download anything.")
 pdf_option = _switch("pdf", "Write report.pdf. [default: pdf]")
 export_option = _switch("export", "Write export/: a summary table, and each figure as SVG and PNG.")
+docx_option = _switch("docx", "Write report.docx too, for Word.")
 junit_option = _switch("junit", "Write junit.xml, for a CI pipeline.")
 
 
@@ -82,6 +83,7 @@ def delivery_options(command: Command) -> Command:
         _switch("handoff", "Write handoff.zip, which a reviewer can rerun with R alone."),
         junit_option,
         export_option,
+        docx_option,
         pdf_option,
     ):
         command = option(command)

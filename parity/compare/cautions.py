@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from parity.catalogue import STATISTICS
+from parity.model.check import Check
 from parity.model.lists import first_few, how_many_fit
 from parity.model.message import Message, message
-from parity.model.readings import Key
-from parity.model.results import Check
+from parity.model.place import Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import MOST_CLASSES_IN_PAIRS, Shape

@@ -9,9 +9,10 @@ import numpy as np
 from parity.catalogue.plan import Expected
 from parity.compare.judge import judge, worst_point
 from parity.compare.tolerances import TOLERANCES
+from parity.model.check import Check, DrawnCurve, Points, Status, Verdict
 from parity.model.message import message
 from parity.model.readings import Reading, Readings
-from parity.model.results import Check, Curve, Points, Status, Tally, Tolerance, Verdict
+from parity.model.results import Tally, Tolerance
 from parity.model.sample import Floats
 
 MOST_POINTS_DRAWN = 400
@@ -50,7 +51,7 @@ def _check(expected: Expected, ours: Readings, theirs: Readings, tolerance: Tole
         status, reason = "mismatch", OTHER_SIZE
     python, r = shown
     return Check(
-        **key._asdict(),
+        **key.fields,
         python=None if python is None or isnan(python) else python,
         r=None if r is None or isnan(r) else r,
         status=status,
@@ -69,14 +70,14 @@ def _size_or_value(reading: Reading | None) -> float | None:
     return float(len(reading)) if isinstance(reading, np.ndarray) else reading
 
 
-def _curve(python: Reading | None, r: Reading | None, expected: Expected) -> Curve | None:
+def _curve(python: Reading | None, r: Reading | None, expected: Expected) -> DrawnCurve | None:
     sizes = [len(side) for side in (python, r) if isinstance(side, np.ndarray)]
     if not sizes:
         return None
     if not expected.row.drawn:
-        return Curve(sizes[0])
+        return DrawnCurve(sizes[0])
     whole = expected.family == "counts"
-    return Curve(sizes[0], *(_kept(side, whole) for side in (python, r)))
+    return DrawnCurve(sizes[0], *(_kept(side, whole) for side in (python, r)))
 
 
 def _kept(points: Reading | None, whole: bool) -> Points:

@@ -4,7 +4,8 @@ from math import isinf, isnan
 
 import numpy as np
 
-from parity.model.results import Status, Tolerance
+from parity.model.check import Status
+from parity.model.results import Tolerance
 from parity.model.sample import Floats
 
 

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from parity.catalogue import HEADLINE, STATISTICS
 from parity.catalogue.plan import Expected
+from parity.model.check import Check
 from parity.model.errors import InputError
 from parity.model.layout import Layout
 from parity.model.lists import first_few
 from parity.model.message import Message, message
+from parity.model.place import Key, spelt
 from parity.model.previous import Change, OtherSetting, Previous
-from parity.model.readings import Key
-from parity.model.results import Check, Results
+from parity.model.results import Results
 from parity.model.sample import Sample
 from parity.model.settings import REPORT, SLOW, VERDICTS, Settings, flag_name
 
@@ -104,7 +105,7 @@ def _change(key: Key, earlier: Check, checks: Mapping[Key, Check]) -> Change:
         statistic=key.statistic,
         model=key.model,
         class_=key.class_,
-        at=key.at,
+        at=spelt(key.at),
         model_before=earlier.model,
         before=_finite(earlier.python),
         lower_before=end("lower"),

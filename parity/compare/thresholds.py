@@ -6,7 +6,7 @@ from math import isfinite
 import numpy as np
 from msgspec import structs
 
-from parity.model.results import Check
+from parity.model.check import Check
 from parity.model.sample import Floats, Sample
 
 THRESHOLDS = ("threshold", "youden_threshold", "closest_topleft_threshold")

@@ -56,7 +56,7 @@ def _of_prevalence(wanted: Requirement, check: Expected, audit: Available) -> It
             "Criterion {criterion} judges the value at the sample's own prevalence. Add "
             "[at={point}] for that at the stated one, or [at=sample] to keep it.",
             criterion=wanted.text,
-            point=stated,
+            point=str(stated),
         )
     elif stated and check.row.measure in OF_THE_SAMPLES_PREVALENCE:
         yield message(

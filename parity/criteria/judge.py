@@ -1,6 +1,6 @@
 """Judging acceptance criteria. A value counts only as far as R has confirmed it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,11 +13,12 @@ from parity.criteria.cautions import cautions
 from parity.criteria.places import listed
 from parity.criteria.scope import Available, covered
 from parity.criteria.syntax import Requirement, parse, refusal
-from parity.model.criteria import Conversion, Criterion, Limit, Outcome, Standing, worst
+from parity.model.check import Check, Verdict
+from parity.model.criteria import Conversion, Criterion, Judgement, Limit, Standing, worst
 from parity.model.message import Message
+from parity.model.place import Key
 from parity.model.previous import Change, Previous
-from parity.model.readings import Key
-from parity.model.results import Check, Results, Tolerance, Verdict
+from parity.model.results import Results, Tolerance
 from parity.model.settings import Settings
 
 CONFIRMED: dict[str, Standing] = {"match": "met", "mismatch": "disputed"}
@@ -66,9 +67,15 @@ def _refuse_without_earlier(
         )
 
 
-def judge_criteria(planned: Iterable[Planned], results: Results) -> tuple[Criterion, ...]:
-    checks = {check.key: check for check in results.checks}
-    earlier = {each.key: each for each in (results.previous.changes if results.previous else ())}
+def judge_criteria(
+    planned: Iterable[Planned],
+    computed: Sequence[Check],
+    previous: Previous | None,
+    settings: Settings,
+    policy: Mapping[str, Tolerance],
+) -> tuple[Criterion, ...]:
+    checks = {check.key: check for check in computed}
+    earlier = {each.key: each for each in (previous.changes if previous else ())}
     found = []
     for wanted, targets, _ in planned:
         criterion = Criterion(
@@ -86,7 +93,7 @@ def judge_criteria(planned: Iterable[Planned], results: Results) -> tuple[Criter
             before = earlier.get(target.place) if wanted.change else None
             outcome = _outcome(wanted, target, before)
             check = checks.get(criterion.key(outcome))
-            standings = [_standing(criterion, outcome, check, results)]
+            standings = [_standing(criterion, outcome, check, settings, policy)]
             if wanted.change:
                 standings.append(_of_earlier(before))
             # Without an earlier value there is no change to miss a limit.
@@ -97,7 +104,7 @@ def judge_criteria(planned: Iterable[Planned], results: Results) -> tuple[Criter
     return tuple(found)
 
 
-def _outcome(wanted: Requirement, target: Target, before: Change | None) -> Outcome:
+def _outcome(wanted: Requirement, target: Target, before: Change | None) -> Judgement:
     row, conversion = STATISTICS[target.family, wanted.statistic], wanted.conversion
     conversion = turning(row) if target.turned else conversion
     if target.turned or conversion.scale < 0:
@@ -105,7 +112,7 @@ def _outcome(wanted: Requirement, target: Target, before: Change | None) -> Outc
     if before and before.before is not None:
         conversion = Conversion(0.0 - conversion.scale * before.before, conversion.scale)
     statistic = None if row.id == wanted.statistic else row.id
-    return Outcome(*target.place[1:], "undefined", statistic, target.turned, conversion)
+    return Judgement(*target.place.cells[1:], "undefined", statistic, target.turned, conversion)
 
 
 def _of_earlier(before: Change | None) -> Standing:
@@ -115,15 +122,17 @@ def _of_earlier(before: Change | None) -> Standing:
 
 
 def _standing(
-    criterion: Criterion, outcome: Outcome, check: Check | None, results: Results
+    criterion: Criterion,
+    outcome: Judgement,
+    check: Check | None,
+    settings: Settings,
+    policy: Mapping[str, Tolerance],
 ) -> Standing:
     if check and check.status == "mismatch":
         return "disputed"
     if check is None or check.python is None or check.curve:
         return "undefined"
-    # Not those in the results, which could have been widened in the file.
-    policy = tolerances(results.rows_analysed, results.settings, results.provenance)
-    tolerance = policy[as_computed(check.family, check.statistic, results.settings).kind]
+    tolerance = policy[as_computed(check.family, check.statistic, settings).kind]
     values = (criterion.value(outcome, side) for side in (check.python, check.r))
     for value in (value for value in values if value is not None):
         if not all(_within(value, limit, tolerance) for limit in criterion.limits):
@@ -136,6 +145,13 @@ def _within(value: float, limit: Limit, tolerance: Tolerance) -> bool:
     return limit.admits(
         limit.value if judge(value, limit.value, tolerance)[0] == "match" else value
     )
+
+
+def judged_again(results: Results) -> tuple[Criterion, ...]:
+    """Under our own tolerances: those in the file could have been widened."""
+    policy = tolerances(results.rows_analysed, results.settings, results.provenance)
+    planned = as_planned(results)
+    return judge_criteria(planned, results.checks, results.previous, results.settings, policy)
 
 
 def as_planned(results: Results) -> list[Planned]:

@@ -7,7 +7,7 @@ from parity.criteria.syntax import Requirement, refusal
 from parity.model.errors import suggestion
 from parity.model.layout import GroupingLayout, Layout
 from parity.model.lists import first_few
-from parity.model.readings import Key
+from parity.model.place import Key
 
 PLACES = ("model", "class", "group", "versus", "at")
 AS_SAMPLED = "sample"
@@ -29,7 +29,7 @@ def _columns(layout: Layout) -> dict[str, GroupingLayout]:
 def in_full(wanted: Requirement, keys: Sequence[Key], layout: Layout) -> Places:
     """[prevalence=0.1] is short for [at=prevalence=0.1]."""
     places, columns = dict(wanted.places), _columns(layout)
-    kinds = {key.at.partition("=")[0] for key in keys if key.at and "=" in key.at}
+    kinds = {str(key.at.kind) for key in keys if key.at and key.at.value is not None}
     for name in (name for name in wanted.places if name not in (*PLACES, *columns)):
         if name not in kinds or "at" in places or places[name] is None:
             raise refusal(
@@ -101,7 +101,7 @@ def group_called(wanted: Requirement, label: str, among: Sequence[GroupingLayout
 
 
 def at_point(wanted: Requirement, places: Places, keys: Sequence[Key]) -> list[Key]:
-    points, point = [key.at for key in keys if key.at], places.get("at", AS_SAMPLED)
+    points, point = [str(key.at) for key in keys if key.at], places.get("at", AS_SAMPLED)
     if point is None:
         found = [key for key in keys if key.at]
     elif point == AS_SAMPLED:
@@ -111,7 +111,7 @@ def at_point(wanted: Requirement, places: Places, keys: Sequence[Key]) -> list[K
         if point not in points:
             with suppress(ValueError):  # 0.90 is the point that checks call 0.9
                 point = f"{by.strip()}={float(value)!r}"
-        found = [key for key in keys if key.at == point]
+        found = [key for key in keys if str(key.at) == point]
     if not found:
         mend = f"give at= one of {listed(points)}" if points else "remove at="
         raise refusal(wanted.text, f"this audit has no such point. To mend it, {mend}.")
@@ -124,9 +124,7 @@ def of_class(
     label = wanted.places["class"]
     if label is not None and label not in classes:
         raise refusal(wanted.text, f"there is no class {label!r}, only {listed(classes)}.")
-    if not any(key.class_ for key in keys) and (
-        len(classes) > 2 or scopes <= {"model", "model_pair"}
-    ):
+    if not any(key.class_ for key in keys) and (len(classes) > 2 or scopes <= {"model"}):
         raise refusal(wanted.text, f"{wanted.statistic} is not computed by class. Remove class=.")
     if len(classes) == 2 and "cell" not in scopes:
         if label != classes[0]:

@@ -13,7 +13,7 @@ from parity.criteria.syntax import Requirement, refusal
 from parity.model.design import LeftOut
 from parity.model.errors import InputError
 from parity.model.layout import Layout
-from parity.model.readings import Key
+from parity.model.place import Key
 from parity.model.shape import MOST_GROUPS_COMPARED_PAIRWISE, stand_in_baseline
 
 HOW_TO_GET: dict[object, str] = {
@@ -38,8 +38,8 @@ HOW_TO_GET: dict[object, str] = {
     Need.BASELINE: "--baseline",
     Need.FOLDS: "--fold",
     Need.GRADES: "--grade",
-    **dict.fromkeys(("model_pair", "curve_pair", "class_pair"), "two models"),
-    **dict.fromkeys(("group_pair", "class_group_pair"), "--by"),
+    "models": "two models",
+    "groups": "--by",
 }
 
 
@@ -79,7 +79,9 @@ def covered(wanted: Requirement, audit: Available) -> list[Covered]:
     one_first = one_group if groups is not None else asked.get("model") is not None
     order_named = one_first or asked.get("versus") is not None
     # Once a side is named, each comparison that it is in counts, whichever way it was computed.
-    turned = {key.exchanged: key for key in keys if key.versus and order_named}
+    turned = {
+        key.exchanged(key.group is not None): key for key in keys if key.versus and order_named
+    }
     keys += [key for key in turned if key not in named]
     if groups is not None:
         chosen = set(groups)
@@ -136,7 +138,7 @@ def _absent(wanted: Requirement, audit: Available, what: str, *, needs: bool = F
 def how_to_get(statistic: str) -> str:
     """' It needs ...', or nothing."""
     ways = (
-        " and ".join(HOW_TO_GET[word] for word in (*row.needs, row.scope) if word in HOW_TO_GET)
+        " and ".join(HOW_TO_GET[word] for word in (*row.needs, row.between) if word in HOW_TO_GET)
         for (_, name), row in STATISTICS.items()
         if name == statistic
     )

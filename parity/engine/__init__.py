@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from parity.engine.cautions import cautions
-from parity.engine.modifiers import MODIFIERS
+from parity.engine.inference.modifiers import MODIFIERS
 from parity.engine.study import Study
 from parity.engine.undefined import Undefined, Unsolved
 from parity.model.progress import Progress

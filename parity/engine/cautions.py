@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from parity.engine.classification.tallies.curve import Curve
+from parity.engine.classification.tallies.rows import Rows
 from parity.engine.study import Study
-from parity.engine.tallies.curve import Curve
-from parity.engine.tallies.rows import Rows
 from parity.model.message import Message, message
 
 
 def cautions(study: Study) -> Iterator[Message]:
-    for number in dict.fromkeys(work.model for work in study.works):
-        yield from _tied_thresholds(study.rows(number))
-        yield from _unrelated_labels(study.rows(number))
+    for work in {work.model: work for work in study.works if work.is_plain}.values():
+        yield from _tied_thresholds(study.rows(work))
+        yield from _unrelated_labels(study.rows(work))
     yield from study.cautions
     for work in study.works:
         if work.measure == "calibration_slope" and work.is_plain:

@@ -5,16 +5,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from parity.engine.measures import measure
-from parity.engine.tallies import Tallies
-from parity.engine.tallies.rows import Rows
+from parity.engine.classification import measure
+from parity.engine.classification.tallies import Tallies
+from parity.engine.classification.tallies.rows import Rows
 from parity.engine.undefined import Numbers, Undefined
 from parity.model.message import Message
 from parity.model.progress import Progress
 from parity.model.readings import Reading
 from parity.model.sample import Sample
 from parity.model.settings import Settings
-from parity.model.task import Modifier, Part, Variant, Work
+from parity.model.task import Modifier, Part, Work
 
 Answer = dict[Part, Numbers]
 """A part that alone is undefined holds its Undefined."""
@@ -35,7 +35,6 @@ class Study:
         self.works = list(dict.fromkeys(works))
         self.cautions: list[Message] = []
         self._modifiers = modifiers
-        self._groups = [(by, code) for by in sample.partitions for code in range(len(by.labels))]
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -50,21 +49,31 @@ class Study:
             raise Undefined(found.reason)
         return found
 
-    def rows(self, model: int, group: int | None = None, variant: Variant | None = None) -> Rows:
-        def make() -> Rows:
-            if group is not None:
-                grouping, code = self._groups[group]
-                whole = self.rows(model, None, variant)
-                return whole.within(grouping.codes == code, grouping.names[code])
-            if variant == "prevalence":
-                return self.rows(model).at_stated_prevalence()
-            return Rows.of(self.sample, self.settings, self.sample.models[model], variant)
+    def rows(self, work: Work) -> Rows:
+        """The rows that the work is about. Two models are compared on those that both have."""
+        sample = self.sample.only(work.target or 0)
+        other = None if work.versus_model is None else sample.models[work.versus_model]
+        shared = other.present if other else None
+        whole = work._replace(versus_model=None, versus_group=None)
 
-        return self.once(("rows", model, group, variant), make)
+        def make() -> Rows:
+            if shared is not None:
+                own = self.rows(whole)
+                return own.within(own.own(shared), own.group)
+            if group := work.within or work.group:
+                wider = whole._replace(within=None) if work.within else whole._replace(group=None)
+                own = self.rows(wider)
+                return own.within(own.own(sample.members(group)), group.name)
+            if work.variant == "prevalence":
+                return self.rows(whole._replace(variant=None)).at_stated_prevalence()
+            return Rows.of(sample, self.settings, sample.models[work.model], work.variant)
+
+        beside = None if shared is None else work.versus_model
+        place = work.target, work.model, work.group, work.within, work.variant, beside
+        return self.once(("rows", *place), make)
 
     def tallies(self, work: Work) -> Tallies:
-        rows = self.rows(work.model, work.group, work.variant)
-        return Tallies(rows, work.event or 0, work.point or 0)
+        return Tallies(self.rows(work), work.event or 0, work.point or 0)
 
     def pair(self, work: Work) -> tuple[Tallies, Tallies]:
         """The two sides of a comparison."""

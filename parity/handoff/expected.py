@@ -9,8 +9,9 @@ import pandas as pd
 from parity.catalogue import as_computed
 from parity.compare.checks import NOT_FROM_PYTHON
 from parity.handoff.csv_text import hexadecimal, quoted
-from parity.model.readings import Key
-from parity.model.results import Check, Results
+from parity.model.check import Check
+from parity.model.place import Key
+from parity.model.results import Results
 from parity.model.sample import Floats
 
 HEADING = "check,statistic,model,class,group,versus,at,tolerance,points,python,hex:python"
@@ -30,7 +31,7 @@ def _line(number: int, check: Check, results: Results) -> str:
     else:
         exact = hexadecimal(check.python)
         value = ["", repr(check.python) if "0x" in exact else exact, exact]
-    place = ["" if part is None else quoted(part) for part in check.key]
+    place = ["" if part is None else quoted(part) for part in check.key.cells]
     kind = as_computed(check.family, check.statistic, results.settings).kind
     return ",".join([str(number), *place, kind, *value])
 

@@ -13,8 +13,9 @@ from parity.handoff.csv_text import unguarded
 from parity.handoff.rows_file import MATRIX_CORNER, predicted_labels
 from parity.load.limits import MOST_MATRIX_TOTAL
 from parity.model.layout import GroupingLayout, ModelLayout
+from parity.model.outcome import Classes
 from parity.model.results import Results
-from parity.model.sample import Codes, Floats, Grouping, Integers, Model, Sample
+from parity.model.sample import Codes, Floats, Grouping, Integers, Model, Sample, Target
 
 
 def text_frame(content: bytes) -> pd.DataFrame:
@@ -27,16 +28,16 @@ def read_sample(content: bytes, results: Results) -> Sample:
     """Raises ValueError, saying what does not fit."""
     frame, layout, classes = text_frame(content), results.layout, results.classes
     shared: dict[str, Any] = {
-        "classes": classes,
         "source": results.source,
         "prevalence": layout.prevalence,
-        "ordered": layout.ordered,
         "equivocal": layout.equivocal,
     }
+    outcome = Classes(classes, layout.ordered)
     if layout.truth_column is None:
         models: tuple[Model, ...] = (Model(name=layout.models[0].name),)
         counts = _counts(frame, classes)
-        return Sample(truth=np.empty(0, np.int32), models=models, counts=counts, **shared)
+        table = Target(outcome=outcome, truth=np.empty(0, np.int32), models=models, counts=counts)
+        return Sample(targets=(table,), **shared)
     headings = columns(layout)
     if list(frame.columns) != list(headings.values()) or frame.empty:
         raise ValueError("its columns are not those of the audit, or it has no rows")
@@ -54,8 +55,10 @@ def read_sample(content: bytes, results: Results) -> Sample:
     def model(shape: ModelLayout) -> Model:
         scores, pred = [numbers(name) for name in shape.score_columns], shape.pred_column
         labels = predicted_labels(classes, layout) if shape.equivocal else classes
+        stated = msgspec.structs.asdict(shape)
+        del stated["lacking"]
         return Model(
-            **msgspec.structs.asdict(shape),
+            **stated,
             predicted=None if pred is None else _codes(cells("class", pred), labels)[rows],
             score=scores[0] if scores and len(classes) == 2 else None,
             proba=np.column_stack(scores) if len(scores) > 1 else None,
@@ -69,10 +72,14 @@ def read_sample(content: bytes, results: Results) -> Sample:
     weights = numbers(weight.source) if weight and weight.kind == "number" else None
     if weights is not None and weights.min() <= 0:
         raise ValueError("a weight is not above 0")
-    return Sample(
+    target = Target(
+        outcome=outcome,
         truth=_codes(cells("class", layout.truth_column), classes)[rows],
         truth_column=layout.truth_column,
         models=tuple(map(model, layout.models)),
+    )
+    return Sample(
+        targets=(target,),
         groupings=tuple(map(grouping, layout.groupings)),
         folds=grouping(layout.folds) if layout.folds else None,
         grades=grouping(layout.grades) if layout.grades else None,

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from parity.catalogue.plan import plan
+from parity.catalogue.plan import plan_of
 from parity.handoff import documents
 from parity.handoff.columns import Column, cluster_column, columns, partitions, weight_column
 from parity.handoff.r_text import Code, arguments, literal, number, string
-from parity.model.criteria import Criterion, Outcome
+from parity.model.criteria import Criterion, Judgement
 from parity.model.layout import Layout, ModelLayout
 from parity.model.results import Results
 from parity.model.shape import Shape
@@ -96,7 +96,7 @@ def _criteria(results: Results) -> Iterator[str]:
     never_measured = {each.key for each in changes if each.before is None}
     for criterion in results.criteria:
 
-        def treatment(outcome: Outcome, criterion: Criterion = criterion) -> tuple[str, str]:
+        def treatment(outcome: Judgement, criterion: Criterion = criterion) -> tuple[str, str]:
             undefined = criterion.change and criterion.key(outcome) in never_measured
             return "NA" if undefined else _judged_value(criterion, outcome), outcome.status
 
@@ -112,7 +112,7 @@ def _criteria(results: Results) -> Iterator[str]:
             yield f"judge(results, tolerances, {string(criterion.text)},\n    {listed})"
 
 
-def _judged_value(criterion: Criterion, outcome: Outcome) -> str:
+def _judged_value(criterion: Criterion, outcome: Judgement) -> str:
     """In R, from the check's value x."""
     change = outcome.conversion
     value = {1.0: "x", -1.0: "-x"}.get(change.scale, f"{number(change.scale)} * x")
@@ -132,8 +132,8 @@ def tasks_csv(results: Results) -> bytes:
     numbers = {check.key: row for row, check in enumerate(results.checks, 1)}
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for place, batch in enumerate(batches(plan(_shape(results), results.settings)), 1):
-        columns = batch.columns
+    for place, batch in enumerate(batches(plan_of(results)), 1):
+        columns = batch.columns(results.layout)
         if place == 1:
             writer.writerow(["check", "batch", *columns])
         for task, *cells in zip(batch.tasks, *columns.values(), strict=True):

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from math import inf, isfinite
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct, field, structs
 
+from parity.model.check import Check
 from parity.model.message import Message
-from parity.model.readings import Key
-
-if TYPE_CHECKING:
-    from parity.model.results import Check
+from parity.model.place import At, Key
 
 Operator = Literal[">=", ">", "<=", "<", "=="]
 Standing = Literal["missed", "undefined", "disputed", "unchecked", "met"]
@@ -45,7 +43,7 @@ class Conversion(Struct, frozen=True, omit_defaults=True):
 AS_IT_IS = Conversion()
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class Judgement(Struct, frozen=True, omit_defaults=True):
     """Of one check that a criterion covers. The check holds the values."""
 
     model: str
@@ -66,26 +64,26 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
     statistic: str
     limits: tuple[Limit, ...]
     status: Standing
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Judgement, ...]
     label: Message | None = None
     """Of a measure that has no check of its own, such as 1 − specificity."""
     change: bool = False
     """Whether the limits are on the change since the earlier audit."""
     absolute: bool = False
 
-    def key(self, outcome: Outcome) -> Key:
+    def key(self, outcome: Judgement) -> Key:
         return Key(
             outcome.statistic or self.statistic,
-            *(outcome.model, outcome.class_, outcome.group, outcome.versus, outcome.at),
+            *(outcome.model, outcome.class_, outcome.group, outcome.versus, At.read(outcome.at)),
         )
 
-    def value(self, outcome: Outcome, of_check: float | None) -> float | None:
+    def value(self, outcome: Judgement, of_check: float | None) -> float | None:
         """What is held against the limits."""
         if of_check is None:
             return None
         return abs(outcome.conversion(of_check)) if self.absolute else outcome.conversion(of_check)
 
-    def as_judged(self, outcome: Outcome, check: "Check") -> "Check":
+    def as_judged(self, outcome: Judgement, check: Check) -> Check:
         """The check with the criterion's statistic, order of sides and values, for printing."""
         if outcome.turned:
             first = "group" if check.group else "model"
@@ -94,7 +92,7 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return structs.replace(check, statistic=self.statistic, python=python, r=r)
 
     @property
-    def worst_first(self) -> list[Outcome]:
+    def worst_first(self) -> list[Judgement]:
         return sorted(self.outcomes, key=lambda outcome: WORST_FIRST.index(outcome.status))
 
     def digits_for(self, value: float | None) -> int:

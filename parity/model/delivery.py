@@ -17,6 +17,7 @@ class Delivery:
     attach_data: bool = False
     junit: bool = False
     export: bool = False
+    docx: bool = False
     handoff: bool = False
     handoff_data: str = "analysed"
 

@@ -14,6 +14,8 @@ class Design(Struct, frozen=True, kw_only=True, omit_defaults=True):
     weight_type: Literal["sampling", "frequency"] | None = None
     rows_before_repeating: int | None = None
     """With frequency weights: how many rows of the input the analysed rows come from."""
+    site_column: str | None = None
+    reader_column: str | None = None
 
 
 INDEPENDENT = Design()

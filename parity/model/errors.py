@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from parity.model.doubt import Doubt
+
 
 class InputError(ValueError):
     """The data or the options cannot be audited. The message names the cause and the mend."""
+
+    def __init__(self, text: str, doubts: Iterable[Doubt] = ()) -> None:
+        super().__init__(text)
+        self.doubts = tuple(doubts)
+        """The questions that stopped the audit, if any did."""
 
 
 class OutputError(RuntimeError):

@@ -11,6 +11,10 @@ class Message(Struct, frozen=True, omit_defaults=True):
         return self.text.format_map(self.values)
 
 
+Note = Message
+"""A fact for the reader that cannot change a number or a verdict. What can is a Doubt."""
+
+
 def message(text: str, /, **values: str | int) -> Message:
     """`text` is a literal with {name} fields. Users' text goes in `values`, never in `text`."""
     return Message(text, values)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from parity.model.readings import Key
+from parity.model.place import At, Key
 
 
 class OtherSetting(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Change(Struct, frozen=True, kw_only=True):
 
     @property
     def key(self) -> Key:
-        return Key(self.statistic, self.model, self.class_, at=self.at)
+        return Key(self.statistic, self.model, self.class_, at=At.read(self.at))
 
 
 class Previous(Struct, frozen=True, kw_only=True):

@@ -5,30 +5,15 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from parity.model.message import Message
+from parity.model.message import Message, Note
 from parity.model.package import Package
+from parity.model.place import Key
 from parity.model.sample import Floats
 
 Reading = float | Floats
 """A number (NaN when undefined), or a curve with a row for each point."""
 Evidence = Literal["package", "derived", "withheld"]
 """R's number came from a package, or from our R code, or it came and is not to be believed."""
-
-
-class Key(NamedTuple):
-    statistic: str
-    model: str
-    class_: str | None = None
-    group: str | None = None
-    versus: str | None = None
-    at: str | None = None
-
-    @property
-    def exchanged(self) -> "Key":
-        """Of a comparison, with its two sides in the other order."""
-        if self.group:
-            return self._replace(group=self.versus, versus=self.group)
-        return self._replace(model=self.versus or "", versus=self.model)
 
 
 class Origin(NamedTuple):
@@ -58,7 +43,7 @@ class Readings:
     methods: dict[Key, Message] = field(default_factory=dict)
     """How an interval was made, where its usual method gave none."""
     origins: dict[Key, Origin] = field(default_factory=dict)
-    cautions: list[Message] = field(default_factory=list)
+    cautions: list[Note] = field(default_factory=list)
     printouts: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)

@@ -3,63 +3,23 @@
 from collections import Counter
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
+from parity.model.check import Check, Verdict
 from parity.model.claims import Claim
 from parity.model.criteria import Criterion
 from parity.model.design import LeftOut
+from parity.model.doubt import Assumption
 from parity.model.layout import Layout
-from parity.model.message import Message
+from parity.model.message import Note
 from parity.model.package import Package
 from parity.model.previous import Previous
-from parity.model.readings import Evidence, Key, Remark
+from parity.model.readings import Evidence, Remark
 from parity.model.row_counts import RowCounts
 from parity.model.settings import Settings
 from parity.model.source import Source
 
 FORMAT = 1
-
-Status = Literal["match", "both_undefined", "mismatch", "unchecked"]
-Verdict = Literal["pass", "fail", "incomplete"]
-Points = tuple[tuple[float | None, ...], ...]
-
-
-class Curve(Struct, frozen=True):
-    size: int
-    """How many points were compared. Those kept here are thinned, for drawing only."""
-    python: Points = ()
-    r: Points = ()
-
-
-class Check(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    statistic: str
-    model: str
-    class_: str | None = field(name="class")
-    group: str | None
-    versus: str | None
-    at: str | None
-    python: float | None
-    r: float | None
-    """Of a curve, the two values are those at its largest difference."""
-    status: Status
-    difference: float | None
-    family: str
-    evidence: Evidence | None = None
-    """None if R gave nothing, and in results from before it was recorded."""
-    r_raw: float | None = None
-    """What R returned, if it is withheld."""
-    r_function: str | None = None
-    """What gave R's number, or what that was derived from."""
-    reason: Message | None = None
-    curve: Curve | None = None
-    digits: int | None = None
-    """Of a threshold chosen on the data: the significant digits that give the same table."""
-    method: Message | None = None
-    """Set if this interval was made by another method than its catalogue row names."""
-
-    @property
-    def key(self) -> Key:
-        return Key(self.statistic, self.model, self.class_, self.group, self.versus, self.at)
 
 
 class Tally(Struct, frozen=True):
@@ -81,7 +41,7 @@ class Tolerance(Struct, frozen=True):
 
 class ModelFacts(Struct, frozen=True):
     name: str
-    labels_from: Literal["pred", "threshold", "proba", "matrix"]
+    labels_from: Literal["pred", "threshold", "proba", "matrix", "none"]
     roc_from: Literal["scores", "labels"] | None
     threshold_rule: Literal["given", "default", "youden", "closest-topleft"] | None
 
@@ -110,12 +70,13 @@ class Results(Struct, frozen=True, kw_only=True):
     source: Source
     rows_analysed: int
     classes: tuple[str, ...]
-    """Of two classes, the positive one is first."""
+    """Of two classes, the positive one is first. With several labels a row, those labels."""
     models: tuple[ModelFacts, ...]
     groupings: tuple[GroupingFacts, ...]
     layout: Layout
     settings: Settings
-    cautions: tuple[Message, ...]
+    cautions: tuple[Note, ...]
+    assumed: tuple[Assumption, ...] = ()
     tolerances: dict[str, Tolerance]
     provenance: Provenance
     r_failures: tuple[Remark, ...]
@@ -124,6 +85,8 @@ class Results(Struct, frozen=True, kw_only=True):
     claims: tuple[Claim, ...]
     criteria_verdict: Verdict | None = None
     criteria: tuple[Criterion, ...] = ()
+    watched: tuple[Criterion, ...] = ()
+    """Limits of --watch. They are shown, and leave every verdict alone."""
     left_out: tuple[LeftOut, ...] = ()
     previous: Previous | None = None
     row_counts: RowCounts | None = None

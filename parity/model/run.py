@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from parity.model.readings import Key
+from parity.model.place import Key
 from parity.model.results import Results
 from parity.model.sample import Floats, Sample
 

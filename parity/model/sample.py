@@ -1,14 +1,18 @@
 """The checked rows that both sides receive. It holds no result of any computation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parity.model.design import INDEPENDENT, Design
+from parity.model.outcome import Classes, Outcome
+from parity.model.place import Group
 from parity.model.source import Source
 
 Codes = NDArray[np.int32]
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -20,7 +24,10 @@ MOST_CLASSES_IN_DETAIL = 30
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model:
-    """Its labels are `predicted`; else `score` cut at `threshold`; else the largest of `proba`."""
+    """Its labels are `predicted`; else `score` cut at `threshold`; else the largest of `proba`.
+
+    Under --threshold none it has no labels, and `decides` is false.
+    """
 
     name: str
     predicted: Codes | None = None
@@ -37,7 +44,11 @@ class Model:
     pred_column: str | None = None
     score_columns: tuple[str, ...] = ()
     """The column of `score`, or those of `proba` in class order."""
-
+    decides: bool = True
+    present: Flags | None = None
+    """The rows that it has a value for, if it lacks some. Its arrays hold 0 in the others."""
+    horizon: float | None = None
+    """With follow-up times: `score` is the risk of the event by this time."""
     file_order: tuple[int, ...] = ()
     """The classes' codes, in the order in which the columns of `proba` stand in the input."""
 
@@ -53,22 +64,40 @@ class Grouping:
     codes: Codes
     baseline: int | None = None
     """The code of the group that --baseline names."""
+    unknown: int | None = None
+    """The code of the group that --missing-group made. It is described, and not tested."""
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return tuple(Group(self.column, label) for label in self.labels)
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(f"{self.column}={label}" for label in self.labels)
+        return tuple(group.name for group in self.groups)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Target:
+    """One outcome with its models' predictions."""
+
+    outcome: Outcome
+    truth: Codes
+    """Into the outcome's labels. Empty when there are only `counts`."""
+    models: tuple[Model, ...]
+    truth_column: str | None = None
+    counts: Integers | None = None
+    """A bare confusion matrix, truth in rows. Its one model has a name and no arrays."""
+    times: Floats | None = None
+    """Each row's follow-up time."""
+    label: str | None = None
+    """Which label this is, where a row can have several."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Sample:
-    classes: tuple[str, ...]
-    """Of two classes, the positive one is first. Codes count from 0 into this."""
-    truth: Codes
-    """Empty when there are only `counts`."""
-    models: tuple[Model, ...]
+    targets: tuple[Target, ...]
+    """One; or, where a row can have several labels, one for each, with the same model names."""
     source: Source
-    counts: Integers | None = None
-    """A bare confusion matrix, truth in rows. Its one model has a name and no arrays."""
     groupings: tuple[Grouping, ...] = ()
     prevalence: tuple[float, ...] | None = None
     """The stated prevalence of each class."""
@@ -79,13 +108,16 @@ class Sample:
     """Sampling weights, all above 0. Frequency weights have become repeated rows."""
     folds: Grouping | None = None
     grades: Grouping | None = None
+    sites: Grouping | None = None
+    readers: Grouping | None = None
     unused_groupings: tuple[Grouping, ...] = ()
     """Columns of folds or batches that no option names. They may explain a claim."""
-    ordered: bool = False
-    """Whether `classes` are grades, in their order."""
     equivocal: tuple[str, ...] = ()
     """The labels that EQUIVOCAL stands for."""
-    truth_column: str | None = None
+    class_names: dict[str, str] = field(default_factory=dict)
+    """What --name calls a class for readers, by its label."""
+    background: str | None = None
+    """The class that the averages leave out."""
     row_numbers: Integers | None = None
     """Each analysed row's number in the input, as error messages count them."""
     excluded: dict[str, Integers] = field(default_factory=dict)
@@ -97,15 +129,55 @@ class Sample:
     carried: dict[str, NDArray[np.object_]] = field(default_factory=dict)
     """The text of each column of --carry. It goes to data.csv, and to neither side."""
 
+    def only(self, target: int) -> Self:
+        """The same rows with one of the targets."""
+        return self if len(self.targets) == 1 else replace(self, targets=(self.targets[target],))
+
+    def with_target(self, **changes: Any) -> Self:
+        return replace(self, targets=(replace(self.target, **changes),))
+
+    @property
+    def target(self) -> Target:
+        """The first. The properties below read it, for code that has one target at a time."""
+        return self.targets[0]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.outcome.labels
+
+    @property
+    def truth(self) -> Codes:
+        return self.target.truth
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return self.target.models
+
+    @property
+    def counts(self) -> Integers | None:
+        return self.target.counts
+
+    @property
+    def truth_column(self) -> str | None:
+        return self.target.truth_column
+
+    @property
+    def ordered(self) -> bool:
+        return isinstance(self.target.outcome, Classes) and self.target.outcome.ordered
+
+    @property
+    def binary(self) -> bool:
+        return len(self.classes) == 2
+
     @property
     def size(self) -> int:
         return len(self.truth) if self.counts is None else int(self.counts.sum())
 
     @property
     def partitions(self) -> list[Grouping]:
-        """In the order in which tasks number their groups."""
-        return [each for each in (*self.groupings, self.folds, self.grades) if each]
+        further = self.folds, self.grades, self.sites, self.readers
+        return [*self.groupings, *(each for each in further if each)]
 
-    @property
-    def binary(self) -> bool:
-        return len(self.classes) == 2
+    def members(self, group: Group) -> Flags:
+        by = next(each for each in self.partitions if group in each.groups)
+        return np.asarray(by.codes == by.labels.index(group.label))

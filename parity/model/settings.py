@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from parity.model import values as read
 from parity.model.errors import InputError, suggestion
+from parity.model.place import At
 
 LARGEST_R_INTEGER = 2**31 - 1
 
@@ -31,24 +32,15 @@ def choice(default: str | None, section: str, choices: str, help: str) -> Any:
     return option(default, section, read.one_of(*choices.split("|")), choices, help)
 
 
-def for_each_model(default: str | None, reader: read.Reader, metavar: str, help: str) -> Any:
-    declared = Option(DECISION, read.for_each_model(reader), f"[MODEL=]{metavar}", help, True)
+def for_each_model(
+    default: str | None, reader: read.Reader, metavar: str, help: str, section: str = "Decision"
+) -> Any:
+    declared = Option(section, read.for_each_model(reader), f"[MODEL=]{metavar}", help, True)
     return field(default=default, metadata={"option": declared})
 
 
 def flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-class OperatingPoint(NamedTuple):
-    """A place on the ROC curve: a threshold rule, or a threshold, sensitivity or specificity."""
-
-    by: str
-    value: float | None = None
-
-    @property
-    def name(self) -> str:
-        return self.by if self.value is None else f"{self.by}={self.value!r}"
 
 
 COLUMNS, DECISION, STATISTICS = "Columns", "Decision", "Statistics"
@@ -57,14 +49,15 @@ DESIGN, VERDICTS = "Study design", "Further verdicts"
 NAMES = read.several(read.text)
 COLUMN_OPTIONS = (
     *("truth", "pred", "comparator", "score", "by", "fold", "grade", "cluster", "weight"),
-    "carry",
+    *("carry", "time", "site", "reader"),
 )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     # fmt: off
-    truth: str | None = option(None, COLUMNS, read.text, "COL", "Column of true labels.")
+    truth: str | None = option(None, COLUMNS, read.text, "COL",
+        "Column of true labels. With a star, as in 'has_*', a column for each label.")
     pred: tuple[str, ...] = option((), COLUMNS, NAMES, "COL",
         "Column of predicted labels, one a model. Given as often as --score, they pair up.")
     score: tuple[str, ...] = option((), COLUMNS, NAMES, "COL",
@@ -78,6 +71,10 @@ class Settings:
         "Column of rating grades or risk bands: observed against predicted in each.")
     carry: tuple[str, ...] = option((), COLUMNS, NAMES, "COL",
         "Column to copy into the handoff's data.csv, such as a case id.")
+    separator: str | None = option(None, COLUMNS, read.text, "CHAR",
+        "A cell holds a set of labels, with this between them.")
+    where: tuple[str, ...] = option((), COLUMNS, read.pairs, "COL=VALUE",
+        "Audit only the rows that have this value.")
     matrix: str | None = option(None, COLUMNS, read.text, "FILE",
         "A confusion matrix of counts, in place of rows.")
     rows: str | None = choice(None, COLUMNS, "truth|prediction", "What the matrix's rows are.")
@@ -90,20 +87,39 @@ class Settings:
         "so often.")
     fold: str | None = option(None, DESIGN, read.text, "COL",
         "Column of cross-validation folds: each fold's value, and their mean and SD.")
-    baseline: tuple[str, ...] = option((), DESIGN, read.baselines, "COL=VALUE",
+    baseline: tuple[str, ...] = option((), DESIGN, read.pairs, "COL=VALUE",
         "The subgroup that the others of that --by column are compared with.")
+    site: str | None = option(None, DESIGN, read.text, "COL",
+        "Column of hospitals or countries: each one's value, pooled by random effects.")
+    reader: str | None = option(None, DESIGN, read.text, "COL",
+        "Column of readers, who are taken as random. --cluster names the case, --by the modality.")
+    time: str | None = option(None, DESIGN, read.text, "COL",
+        "Column of follow-up times. --truth is then the status, and a score the risk by --horizon.")
+    horizon: float | tuple[str, ...] | None = for_each_model(None, read.number, "T",
+        "The time by which the risk is predicted. An event at or before it is a case.", DESIGN)
+    censored: str | None = option(None, DESIGN, read.label, "LABEL",
+        "The status of a censored row; 0 by default. Every other status is a competing event.")
+    assume: tuple[str, ...] = option((), DESIGN, NAMES, "WORD",
+        "Settle the doubt that names this word. Page 1 prints it as your statement.")
 
     positive: str | None = option(None, DECISION, read.text, "LABEL",
         "The positive class. Inferred only for plain pairs such as 0/1 and no/yes.")
     direction: str | tuple[str, ...] = for_each_model("higher", read.one_of("higher", "lower"),
         "higher|lower", "Which scores mean positive.")
     threshold: float | str | tuple[str, ...] | None = for_each_model(None, read.threshold,
-        "X|youden|closest-topleft",
-        "A score equal to X is positive. Default: 0.5 for scores within 0 to 1, else youden.")
+        "X|youden|closest-topleft|none",
+        "A score equal to X is positive. none audits no decision. Default: 0.5 for scores within 0 "
+        "to 1, else youden.")
     equivocal: tuple[str, ...] = option((), DECISION, read.several(read.label), "LABEL",
         "A prediction that is neither positive nor negative.")
     ordered: tuple[str, ...] | None = option(None, DECISION, read.labels_in_order, "A,B,C",
         "The classes are grades in this order.")
+    name: tuple[str, ...] = option((), DECISION, read.pairs, "LABEL=TEXT",
+        "A class's name for readers. Criteria and claims take the label or the name.")
+    background: str | None = option(None, DECISION, read.label, "LABEL",
+        "Leave this class out of the micro and macro averages, as O in tagging.")
+    softmax: bool = option(False, DECISION, read.switch, "",
+        "The columns of --proba hold logits: turn each row into probabilities.")
 
     level: float = option(0.95, STATISTICS, read.open_share, "P", "Level of every interval.")
     interval: str = choice("wilson", STATISTICS, "wilson|exact",
@@ -132,11 +148,17 @@ class Settings:
     smooth: bool = option(False, SLOW, read.switch, "", "Add the binormal smoothed curve.")
     power: float | None = option(None, SLOW, read.open_share, "P",
         "Add the power against an AUC of 0.5, and the sample size that gives power P.")
+    width: float | None = option(None, SLOW, read.open_share, "W",
+        "Add the rows needed for intervals of the headline measures no wider than W.")
+    margin: float | None = option(None, SLOW, read.share, "M",
+        "With --power and two models: add the rows needed to show non-inferiority by this margin.")
 
     join: str | None = option(None, FILE, read.text, "FILE",
         "A second file, such as the truth beside the predictions, to match to the data by an id.")
     on: tuple[str, ...] = option((), FILE, NAMES, "ID",
         "Column of the id for --join. Write ID=OTHER if the second file calls it otherwise.")
+    by_line: bool = option(False, FILE, read.switch, "",
+        "Pair the rows of --join with the data's by position. Their numbers must be equal.")
     unmatched: str = choice("stop", FILE, "stop|drop",
         "What to do with rows whose id only one of the two files has.")
     missing: str = choice("stop", FILE, "stop|drop", "What to do with rows that lack a value.")
@@ -155,6 +177,8 @@ class Settings:
     encoding: str | None = option(None, FILE, read.text, "NAME", "Text encoding, such as gbk.")
     header_row: int | None = option(None, FILE, read.whole(1, 1_000_000), "N",
         "Row that holds the column names, counted from 1.")
+    header: bool = option(True, FILE, read.switch, "",
+        "Whether a row holds the column names. Without one, the columns are called 1, 2, ...")
 
     title: str | None = option(None, REPORT, read.text, "TEXT", "Title of the report.")
     model_name: str | None = option(None, REPORT, read.text, "TEXT", "Name of the audited model.")
@@ -171,6 +195,8 @@ class Settings:
     css: str | None = option(None, REPORT, read.text, "FILE", "Style sheet to add to ours.")
     templates: str | None = option(None, REPORT, read.text, "DIR",
         "Folder whose templates replace ours of the same name.")
+    checklist: tuple[str, ...] = option((), REPORT, read.several(read.one_of("stard", "tripod-ai")),
+        "stard|tripod-ai", "Add the map from that guideline's items to this report.")
     previous: str | None = option(None, REPORT, read.text, "FILE",
         "The results.json of an earlier audit, to show the change in each headline measure.")
 
@@ -178,6 +204,8 @@ class Settings:
         "Your own numbers, to be judged beside Python's and R's.")
     require: tuple[str, ...] = option((), VERDICTS, NAMES, "EXPR",
         'An acceptance criterion, in quotes: "auc_lower>=0.7", "recall[group=*]>=0.8".')
+    watch: tuple[str, ...] = option((), VERDICTS, NAMES, "EXPR",
+        "As --require, and shown in amber when missed. It leaves the exit status alone.")
     # fmt: on
 
     @classmethod
@@ -232,19 +260,24 @@ class Settings:
         cut = stated.get(model) or stated.get(None)
         return None if cut is None else read.threshold(cut)
 
+    def horizon_of(self, model: str | None) -> float | None:
+        stated = dict(read.by_model(self.horizon))
+        horizon = stated.get(model) or stated.get(None)
+        return None if horizon is None else float(horizon)
+
     @property
-    def operating_points(self) -> tuple[OperatingPoint, ...]:
+    def operating_points(self) -> tuple[At, ...]:
         return self.points_of(None)
 
-    def points_of(self, model: str | None) -> tuple[OperatingPoint, ...]:
+    def points_of(self, model: str | None) -> tuple[At, ...]:
         thresholds, cut = self.at_threshold, self.threshold_of(model)
         if isinstance(cut, float) and len(self.pred) == len(self.score + self.proba):
             # The given labels make the table, so the threshold is shown beside them.
             thresholds = (cut, *thresholds)
         points = [
-            *(OperatingPoint(rule) for rule in read.THRESHOLD_RULES),
-            *(OperatingPoint("threshold", value) for value in thresholds),
-            *(OperatingPoint("specificity", value) for value in self.at_specificity),
-            *(OperatingPoint("sensitivity", value) for value in self.at_sensitivity),
+            *(At(rule) for rule in read.THRESHOLD_RULES),
+            *(At("threshold", value) for value in thresholds),
+            *(At("specificity", value) for value in self.at_specificity),
+            *(At("sensitivity", value) for value in self.at_sensitivity),
         ]
         return tuple(dict.fromkeys(points))

@@ -1,11 +1,13 @@
 """All that the plan may know of the data."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import Self
 
+from msgspec import structs
+
 from parity.model.layout import GroupingLayout, Layout, ModelLayout
+from parity.model.place import Group
 from parity.model.sample import MOST_CLASSES_IN_DETAIL, Sample
 
 MOST_GROUPS_COMPARED_PAIRWISE = 8
@@ -16,16 +18,25 @@ MOST_ROWS_FOR_LABEL_CURVES = 5_000_000
 @dataclass(frozen=True)
 class Shape:
     classes: tuple[str, ...]
+    """With several labels a row, those labels."""
     size: int
     layout: Layout
 
     @classmethod
     def of(cls, sample: Sample) -> Self:
-        return cls(sample.classes, sample.size, Layout.of(sample))
+        layout = Layout.of(sample)
+        labels = tuple(each.label for each in layout.labels)
+        return cls(labels or sample.classes, sample.size, layout)
+
+    def of_label(self, number: int) -> Self:
+        """One label of several, as an outcome with two classes."""
+        one = self.layout.labels[number]
+        own = {"truth_column": one.truth_column, "models": one.models, "labels": ()}
+        return type(self)(one.classes, self.size, structs.replace(self.layout, **own))
 
     @property
     def binary(self) -> bool:
-        return len(self.classes) == 2
+        return len(self.classes) == 2 and not self.layout.labels
 
     @property
     def detailed(self) -> bool:
@@ -48,36 +59,32 @@ class Shape:
             return True
         return self.detailed and self.size * len(self.events) <= MOST_ROWS_FOR_LABEL_CURVES
 
-    @cached_property
-    def group_names(self) -> list[str]:
-        columns = *self.layout.groupings, self.layout.folds, self.layout.grades
-        return [name for column in columns if column for name in column.names]
-
     @property
-    def subgroups(self) -> range:
-        return range(sum(len(each.labels) for each in self.layout.groupings))
+    def subgroups(self) -> list[Group]:
+        return [group for each in self.layout.groupings for group in each.groups]
 
-    @property
-    def folds(self) -> range:
-        start, folds = self.subgroups.stop, self.layout.folds
-        return range(start, start + (len(folds.labels) if folds else 0))
 
-    @property
-    def grades(self) -> range:
-        return range(self.folds.stop, len(self.group_names))
+def groups_of(grouping: GroupingLayout | None) -> tuple[Group, ...]:
+    return grouping.groups if grouping else ()
 
 
 def compared_groups(grouping: GroupingLayout) -> list[tuple[int, int]]:
     """Each against the baseline. Without one: all pairs of a few, or each against the largest."""
-    groups = range(len(grouping.labels))
+    groups = tested_groups(grouping)
     other = stand_in_baseline(grouping) if grouping.baseline is None else grouping.baseline
     if other is None:
         return list(combinations(groups, 2))
     return [(group, other) for group in groups if group != other]
 
 
+def tested_groups(grouping: GroupingLayout) -> list[int]:
+    """Rows that lack a value are no population that a test could speak of."""
+    return [group for group in range(len(grouping.labels)) if group != grouping.unknown]
+
+
 def stand_in_baseline(grouping: GroupingLayout) -> int | None:
     """The largest group, where none is the baseline and all pairs would be too many."""
-    if grouping.baseline is None and len(grouping.labels) > MOST_GROUPS_COMPARED_PAIRWISE:
-        return grouping.sizes.index(max(grouping.sizes))
+    groups = tested_groups(grouping)
+    if grouping.baseline is None and len(groups) > MOST_GROUPS_COMPARED_PAIRWISE:
+        return max(groups, key=grouping.sizes.__getitem__)
     return None

@@ -2,58 +2,21 @@
 
 from typing import Literal, NamedTuple
 
-from parity.model.readings import Key
+from parity.model.place import Group, Key
 
 Average = Literal["macro", "weighted", "micro", "negative", "left_out", "as_zero"]
-Modifier = Literal[
-    "value",
-    "proportion",
-    "exact_proportion",
-    "ratio_interval",
-    "posterior_interval",
-    "kappa_interval",
-    "wald",
-    "linearised",
-    "linearised_log",
-    "delong",
-    "concordance",
-    "roc_bootstrap",
-    "bootstrap",
-    "stratified_bootstrap",
-    "folds",
-    "difference",
-    "quotient",
-    "paired_delong",
-    "unpaired_delong",
-    "bootstrap_test",
-    "venkatraman",
-    "mcnemar",
-    "concordance_test",
-    "tango",
-    "newcombe",
-    "quotient_interval",
-    "psi",
-]
-Variant = Literal["positive", "negative", "excluded", "prevalence"]
-"""What equivocal results count as; or the rows reweighted to the stated prevalence."""
-Part = Literal[
-    "value",
-    "lower",
-    "upper",
-    "variance",
-    "spread",
-    "statistic",
-    "freedom",
-    "only_first",
-    "only_second",
-    "p_value",
-    "adjusted",
-    "method",
-]
+Modifier = str
+"""A name in both sides' tables of modifiers: an interval, a test, a way to resample or pool."""
+Part = str
+"""Of a modifier's answer: 'value', 'lower', 'upper', 'variance', 'p_value' and so on. The part
+'adjusted' is the p-value after Holm's adjustment."""
+Variant = Literal["positive", "negative", "excluded", "prevalence", "apparent"]
+"""What equivocal results count as; the rows reweighted to the stated prevalence; or the labels at
+a chosen threshold without cross-validation."""
 
 
 class Work(NamedTuple):
-    """One computation. Models, classes, groups and points are numbered from 0."""
+    """One computation. Targets, models, classes and points are numbered from 0."""
 
     measure: str
     average: Average | None
@@ -61,19 +24,23 @@ class Work(NamedTuple):
     model: int
     event: int | None = None
     """The class that is held against the rest."""
-    group: int | None = None
-    """Among the subgroups of all columns, then the folds, then the grades. None is all rows."""
+    group: Group | None = None
+    """None is all rows."""
     point: int | None = None
     """Which operating point; for a cell of the table, which prediction."""
     versus_model: int | None = None
-    versus_group: int | None = None
+    versus_group: Group | None = None
     tests: int | None = None
     """Comparisons with the same number, measure and modifier share Holm's adjustment."""
     variant: Variant | None = None
+    target: int | None = None
+    """Which label of several. None is the only target, or all labels together."""
+    within: Group | None = None
+    """A second group that the rows must be in too, as a grade within a segment."""
 
     @property
-    def family_of_tests(self) -> tuple[str, str, int | None]:
-        return self.measure, self.modifier, self.tests
+    def family_of_tests(self) -> tuple[object, ...]:
+        return self.measure, self.average, self.modifier, self.variant, self.tests
 
     @property
     def is_plain(self) -> bool:
@@ -84,8 +51,8 @@ class Work(NamedTuple):
     def other_side(self) -> "Work":
         """Of a comparison."""
         if self.versus_model is None:
-            return self._replace(group=self.versus_group)
-        return self._replace(model=self.versus_model)
+            return self._replace(group=self.versus_group, versus_group=self.group)
+        return self._replace(model=self.versus_model, versus_model=self.model)
 
 
 class Task(NamedTuple):

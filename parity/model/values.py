@@ -8,10 +8,11 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal
 
 Reader = Callable[[Any], Any]
-THRESHOLD_RULES = ("youden", "closest-topleft")
+THRESHOLD_RULES: tuple[Literal["youden", "closest-topleft"], ...] = ("youden", "closest-topleft")
+NO_THRESHOLD = "none"
 
 
 def text(value: Any) -> str:
@@ -87,9 +88,9 @@ def several(read_one: Reader) -> Reader:
 
 
 def threshold(value: Any) -> float | str:
-    if isinstance(value, str) and value in THRESHOLD_RULES:
+    if isinstance(value, str) and value in (*THRESHOLD_RULES, NO_THRESHOLD):
         return value
-    return number(value, "a finite number, youden or closest-topleft")
+    return number(value, "a finite number, youden, closest-topleft or none")
 
 
 def for_each_model(read_one: Reader) -> Reader:
@@ -145,7 +146,8 @@ def labels_in_order(value: Any) -> tuple[str, ...]:
     return parsed
 
 
-def baselines(value: Any) -> tuple[str, ...]:
+def pairs(value: Any) -> tuple[str, ...]:
+    """Each as it is typed, NAME=VALUE. Python may pass a mapping."""
     if isinstance(value, Mapping):
         return tuple(f"{text(column)}={text(group)}" for column, group in value.items())
     return tuple(map(text, several_or_mappings(value)))
@@ -164,9 +166,9 @@ def share_range(value: Any) -> tuple[float, float]:
 def prevalence(value: Any) -> float | dict[str, float]:
     """One share for two classes, or one for each class: 'a=0.2,b=0.3,c=0.5'."""
     if isinstance(value, str) and "=" in value:
-        pairs = [part.rpartition("=") for part in value.split(",")]
-        value = {label.strip(): part for label, _, part in pairs}
-        if len(value) < len(pairs):
+        parts = [part.rpartition("=") for part in value.split(",")]
+        value = {label.strip(): part for label, _, part in parts}
+        if len(value) < len(parts):
             raise ValueError("each class once, such as a=0.2,b=0.3,c=0.5")
     if isinstance(value, Mapping):
         return {str(label): open_share(part) for label, part in value.items()}

@@ -9,9 +9,10 @@ from functools import partial
 from itertools import islice
 
 from parity.catalogue import STATISTICS
+from parity.model.check import Status, Verdict
 from parity.model.machine import Machine
 from parity.model.progress import Progress
-from parity.model.results import Provenance, Status, Verdict
+from parity.model.results import Provenance
 from parity.qualify import curve_cases, design_cases, published, table_cases
 from parity.qualify.case import Case
 from parity.qualify.planted import Planted, plant_faults

@@ -1,7 +1,7 @@
 """Faults planted on purpose, to show that the check can fail."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isinf, isnan, nan, nextafter
 from typing import Any
 
@@ -112,7 +112,7 @@ def plant_faults(machine: Machine) -> list[Planted]:
         if sound and sample.counts is None:
             truth = sample.truth.copy()
             truth[0] = (truth[0] + 1) % len(sample.classes)
-            _, misled = readings_of(replace(sample, truth=truth), settings, machine)
+            _, misled = readings_of(sample.with_target(truth=truth), settings, machine)
             found[OTHER_ROWS].planted += 1
             found[OTHER_ROWS].caught += _verdict(sound, python, misled) == "fail"
     return list(found.values())
@@ -120,7 +120,7 @@ def plant_faults(machine: Machine) -> list[Planted]:
 
 def readings_of(sample: Sample, settings: Settings, machine: Machine) -> tuple[Readings, Readings]:
     with Session(machine, Progress()) as session:
-        return pipeline.both_sides(sample, settings, session, Progress())
+        return pipeline.both_sides(pipeline.Plan(sample, settings), session, Progress())
 
 
 def _verdict(expected: list[Expected], python: Readings, r: Readings) -> str:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from parity import pipeline
+from parity.model.check import Check
 from parity.model.errors import InputError
 from parity.model.machine import Machine
 from parity.model.progress import Progress
-from parity.model.results import Check, Results
+from parity.model.results import Results
 from parity.model.settings import Settings
 from parity.qualify.case import Case, Known
 from parity.reference.session import Session
@@ -45,7 +46,7 @@ def try_case(case: Case, machine: Machine) -> Trial:
 
 
 def _name(check: Check) -> str:
-    return " ".join(part for part in check.key if part)
+    return " ".join(part for part in check.key.cells if part)
 
 
 def _fault(known: Known, results: Results) -> str | None:

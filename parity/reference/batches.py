@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from parity.model.layout import Layout
+from parity.model.place import Group
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.task import Task, Work
@@ -36,23 +37,30 @@ class Batch:
         """Its share of the progress bar. R reports each of them while boot runs."""
         return TICKS_OF_RESAMPLING if self.tasks[0].work.modifier in RESAMPLING else 1
 
-    @property
-    def columns(self) -> dict[str, list[Any]]:
+    def columns(self, layout: Layout) -> dict[str, list[Any]]:
         """For R, numbers count from 1, and 0 or an empty text stands for none."""
+        numbers = group_numbers(layout)
+
+        def for_r(name: str, value: Any) -> str | int:
+            if value is None:
+                return "" if name in ("average", "variant") else 0
+            if isinstance(value, Group):
+                return numbers[value]
+            return value + 1 if isinstance(value, int) and name != "tests" else value
+
         works = zip(*(task.work for task in self.tasks), strict=True)
-        columns = {
-            name: [
-                (each or "") if name in ("average", "variant") else _from_one(each)
-                for each in column
-            ]
+        columns: dict[str, list[Any]] = {
+            name: [for_r(name, each) for each in column]
             for name, column in zip(Work._fields, works, strict=True)
         }
         columns["part"] = [task.part for task in self.tasks]
         return columns | {"printout": [task.printout for task in self.tasks]}
 
 
-def _from_one(value: str | int | None) -> str | int:
-    return 0 if value is None else value + 1 if isinstance(value, int) else value
+def group_numbers(layout: Layout) -> dict[Group, int]:
+    """Each group's position in R's one list of groups."""
+    groups = (group for by in layout.partitions for group in by.groups)
+    return {group: number for number, group in enumerate(groups, 1)}
 
 
 def batches(tasks: Sequence[Task]) -> list[Batch]:
@@ -64,13 +72,14 @@ def batches(tasks: Sequence[Task]) -> list[Batch]:
     return [Batch(sorted(each, key=lambda task: task.work.event or 0)) for each in found.values()]
 
 
-def _order(task: Task) -> tuple[bool, int, int, bool]:
+def _order(task: Task) -> tuple[Any, ...]:
     work = task.work
     return (
         work.tests is not None,
+        work.target or 0,
         work.model,
-        -1 if work.group is None else work.group,
-        work.variant is not None,
+        work.group or (),
+        bool(work.variant),
     )
 
 
@@ -78,20 +87,20 @@ def _key(task: Task) -> Hashable:
     work = task.work
     if work.tests is not None:
         return work.family_of_tests
+    rows = work.target, work.model, work.group
     if work.modifier in RESAMPLING:
-        return work.model, work.group, task.r_function, work.modifier
+        return rows, task.r_function, work.modifier
     on_curve = task.r_function.startswith(("pROC::", "yardstick::roc_curve"))
-    return work.model, work.group, work.variant, "the curve" if on_curve else task.r_function
+    return rows, work.variant, "the curve" if on_curve else task.r_function
 
 
 def r_settings(layout: Layout, settings: Settings) -> dict[str, Any]:
-    first_fold = 1 + sum(len(each.labels) for each in layout.groupings)
-    names = "level interval partial_auc bootstrap stratified seed venkatraman power"
+    numbers = group_numbers(layout)
+    partitions = {"folds": layout.folds, "sites": layout.sites, "readers": layout.readers}
+    names = "level interval partial_auc bootstrap stratified seed venkatraman power width margin"
     return {name: getattr(settings, name) for name in names.split()} | {
         "prevalence": layout.prevalence,
-        "folds": [first_fold + fold for fold in range(len(layout.folds.labels))]
-        if layout.folds
-        else None,
+        **{name: by and [numbers[group] for group in by.groups] for name, by in partitions.items()},
         "by_model": [
             {
                 "direction": settings.direction_of(model.name),

@@ -79,9 +79,10 @@ class Session:
         self._begun.set()
 
     def begin(self, sample: "Sample", settings: "Settings", tasks: "list[Task]") -> None:
+        from parity.model.layout import Layout
         from parity.reference.batches import batches, r_audit
 
-        self._batches = batches(tasks)
+        self._batches, self._layout = batches(tasks), Layout.of(sample)
         for index, batch in enumerate(self._batches):
             self._waiting[batch.needs_caret].append(index)
         resamples = max(1, settings.bootstrap, settings.venkatraman)
@@ -198,7 +199,10 @@ class Session:
         with self._lock:
             self._running[worker] = index, worker.ticks
         outcome = worker.call(
-            "bridge_run", self._machine.timeout, tasks=batch.columns, package=batch.package
+            "bridge_run",
+            self._machine.timeout,
+            tasks=batch.columns(self._layout),
+            package=batch.package,
         )
         outcome["error"] = [error and worker.with_mend(error) for error in outcome["error"]]
         with self._lock:

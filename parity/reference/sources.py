@@ -3,12 +3,13 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "r"
+ROOMS = ("classification", "inference", "survival", "pooling")
+# These define what the other files call while they are read.
+FIRST = ("audit.R", "tasks.R", "classification/table.R", "classification/roc.R")
 STATISTICS = tuple(
-    FOLDER / f"{name}.R"
-    for name in (
-        *("audit", "tasks", "table", "kappa", "averages", "roc", "points", "weighted_curve"),
-        *("probabilities", "calibration", "calibration_curves", "design", "intervals"),
-        *("bootstrap", "comparisons", "differences"),
+    dict.fromkeys(
+        [FOLDER / name for name in FIRST]
+        + [path for room in ROOMS for path in sorted((FOLDER / room).glob("*.R"))]
     )
 )
 BRIDGE = FOLDER / "bridge.R"

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
 from parity.catalogue.sides import order_of
+from parity.model.check import Check
 from parity.model.claims import Claim
-from parity.model.readings import Key
-from parity.model.results import Check, Results
+from parity.model.place import At, Key, spelt
+from parity.model.results import Results
 
 Fault = Literal["failure", "error"] | None
 SUITES_NAME = "parity audit"
@@ -65,7 +66,9 @@ def _numbered(name: str) -> Iterator[str]:
 
 
 def _claim_case(claim: Claim, with_place: bool) -> Case:
-    place = _place(Key("", claim.model or "", claim.class_, claim.group, claim.versus, claim.at))
+    place = _place(
+        Key("", claim.model or "", claim.class_, claim.group, claim.versus, At.read(claim.at))
+    )
     name = f"{claim.name} [{place}]" if with_place and place else claim.name
     if claim.status in ("match", "ignored"):
         return Case(name)
@@ -99,7 +102,9 @@ def _criteria_cases(results: Results) -> Iterator[Case]:
 
 def _place(key: Key) -> str:
     versus = key.versus and f"against {key.versus}"
-    return ", ".join(part for part in (key.model, key.class_, key.group, versus, key.at) if part)
+    return ", ".join(
+        part for part in (key.model, key.class_, key.group, versus, spelt(key.at)) if part
+    )
 
 
 def _values(check: Check) -> str:

@@ -33,7 +33,7 @@ def rows(results: Results) -> Iterator[tuple[Cell, ...]]:
             str(check.method or ""),
         ]
         yield (
-            *check.key,
+            *check.key.cells,
             check.python,
             check.r,
             check.difference,
@@ -52,7 +52,7 @@ def criteria_rows(results: Results) -> Iterator[tuple[Cell, ...]]:
         for outcome in criterion.outcomes:
             check = criterion.as_judged(outcome, checks[criterion.key(outcome)])
             order = str(order_of(check) or "") or None
-            yield criterion.text, *check.key, check.python, check.r, outcome.status, order
+            yield criterion.text, *check.key.cells, check.python, check.r, outcome.status, order
 
 
 def claims_rows(results: Results) -> Iterator[tuple[Cell, ...]]:

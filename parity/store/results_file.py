@@ -10,10 +10,11 @@ from parity.compare.checks import tally, verdict
 from parity.compare.judge import judge
 from parity.compare.previous import with_changes
 from parity.compare.tolerances import TOLERANCES, tolerances
-from parity.criteria.judge import as_planned, criteria_verdict, judge_criteria
+from parity.criteria.judge import criteria_verdict, judged_again
+from parity.model.check import Check
 from parity.model.claims import Claim
 from parity.model.errors import InputError
-from parity.model.results import FORMAT, Check, Results
+from parity.model.results import FORMAT, Results
 
 
 class _Format(msgspec.Struct):
@@ -93,7 +94,7 @@ def _criteria_follow(results: Results) -> bool:
     used = [checks.get(key) for each in stored for key in map(each.key, each.outcomes)]
     return (
         all(check and (check.status != "match" or _holds(check, results)) for check in used)
-        and judge_criteria(as_planned(results), results) == stored
+        and judged_again(results) == stored
         and criteria_verdict(stored) == results.criteria_verdict
     )
 

@@ -20,9 +20,10 @@ from parity.claims.read.digits import SINGLE_PRECISION_DIGITS, Written
 from parity.claims.read.naming import Names
 from parity.model.errors import InputError, suggestion
 from parity.model.machine import Machine
+from parity.model.outcome import Classes
 from parity.model.progress import Announcer
 from parity.model.readings import Readings
-from parity.model.sample import MOST_CLASSES_IN_DETAIL, Model, Sample
+from parity.model.sample import MOST_CLASSES_IN_DETAIL, Model, Sample, Target
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.source import Source
@@ -116,10 +117,9 @@ class Bench:
         else:
             model = Model(name=MODEL, proba=case.proba, probabilities=True)
         stated = self.settings.prevalence
+        outcome, truth = Classes(tuple(map(str, order))), order[case.truth].astype(np.int32)
         return Sample(
-            classes=tuple(map(str, order)),
-            truth=order[case.truth].astype(np.int32),
-            models=(model,),
+            targets=(Target(outcome=outcome, truth=truth, models=(model,)),),
             prevalence=(stated, 1 - stated) if isinstance(stated, float) else None,
             source=Source(name=case.name, sha256="", from_file=False, rows_read=len(case.truth)),
         )

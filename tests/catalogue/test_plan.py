@@ -4,6 +4,7 @@ from support import labels, multiclass, scored
 
 from parity.catalogue.plan import plan
 from parity.load import load
+from parity.model.place import At
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 
@@ -97,7 +98,7 @@ def test_a_task_points_at_the_rows_that_its_key_names():
     works = {task.key[:5]: task.work[:6] for task in planned if not task.key.at}
     assert works["macro_f1", "marker", None, "site=South", None] == (
         *("f1", "macro", "value"),
-        *(1, None, 1),
+        *(1, None, ("site", "South")),
     )
     assert works["ppv_upper", "risk", "yes", None, None] == ("ppv", None, "proportion", 0, 0, None)
 
@@ -137,7 +138,7 @@ def test_only_what_is_free_of_prevalence_is_resampled_within_classes():
 def test_a_stated_prevalence_folds_and_grades():
     data = scored() | {"band": [row % 3 for row in range(40)]}
     planned = tasks(data, score="risk", prevalence=0.1, fold="site", grade="band")
-    assert ids(planned, at="prevalence=0.1", group=None) == BENEFIT | words("""
+    assert ids(planned, at=At("prevalence", 0.1), group=None) == BENEFIT | words("""
         brier log_loss calibration_intercept calibration_intercept± calibration_slope
         calibration_slope± observed_expected observed_expected± calibration_curve
         calibration_smooth net_benefit

@@ -13,7 +13,8 @@ from parity.compare.judge import judge
 from parity.compare.tolerances import TOLERANCES
 from parity.load import load
 from parity.model.machine import Machine
-from parity.model.readings import Key, Readings
+from parity.model.place import Key
+from parity.model.readings import Readings
 from parity.model.settings import Settings
 from parity.qualify.planted import hosts, nudged, readings_of
 
@@ -26,7 +27,7 @@ class Audited:
         self.expected = expected_checks(self.sample, self.settings)
 
     def conclude(self, python, r):
-        return pipeline.conclude(self.sample, self.settings, python, r, "")
+        return pipeline.conclude(pipeline.Plan(self.sample, self.settings), python, r, "")
 
 
 @pytest.fixture(scope="module")

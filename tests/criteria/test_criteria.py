@@ -10,8 +10,8 @@ from support import command, labels, multiclass, scored, stored
 
 import parity
 from parity import engine
-from parity.criteria.judge import as_planned, criteria_verdict, judge_criteria
-from parity.model.readings import Key
+from parity.criteria.judge import criteria_verdict, judged_again
+from parity.model.place import Key
 
 TWO = {"truth": "truth", "score": ["risk", "marker"], "by": "site"}
 LABELS = {"truth": "truth", "pred": "pred"}
@@ -130,7 +130,7 @@ def test_no_criterion_is_met_on_a_value_that_r_disputes():
         replace(check, r=0.5, status="mismatch") if check.key == Key("accuracy", "pred") else check
         for check in audit._results.checks
     ]
-    judged = judge_criteria(as_planned(audit._results), replace(audit._results, checks=checks))
+    judged = judged_again(replace(audit._results, checks=checks))
     assert (judged[0].status, criteria_verdict(judged)) == ("disputed", "fail")
 
 

@@ -76,7 +76,7 @@ def test_a_drop_that_the_alphabet_hides_is_shown_and_warned_of(overfitted, tmp_p
 
 
 def comparisons():
-    rows = (row for row in STATISTICS.values() if row.scope in ("model_pair", "curve_pair"))
+    rows = (row for row in STATISTICS.values() if row.between == "models" and row.scope != "class")
     return [row.id for row in rows if not row.resampled and "venkatraman" not in row.id]
 
 
@@ -94,7 +94,7 @@ def test_the_other_order_gives_what_an_audit_in_that_order_gives():
 
 
 def test_every_comparison_says_how_it_turns():
-    rows = (row for row in STATISTICS.values() if row.scope.endswith("_pair"))
+    rows = (row for row in STATISTICS.values() if row.between)
     assert {row.estimate or row.id for row in rows if not contrast(row)} <= {"psi"}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import parity
-from parity.engine.modifiers.r_stream import RStream
+from parity.engine.inference.r_stream import RStream
 
 MARKERS = {"truth": "outcome", "positive": "Poor"}
 

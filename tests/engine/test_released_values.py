@@ -16,7 +16,7 @@ BOUNDS = "ppv_lower", "ppv_upper", "npv_lower", "npv_upper"
 @pytest.mark.parametrize("audit", AUDITS, ids=lambda audit: audit["name"])
 def test_no_released_value_has_moved(audit):
     checks = parity.compute(audit["data"], **audit["options"])._results.checks
-    now = {check.key: nan if check.python is None else check.python for check in checks}
+    now = {check.key.cells: nan if check.python is None else check.python for check in checks}
     then = {tuple(key): nan if value is None else value for *key, value in audit["values"]}
     # At a stated prevalence, these had no interval where a rate was 0 or 1.
     if "prevalence" in audit["options"]:

@@ -83,7 +83,7 @@ class Proof:
                 if point := re.search(pattern, label):
                     found["at"], label = point.expand(at), label.replace(point[0], "")
             if re.search("(?<!PV )at the stated prevalence", label, re.I):
-                found["at"] = self.results.layout.at_prevalence
+                found["at"] = str(self.results.layout.at_prevalence)
             if statistic := self.statistics.search(label):
                 found["statistic"] = statistic[0]
             if bound := re.search("(lower|upper) bound", label, re.I):

@@ -16,7 +16,7 @@ import parity
 from parity import engine
 from parity.cli import cli
 from parity.demo import PREDICTIONS
-from parity.model.readings import Key
+from parity.model.place import Key
 from parity.report.text import numbers
 
 MARKUP = '<script>document.title="x"</script><img src="https://example.invalid/a">{{ 7*7 }}'

@@ -8,9 +8,9 @@ from scipy.special import betaincinv, expit, logit, ndtri
 from parity.claims.causes.what_if import Original, Variants
 from parity.claims.judge.checks import ROWS
 from parity.claims.judge.quantity import Quantity
+from parity.model.check import Check
 from parity.model.message import Message, message
-from parity.model.readings import Key
-from parity.model.results import Check
+from parity.model.place import Key
 
 Methods = Iterator[tuple[tuple[float, float], Message]]
 

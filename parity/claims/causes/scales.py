@@ -7,7 +7,7 @@ import numpy as np
 from parity.claims.causes.what_if import Original, Variants
 from parity.claims.judge.quantity import Quantity
 from parity.model.message import message
-from parity.model.readings import Key
+from parity.model.place import Key
 
 BINS = (200, 100, 1000)
 CLIPS = (1e-15, 1e-7, float(np.finfo(np.float32).eps), 1e-12, 1e-10, 1e-9, 1e-8, 1e-6, 1e-16, 0.0)

@@ -10,6 +10,7 @@ from parity.claims.causes.what_if import Evaluation, Original, Variants
 from parity.claims.judge.quantity import Quantity
 from parity.load.journal import quoted
 from parity.model.message import message
+from parity.model.place import At
 from parity.model.sample import MOST_CLASSES_IN_DETAIL
 
 BATCH_SIZES = (8, 16, 32, 64, 100, 128, 256, 512, 1000, 1024, 2048, 4096)
@@ -47,7 +48,7 @@ def sample_prevalence(quantity: Quantity, base: Original) -> Variants:
     if base.sample.prevalence is None:
         return
     plain = replace(base.sample, prevalence=None), replace(base.settings, prevalence=None)
-    if quantity.key.at == f"prevalence={base.sample.prevalence[0]!r}":
+    if quantity.key.at == At("prevalence", base.sample.prevalence[0]):
         quantity = replace(quantity, keys=tuple(key._replace(at=None) for key in quantity.keys))
     yield base.value(quantity, "own prevalence", lambda: base.right.on(*plain)), None
 

@@ -12,7 +12,7 @@ from parity.claims.causes.what_if import Evaluation, Original, Variants
 from parity.claims.judge.quantity import Quantity
 from parity.claims.read.digits import Written
 from parity.model.message import Message, message
-from parity.model.readings import Key
+from parity.model.place import At, Key
 from parity.model.sample import Floats
 
 
@@ -59,7 +59,7 @@ class EveryThreshold:
     def __call__(self, key: Key) -> Floats:
         if key.statistic != "count":
             return self.values[key.statistic]
-        called = key.at == f"predicted={self._classes[0]}"
+        called = key.at == At("predicted", self._classes[0])
         cells = (
             ("true_positives", "false_negatives")
             if key.class_ == self._classes[0]

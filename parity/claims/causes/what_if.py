@@ -9,9 +9,10 @@ import numpy as np
 
 from parity.claims import altered, recompute
 from parity.claims.judge.quantity import Quantity
+from parity.model.check import Check
 from parity.model.message import Message
-from parity.model.readings import Key
-from parity.model.results import Check
+from parity.model.outcome import Classes
+from parity.model.place import Key
 from parity.model.sample import Floats, Model, Sample
 from parity.model.settings import Settings
 
@@ -40,8 +41,10 @@ class Evaluation:
         return Evaluation(sample, settings or self.settings, self._group)
 
     def changed(self, truth: Any = None, **model: Any) -> "Evaluation":
-        sample = replace(self.sample, models=(replace(self.model, **model),))
-        return self.on(sample if truth is None else replace(sample, truth=truth.astype(np.int32)))
+        sample = self.sample.with_target(models=(replace(self.model, **model),))
+        return self.on(
+            sample if truth is None else sample.with_target(truth=truth.astype(np.int32))
+        )
 
     def under(self, **settings: Any) -> "Evaluation":
         return self.on(self.sample, replace(self.settings, **settings))
@@ -77,9 +80,9 @@ class Original:
             predicted = predicted if given.predicted is None else given.predicted
             given = replace(given, predicted=predicted, threshold=None, pred_column=model)
         sample = (
-            replace(sample, models=(given,), groupings=())
+            replace(sample.with_target(models=(given,)), groupings=())
             if group is None
-            else replace(sample, models=(given,))
+            else sample.with_target(models=(given,))
         )
         if group is not None:  # a subgroup never chooses a threshold of its own
             sample, self.rule = (
@@ -124,7 +127,7 @@ class Original:
         truth, predicted = (same if each is None else np.array(each) for each in (truth, predicted))
         if self.sample.counts is not None:
             counts = self.sample.counts[np.argsort(truth)][:, np.argsort(predicted)]
-            return self.right.on(replace(self.sample, counts=counts.T if swapped else counts))
+            return self.right.on(self.sample.with_target(counts=counts.T if swapped else counts))
         if swapped and self.model.equivocal:
             raise KeyError("A truth cannot be equivocal.")
         sides = np.append(predicted, len(same))[self.model.predicted], truth[self.truth]
@@ -140,14 +143,10 @@ class Original:
             probabilities=True,
             score_columns=("score",),
         )
-        two = replace(
-            sample,
-            classes=("1", "0"),
-            truth=(~is_case).astype(np.int32),
-            models=(model,),
-            prevalence=None,
-            ordered=False,
+        two = sample.with_target(
+            outcome=Classes(("1", "0")), truth=(~is_case).astype(np.int32), models=(model,)
         )
+        two = replace(two, prevalence=None)
         return Evaluation(two, self.settings)
 
     def by_class(self, statistic: str) -> Floats:

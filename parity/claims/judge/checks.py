@@ -15,7 +15,7 @@ from parity.claims.altered import class_sizes
 from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.read.naming import Subject
 from parity.model.message import Message, message
-from parity.model.readings import Key
+from parity.model.place import At, Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 
@@ -113,7 +113,14 @@ class Checks:
         either = self._sample.binary and subject.statistic != "count"
         for id in ids:
             for label in (None, self._sample.classes[0]) if either else (subject.class_,):
-                key = Key(id, subject.model or "", label, subject.group, subject.versus, subject.at)
+                key = Key(
+                    id,
+                    subject.model or "",
+                    label,
+                    subject.group,
+                    subject.versus,
+                    At.read(subject.at),
+                )
                 if (row := self._rows.get(key)) and not row.drawn and id != "roc_thresholds":
                     return Quantity(key, (key,), row, Message(row.label), row.kind, form=row.bound)
         return None

@@ -15,9 +15,9 @@ from parity.claims.judge.checks import ROWS, Checks
 from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.read.naming import Subject
 from parity.model.message import Message, message
-from parity.model.readings import Key
+from parity.model.place import At, Key
 from parity.model.sample import Sample
-from parity.model.settings import OperatingPoint, Settings
+from parity.model.settings import Settings
 from parity.model.values import THRESHOLD_RULES
 
 CELLS = ("true_positives", "false_negatives", "false_positives", "true_negatives")
@@ -144,7 +144,7 @@ class Lookup:
                 return anywhere
         if subject.cut is None or not (plain and plain.moves_with_threshold):
             return plain
-        at = OperatingPoint("threshold", subject.cut).name
+        at = str(At("threshold", subject.cut))
         there = subject._replace(cut=None, at=at)
         if not subject.at and not subject.averaging and (own := self._checks.of_one_place(there)):
             return replace(own, cut=subject.cut)
@@ -181,7 +181,7 @@ class Lookup:
             "At a threshold other than the audit's, both sides compute the four counts, and the "
             "other statistics are worked out from those."
         )
-        key = plain.key if plain.key.at else plain.key._replace(at=at)
+        key = plain.key if plain.key.at else plain.key._replace(at=At.read(at))
         same = {name: getattr(plain, name) for name in ("label", "kind", "form")}
         return combined(parts, of_counts, key=key, cut=subject.cut, note=note, **same)
 

@@ -14,7 +14,8 @@ from parity.claims.read.digits import Written, with_decimal_comma
 from parity.claims.read.naming import Subject
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.readings import Key, Reading
+from parity.model.place import Key
+from parity.model.readings import Reading
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 

@@ -7,7 +7,7 @@ from typing import Any
 from parity.catalogue import table
 from parity.catalogue.row import Statistic
 from parity.model.message import Message
-from parity.model.readings import Key
+from parity.model.place import Key
 
 _OF_THE_TABLE = {row.measure for family in table.FAMILIES for row in family.statistics}
 OF_THE_TRUTH = {"rows", "positives", "negatives", "prevalence", "no_information_rate"}

@@ -18,6 +18,7 @@ from parity.compare.tolerances import ROUNDING
 from parity.load.journal import listed
 from parity.model.errors import InputError
 from parity.model.message import Message, message
+from parity.model.place import Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 
@@ -57,6 +58,11 @@ def read_claims(source: Any, sample: Sample, settings: Settings) -> list[Reading
             "the printout of classification_report or confusionMatrix."
         )
     return _settle_digits(readings)
+
+
+def wanted_by(readings: Sequence[Reading]) -> list[Key]:
+    """The checks that the claims are held against, so that the plan includes them."""
+    return [key for each in readings if each.quantity for key in each.quantity.keys]
 
 
 def with_claimed_points(settings: Settings, readings: Sequence[Reading]) -> Settings:

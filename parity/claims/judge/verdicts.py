@@ -11,9 +11,9 @@ from parity.claims.causes.explain import Trial, explain
 from parity.claims.causes.what_if import Original
 from parity.claims.judge.quantity import Quantity
 from parity.claims.judge.resolve import Reading
+from parity.model.check import Check
 from parity.model.claims import Claim, to_stored
-from parity.model.readings import Key
-from parity.model.results import Check
+from parity.model.place import Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 
@@ -77,7 +77,7 @@ def _judged(reading: Reading, checks: Mapping[Key, Check]) -> Claim:
     few_digits = decimals is not None and decimals <= COARSE_DECIMALS and quantity.kind == "real"
     return replace(
         claim,
-        **quantity.key._asdict(),
+        **quantity.key.fields,
         status="match" if matches else "mismatch",
         basis=held_against,
         label=quantity.label,

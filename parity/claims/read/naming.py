@@ -77,7 +77,7 @@ class Names:
         groupings = [each for each in (*sample.groupings, sample.folds, sample.grades) if each]
         self.group_columns = [each.column for each in groupings]
         groups = [pair for each in groupings for pair in zip(each.labels, each.names, strict=True)]
-        points = [point.name for model in self.models for point in settings.points_of(model)]
+        points = [str(point) for model in self.models for point in settings.points_of(model)]
         points += [f"equivocal={way}" for way in ("positive", "negative", "excluded")]
         points += [f"prevalence={share!r}" for share in (sample.prevalence or ())[:1]]
         labels = Counter(label for label, _ in groups)
@@ -113,10 +113,10 @@ class Names:
                 for word in ("threshold", "cutoff", "cut-off", "point")
             ),
             *(
-                (f"at {point.value * 100:g}% {rate}", "at", point.name)
+                (f"at {point.value * 100:g}% {rate}", "at", str(point))
                 for point in settings.points_of(None)
-                if point.value is not None and point.by != "threshold"
-                for rate in (point.by, point.by[:4])
+                if point.value is not None and point.kind != "threshold"
+                for rate in (point.kind, point.kind[:4])
             ),
             *((f"{word} {side}", "versus", side) for side in sides for word in ("vs", "versus")),
         }

@@ -11,7 +11,7 @@ from parity.claims.read.values import number
 from parity.load.journal import listed
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.readings import Key
+from parity.model.place import Key
 
 Items = list[tuple[Path, Node]]
 
@@ -167,7 +167,9 @@ def _sides(found: re.Match[str], names: Names) -> tuple[Path, Path]:
     def distance(pair: tuple[Path, Path]) -> float:
         stated = (number((AREA,), found[at]).value for at in ("first", "second"))
         try:
-            areas = [float(read(Key("auc", side[0], None, *side[1:]))) for side in pair]
+            areas = [
+                float(read(Key("auc", side[0], None, next(iter(side[1:]), None)))) for side in pair
+            ]
         except KeyError:
             return float("inf")
         return sum(abs(a - b) for a, b in zip(areas, stated, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from parity.handoff.analysis.study import Measure, Study
 from parity.model.layout import ModelLayout
-from parity.model.readings import Key
+from parity.model.place import At, Key
 
 # For each rate: caret's name; its hits and their total in the table; the rows that it is of.
 RATES = {
@@ -112,7 +112,7 @@ def _of_probabilities(study: Study, model: str) -> Iterator[Measure]:
         yield from _calibration(study, model, at, weight)
 
 
-def _calibration(study: Study, model: str, at: str | None, weight: str) -> Iterator[Measure]:
+def _calibration(study: Study, model: str, at: At | None, weight: str) -> Iterator[Measure]:
     family = f"quasibinomial, weights = {weight}" if weight else "binomial"
     first = "logit <- replace(qlogis(score), score %in% 0:1, NA)  # 0 and 1 have no logit\n"
     for name, term, position in (("intercept", "offset(logit)", 1), ("slope", "logit", 2)):

@@ -6,7 +6,7 @@ from itertools import groupby
 from parity.handoff.analysis.study import Study, as_read, wrapped
 from parity.handoff.columns import Kind, cluster_column, weight_column
 from parity.model.layout import ModelLayout
-from parity.model.readings import Key
+from parity.model.place import Key
 
 READ_AS: dict[Kind, str] = {
     **dict.fromkeys(("row", "cluster", "count"), "integer"),

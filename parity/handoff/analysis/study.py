@@ -7,7 +7,7 @@ from typing import NamedTuple
 from parity.handoff.columns import Column, Kind, columns
 from parity.handoff.r_text import WIDTH, string
 from parity.model.layout import ModelLayout
-from parity.model.readings import Key
+from parity.model.place import Key
 from parity.model.results import Results
 from parity.store.checks_table import csv_cell
 

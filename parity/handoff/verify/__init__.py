@@ -154,9 +154,9 @@ def _recompute(
     with reading("results.json", files):
         check_against_classes(settings, sample.classes)
         check_against_size(settings, sample.size)
-        now, python, _ = pipeline.examine(
-            sample, settings, session, progress, "parity verify", previous=earlier
-        )
+        plan = pipeline.Plan(sample, settings, earlier, wanted=(each.key for each in stored.checks))
+        python, r = pipeline.both_sides(plan, session, progress)
+        now = pipeline.conclude(plan, python, r, "parity verify", stored.assumed)
         now = _with_both_tolerances(stored, now, contents, found)
         found.recomputed = len(stored.checks)
         found.versions += changes.changed_versions(stored, now)

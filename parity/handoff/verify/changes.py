@@ -7,9 +7,11 @@ import numpy as np
 
 from parity.catalogue import as_computed
 from parity.compare.judge import judge, worst_point
+from parity.model.check import Check
 from parity.model.lists import first_few
-from parity.model.readings import Key, Readings
-from parity.model.results import Check, Results, Tolerance
+from parity.model.place import Key
+from parity.model.readings import Readings
+from parity.model.results import Results, Tolerance
 from parity.model.sample import Floats
 
 
@@ -134,7 +136,7 @@ def _tolerance(check: Check, now: Results) -> Tolerance:
 
 
 def name_of(key: Key) -> str:
-    return f"{key.statistic} ({', '.join(part for part in key[1:] if part)})"
+    return f"{key.statistic} ({', '.join(part for part in key.cells[1:] if part)})"
 
 
 def _shown(value: float | None) -> str:

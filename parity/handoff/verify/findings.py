@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from parity.model.results import Verdict
+from parity.model.check import Verdict
 
 Files = Mapping[str, bytes]
 

@@ -18,7 +18,8 @@ from parity.load.to_sample.order import stated_order
 from parity.load.to_table.matrix_layout import Layout, find_layout, too_many_classes
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.sample import Floats, Model, Sample
+from parity.model.outcome import Classes
+from parity.model.sample import Floats, Model, Sample, Target
 from parity.model.settings import Settings
 
 AXIS_WORDS = {
@@ -76,12 +77,14 @@ def matrix_sample(grid: Grid, settings: Settings, journal: Journal) -> Sample:
                 labels=listed(absent),
             )
         )
-    return Sample(
-        classes=classes,
+    target = Target(
+        outcome=Classes(classes, bool(settings.ordered)),
         truth=np.empty(0, np.int32),
         models=(Model(name="matrix"),),
         counts=table,
-        ordered=bool(settings.ordered),
+    )
+    return Sample(
+        targets=(target,),
         prevalence=prevalence(classes, settings),
         source=journal.source(rows_read=int(table.sum())),
     )

@@ -238,7 +238,7 @@ def _named_uniquely(models: Sequence[Model]) -> list[Model]:
 
 def _warn_of_widening(score: Numbers, model: Model, settings: Settings, journal: Journal) -> None:
     """NumPy says that float32 0.7 >= 0.7. As doubles, it is just below."""
-    stated = [point.value for point in settings.points_of(model.name) if point.by == "threshold"]
+    stated = [point.value for point in settings.points_of(model.name) if point.kind == "threshold"]
     for cut in (model.threshold, *stated):
         if not isinstance(cut, float):
             continue

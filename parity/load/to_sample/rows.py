@@ -24,7 +24,8 @@ from parity.load.to_sample.selection import Prefixed, Selection
 from parity.model.design import INDEPENDENT, Design
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.sample import EQUIVOCAL, Integers, Sample
+from parity.model.outcome import Classes
+from parity.model.sample import EQUIVOCAL, Integers, Sample, Target
 from parity.model.settings import Settings
 
 
@@ -69,10 +70,14 @@ def row_sample(table: Table, settings: Settings, journal: Journal) -> Sample:
     subgroups = groupings.subgroups(data.labels["--by"], settings, journal)
     folds = [groupings.folds(each, settings, journal) for each in data.labels["--fold"]]
     grades = [groupings.grades(each, models, settings, journal) for each in data.labels["--grade"]]
-    return Sample(
-        classes=classes,
+    target = Target(
+        outcome=Classes(classes, ordered),
         truth=data.truth.encode(label_of, classes),
         models=models,
+        truth_column=data.truth.column,
+    )
+    return Sample(
+        targets=(target,),
         groupings=subgroups,
         prevalence=prevalence(classes, settings),
         design=design,
@@ -81,9 +86,7 @@ def row_sample(table: Table, settings: Settings, journal: Journal) -> Sample:
         folds=next(iter(folds), None),
         grades=next(iter(grades), None),
         unused_groupings=groupings.unused(data.unused_folds),
-        ordered=ordered,
         equivocal=equivocal,
-        truth_column=data.truth.column,
         row_numbers=data.row_numbers,
         excluded=excluded,
         weightless=weightless,

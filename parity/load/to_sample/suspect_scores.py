@@ -94,7 +94,7 @@ def warn_of_thresholds(model: Model, settings: Settings, journal: Journal) -> No
     if model.score is None:
         return
     low, high = float(model.score.min()), float(model.score.max())
-    stated = [point.value for point in settings.points_of(model.name) if point.by == "threshold"]
+    stated = [point.value for point in settings.points_of(model.name) if point.kind == "threshold"]
     for cut in dict.fromkeys(c for c in (model.threshold, *stated) if isinstance(c, float)):
         is_outside = not low <= cut <= high and _short(cut) not in (_short(low), _short(high))
         like_percentages = low >= 0 and 20 < high <= 100 and 0 < cut < 1

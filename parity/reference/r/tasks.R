@@ -4,6 +4,7 @@
 # view and gives a reading. A modifier takes a view and the task, and gives readings by part.
 
 measures <- list()
+influences <- list()
 add_measures <- function(more) measures[names(more)] <<- more
 modifiers <- list(value = function(v, task) list(value = reading_of(v, task$measure, task$average)))
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, fields
 
 from parity.catalogue import FAMILIES
-from parity.model.results import Check, Status
+from parity.model.check import Check, Status
 from parity.model.settings import Settings, flag_name
 from parity.report.content.entries import FULL, Entry, Lookup, largest_difference, worst
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from parity.catalogue.causes import CAUSES, Cause
+from parity.model.check import Check
 from parity.model.claims import Claim, Explanation, Stored
-from parity.model.readings import Key
-from parity.model.results import Check
+from parity.model.place import At, Key
 from parity.report.content.entries import ABSENT, Lookup
 from parity.report.text import numbers
 
@@ -305,7 +305,9 @@ class ClaimsView:
                 name = claim.statistic
                 if name == "recall" or self.lookup.settings.prevalence is None:
                     name = SAME_NUMBER.get(name, name)
-                key = Key(name, claim.model, claim.class_, claim.group, claim.versus, claim.at)
+                key = Key(
+                    name, claim.model, claim.class_, claim.group, claim.versus, At.read(claim.at)
+                )
                 found.setdefault(key, row)
         return found
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from parity.catalogue import STATISTICS
-from parity.model.criteria import Criterion, Limit, Outcome
+from parity.model.criteria import Criterion, Judgement, Limit
 from parity.report.content.entries import Entry, Lookup
 from parity.report.text import numbers
 
@@ -89,7 +89,7 @@ class CriterionView:
             for limit in self.criterion.limits
         )
 
-    def _judged(self, outcome: Outcome) -> Judged:
+    def _judged(self, outcome: Judgement) -> Judged:
         lookup, criterion, words = self.lookup, self.criterion, self.lookup.words
         check = lookup.by_key[criterion.key(outcome)]
         judged = criterion.as_judged(outcome, check)

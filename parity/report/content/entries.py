@@ -8,9 +8,10 @@ from functools import cached_property
 from parity.catalogue import STATISTICS, as_computed, source_of
 from parity.catalogue.row import Statistic
 from parity.catalogue.sides import order_of
+from parity.model.check import Check, Status
 from parity.model.lists import first_few
-from parity.model.readings import Key
-from parity.model.results import Check, Results, Status
+from parity.model.place import At, Key
+from parity.model.results import Results
 from parity.report.text import numbers
 from parity.report.text.language import Words
 
@@ -85,7 +86,7 @@ class Lookup:
         at: str | None = None,
     ) -> Check | None:
         """Of two classes, a statistic of the positive one needs no `class_`."""
-        key = Key(statistic, model, class_, group, versus, at)
+        key = Key(statistic, model, class_, group, versus, At.read(at))
         if key not in self.by_key and self.binary and class_ is None:
             key = key._replace(class_=self.results.classes[0])
         return self.by_key.get(key)

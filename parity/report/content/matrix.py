@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from parity.model.readings import Key
+from parity.model.place import At, Key
 from parity.report.content.entries import Entry, Lookup
 
 MOST_CLASSES_IN_A_TABLE = 12
@@ -35,7 +35,7 @@ def matrix(lookup: Lookup, model: str) -> Matrix | None:
         columns = (*classes, lookup.results.layout.equivocal_name)
 
     def entry(statistic: str, label: str | None = None, at: str | None = None) -> Entry:
-        return lookup.entry(lookup.by_key[Key(statistic, model, label, at=at)])
+        return lookup.entry(lookup.by_key[Key(statistic, model, label, at=At.read(at))])
 
     def totals(prefix: str) -> list[Entry]:
         if lookup.binary:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from parity.model.results import Check, Status
+from parity.model.check import Check, Status
 from parity.report.content.entries import BRIEF, Entry, Lookup, listed, reasons, worst
 
 MARK = "*"

@@ -62,7 +62,9 @@ def _study(lookup: Lookup) -> Iterator[str]:
         yield words("The comparator is no reference standard, so percent agreement is reported.")
     elif (stated := results.layout.prevalence) and lookup.binary:
         yield words("Predictive values are for a prevalence of {share}.", share=f"{stated[0]:g}")
-        if any(check.at == results.layout.at_prevalence for check in results.checks if check.at):
+        if any(
+            check.key.at == results.layout.at_prevalence for check in results.checks if check.at
+        ):
             yield words("Calibration, Brier score and net benefit were also reweighted to it.")
     elif stated:
         yield words("Predictive values are for the stated prevalences.")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from parity.catalogue import COMPARED, HEADLINE
-from parity.model.results import ModelFacts, Status
+from parity.model.check import Status
+from parity.model.results import ModelFacts
 from parity.report.content.entries import BRIEF, USUAL, Lookup, worst
 from parity.report.content.matrix import HeatMap, Matrix, commonest_errors, heat_map, matrix
 from parity.report.content.measured import Measured, remarks

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
+from parity.model.check import Status
 from parity.model.lists import first_few, how_many_fit
-from parity.model.results import Status
 from parity.report.content import appendix, methods, study
 from parity.report.content.claims import ClaimsView
 from parity.report.content.criteria import CriterionView

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from parity.catalogue.row import Statistic
-from parity.model.results import Check, Status
+from parity.model.check import Check, Status
 from parity.report.content.entries import Lookup, listed, worst
 from parity.report.content.measured import Measured, remarks
 from parity.report.figures.forest import Forest

@@ -26,7 +26,7 @@ def rows(results: Results) -> Iterator[tuple[str | float | None, ...]]:
         yield (
             check.statistic,
             line.label,
-            *check.key[1:],
+            *check.key.cells[1:],
             check.python,
             *_pair(best),
             best.other_method or best.method if best else None,

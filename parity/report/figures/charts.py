@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from parity.model.results import Check, Points
+from parity.model.check import Check, Points
 from parity.report.content.entries import BRIEF, Lookup
 from parity.report.figures.plot import COLOURS, Plot, Point, Style, spaced
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from parity.model.place import spelt
 from parity.report.content.entries import Lookup
 from parity.report.content.tables import (
     Heading,
@@ -24,7 +25,7 @@ LINE = ("calibration_intercept", "calibration_slope", "observed_expected")
 
 def stated_prevalence(lookup: Lookup) -> str | None:
     """The `at` to lead with. Results of an earlier release have no values there."""
-    at = lookup.results.layout.at_prevalence
+    at = spelt(lookup.results.layout.at_prevalence)
     return at if any(lookup.find("brier", model, at=at) for model in lookup.facts) else None
 
 

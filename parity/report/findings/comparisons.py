@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from parity.catalogue.row import Statistic
 from parity.catalogue.sides import contrast, order_of
+from parity.model.check import Check
 from parity.model.layout import GroupingLayout
-from parity.model.results import Check
 from parity.model.shape import stand_in_baseline
 from parity.report.content.entries import Lookup
 from parity.report.content.methods import name_of_test

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
-from parity.model.settings import OperatingPoint
+from parity.model.place import At
 from parity.report.content.entries import Lookup
 from parity.report.content.measured import Measured
 from parity.report.content.tables import (
@@ -121,15 +121,15 @@ def _point_rows(lookup: Lookup, names: tuple[str, ...]) -> Iterator[Row]:
     for model in lookup.facts:
         for label in [None] if lookup.binary else lookup.results.classes:
             for point in lookup.settings.points_of(model):
-                checks = [lookup.find(n, model, class_=label, at=point.name) for n in names]
-                if point.by in BEST_THRESHOLDS:
-                    checks[0] = lookup.find(BEST_THRESHOLDS[point.by], model, class_=label)
+                checks = [lookup.find(n, model, class_=label, at=str(point)) for n in names]
+                if point.kind in BEST_THRESHOLDS:
+                    checks[0] = lookup.find(BEST_THRESHOLDS[point.kind], model, class_=label)
                 parts = model * (len(lookup.facts) > 1), label, _point_name(lookup, point)
                 cells = [Measured.of(lookup, check) if check else None for check in checks]
                 yield Row(" · ".join(filter(None, parts)), cells)
 
 
-def _point_name(lookup: Lookup, point: OperatingPoint) -> str:
+def _point_name(lookup: Lookup, point: At) -> str:
     words = lookup.words
     kind = {
         "youden": words("Youden"),
@@ -137,5 +137,5 @@ def _point_name(lookup: Lookup, point: OperatingPoint) -> str:
         "threshold": words("Threshold"),
         "specificity": words("Specificity"),
         "sensitivity": words("Sensitivity"),
-    }[point.by]
+    }[point.kind]
     return kind if point.value is None else f"{kind} {point.value!r}"

@@ -6,8 +6,8 @@ from dataclasses import replace
 from msgspec import structs
 
 from parity.catalogue import HEADLINE
+from parity.model.check import Check, Status
 from parity.model.previous import Change
-from parity.model.results import Check, Status
 from parity.model.settings import flag_name
 from parity.report.content.entries import BRIEF, Entry, Lookup
 from parity.report.content.measured import Measured

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from parity.model.results import Results, Verdict
+from parity.model.check import Verdict
+from parity.model.results import Results
 from parity.model.settings import Settings
 from parity.report import junit
 from parity.report.html.document import environment

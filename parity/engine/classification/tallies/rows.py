@@ -1,0 +1,222 @@
+"""One model on some rows, with the tallies that its measures share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from parity.engine.classification.tallies.counts import Counts, count_two_classes
+from parity.engine.classification.tallies.curve import Curve
+from parity.engine.classification.tallies.ranking import Ranking
+from parity.engine.undefined import Numbers, both_classes
+from parity.model.sample import EQUIVOCAL, Codes, Flags, Floats, Model, Sample
+from parity.model.settings import Settings
+from parity.model.task import Variant
+
+Kept = TypeVar("Kept")
+POOLED = -1
+"""In place of a class: the counts of all classes, added up."""
+MOST_CELLS_BY_PRODUCT = 9
+SLACK_OF_WEIGHTS = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    sample: Sample
+    settings: Settings
+    model: Model
+    truth: Codes
+    weights: Floats | None = None
+    """None is 1 for each row. A leading axis holds replicates."""
+    source: Self | None = None
+    """The rows that these are some of, or a reweighting of. They lend labels and ranking."""
+    member: Flags | None = None
+    group: str | None = None
+    variant: Variant | None = None
+    times: Numbers = None
+    """In replicates: how often each row was drawn."""
+    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(
+        cls, sample: Sample, settings: Settings, model: Model, variant: Variant | None = None
+    ) -> Self:
+        rows = cls(sample, settings, model, sample.truth, sample.weights, variant=variant)
+        if model.present is not None:
+            rows = rows.within(model.present, None)
+        return rows.within(~rows.equivocal, None) if variant == "excluded" else rows
+
+    def within(self, member: Flags, group: str | None) -> Self:
+        """A subgroup keeps the whole sample's labels, so all groups share one threshold."""
+        weights = None if self.weights is None else self.weights[member]
+        truth = self.truth[member]
+        return replace(self, truth=truth, weights=weights, source=self, member=member, group=group)
+
+    def reweighted(self, factors: Floats) -> Self:
+        weights = factors if self.weights is None else factors * self.weights
+        return replace(self, weights=weights, source=self, member=None)
+
+    def resampled(self, times: Floats) -> Self:
+        return replace(self.reweighted(times), times=times)
+
+    def at_stated_prevalence(self) -> Self:
+        assert self.sample.prevalence
+        sizes = self.sums(self.truth, 2)
+        factors = both_classes(*sizes.T) * (np.array(self.sample.prevalence) / sizes).T
+        return replace(self.reweighted(factors.T.take(self.truth, -1)), variant="prevalence")
+
+    def once(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        if key not in self._kept:
+            self._kept[key] = make()
+        found: Kept = self._kept[key]
+        return found
+
+    @property
+    def unweighted(self) -> "Rows":
+        """Where to keep what depends on the rows alone, so that all replicates share it."""
+        return self.source.unweighted if self.source and self.member is None else self
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.settings.direction_of(self.model.name) == "higher" else -1
+
+    @cached_property
+    def scores(self) -> Floats:
+        """One column for two classes, else a column for each."""
+        if self.source:
+            return self._own(self.source.scores)
+        scores = self.model.score if self.sample.binary else self.model.proba
+        assert scores is not None
+        return scores
+
+    def column(self, event: int) -> Floats:
+        return self.scores if self.sample.binary else self.scores[:, event]
+
+    @cached_property
+    def threshold(self) -> float | None:
+        rule = self.model.threshold
+        if self.source:
+            return self.source.threshold
+        if isinstance(rule, str):
+            return float(self.curve(0).thresholds[self.curve(0).best(rule)[0]])
+        return rule
+
+    @cached_property
+    def predicted(self) -> Codes:
+        if self.source:
+            return self._own(self.source.predicted)
+        if self.model.predicted is not None:
+            if not self.model.equivocal:
+                return self.model.predicted
+            wrong = 1 - self.truth
+            called = 0 if self.variant == "positive" else 1 if self.variant else wrong
+            return np.where(self.equivocal, called, self.model.predicted).astype(np.int32)
+        if self.threshold is not None:
+            scores, cut = self.scores, self.threshold
+            return (scores < cut if self.sign > 0 else scores > cut).astype(np.int32)
+        assert self.model.proba is not None
+        largest: Codes = self.model.proba.argmax(axis=1).astype(np.int32)
+        return largest
+
+    @cached_property
+    def equivocal(self) -> Flags:
+        if self.source:
+            return self._own(self.source.equivocal)
+        return np.asarray(self.model.predicted == EQUIVOCAL)
+
+    @cached_property
+    def clusters(self) -> Numbers:
+        """Each row's cluster. Without clusters, every row of the sample is one."""
+        if self.source:
+            return self._own(self.source.clusters)
+        return np.arange(len(self.truth)) if self.sample.clusters is None else self.sample.clusters
+
+    def own(self, of_all_rows: Kept) -> Kept:
+        """These rows' part of what is given for every row of the sample."""
+        return self._own(self.source.own(of_all_rows)) if self.source else of_all_rows
+
+    def _own(self, values: Kept) -> Kept:
+        return values if self.member is None else values[self.member]  # type: ignore[index]
+
+    def sums(self, slots: Numbers, size: int) -> Floats:
+        """The weight of the rows in each slot."""
+        if self.weights is None or self.weights.ndim == 1:
+            return np.bincount(slots, self.weights, size).astype(float, copy=False)
+        sums = np.empty((len(self.weights), size))
+        for each, weights in zip(sums, self.weights, strict=True):
+            each[:] = np.bincount(slots, weights, size)
+        return sums
+
+    def mean(self, of_each_row: Callable[..., Numbers], *arguments: int) -> Numbers:
+        if self.weights is None:
+            return of_each_row(self, *arguments).mean()
+        key = of_each_row, arguments
+        values = self.unweighted.once(key, lambda: of_each_row(self, *arguments).astype(float))
+        return self.weights @ values / self.total
+
+    @cached_property
+    def total(self) -> Numbers:
+        return len(self.truth) if self.weights is None else self.weights.sum(axis=-1)
+
+    @cached_property
+    def table(self) -> Floats:
+        size = len(self.sample.classes)
+        if self.sample.counts is not None:
+            return self.sample.counts.astype(float)
+        if self.weights is None and size == 2:
+            return count_two_classes(self.truth, self.predicted)
+        once = self.unweighted.once
+        cells = once("cells", lambda: self.truth.astype(np.intp) * size + self.predicted)
+        if self.weights is not None and self.weights.ndim > 1 and size**2 <= MOST_CELLS_BY_PRODUCT:
+            sums = self.weights @ once("flags", lambda: np.eye(size**2)[cells])
+        else:
+            sums = self.sums(cells, size**2)
+        table: Floats = sums.reshape(*sums.shape[:-1], size, size)
+        return table
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return Counts.of_classes(self.table)
+
+    def counts(self, event: int) -> Counts:
+        return Counts(*(n.sum(-1) if event == POOLED else n.T[event] for n in self._counts))
+
+    def ranking(self, event: int) -> Ranking:
+        def make() -> Ranking:
+            if not self.model.has_scores:
+                return Ranking.of((self.predicted == event).astype(float), self.truth == event, 1)
+            if self.source and self.member is not None:
+                return self.source.ranking(event).within(self.member)
+            return Ranking.of(self.column(event), self.truth == event, self.sign)
+
+        return self.unweighted.once(("ranking", event), make)
+
+    def curve(self, event: int) -> Curve:
+        return self.once(("curve", event), lambda: self._curve(event))
+
+    def _curve(self, event: int) -> Curve:
+        sample = self.sample
+        if self.weights is not None:
+            return self.ranking(event).weighted(self.sums, self._slack)
+        if not self.model.has_scores:
+            return Curve.of_labels(self.counts(event))
+        alone = sample.binary and len(sample.models) == 1 and not sample.partitions
+        ranked = self.settings.bootstrap or self.settings.designed or sample.prevalence
+        if alone and not ranked:  # nothing will ask which row went where
+            return Curve.of_scores(self.scores, self.truth == 0, self.sign)
+        return self.ranking(event).curve
+
+    @property
+    def _slack(self) -> float:
+        return 0.0 if self.sample.weights is None else SLACK_OF_WEIGHTS
+
+    def outline(self, event: int, every_case: bool = False) -> Curve:
+        """The same line through fewer points, which saves time over many replicates."""
+        if self.weights is None or self.weights.ndim == 1:
+            return self.curve(event)
+        return self.once(
+            ("outline", event, every_case),
+            lambda: self.ranking(event).corners(self.sums, self._slack, every_case),
+        )

@@ -1,0 +1,1 @@
+"""What can be done to any measure: intervals, resampling and comparisons, each written once."""
