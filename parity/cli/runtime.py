@@ -17,17 +17,23 @@ from parity.version import __version__
 @click.command()
 @click.option("--force", is_flag=True, help="Install it again, even if it is there.")
 @click.option("--with-font", is_flag=True, help="Also the Chinese font, for use with no network.")
-def setup(force: bool, with_font: bool) -> None:
+@click.option(
+    "--with-add-on", is_flag=True, help="Also R's packages for --time and --site, likewise."
+)
+def setup(force: bool, with_font: bool, with_add_on: bool) -> None:
     """Install the managed R runtime (once; no root needed)."""
     from parity.cli.terminal import TerminalProgress
-    from parity.reference.install import managed, pango_and_font
+    from parity.reference.install import add_on, managed, pango_and_font
     from parity.reference.runtime import Unavailable
 
     try:
         with TerminalProgress() as progress:
             if with_font:
                 pango_and_font.install_font(progress)
+            had_add_on = any(map(add_on.is_installed, managed.home().glob("runtime-*")))
             managed.install(progress, force=force)
+            if with_add_on or had_add_on:
+                add_on.install(managed.runtime_prefix(), progress)
     except Unavailable as why:
         raise OutputError(str(why)) from None
     _finish(_examine(Machine(r="managed")), as_json=False)
@@ -63,6 +69,7 @@ def _examine(machine: Machine) -> dict[str, Any]:
         "rscript": found.runtime and str(found.runtime.rscript),
         "versions": found.versions,
         "optional": found.optional,
+        "add_on": found.add_on,
         "pdf": pdf,
         "chinese_font": installed_font() is not None,
         "notes": found.notes,
@@ -71,11 +78,12 @@ def _examine(machine: Machine) -> dict[str, Any]:
 
 
 def _finish(facts: dict[str, Any], *, as_json: bool) -> None:
-    from parity.reference.runtime import OPTIONAL_PACKAGES
+    from parity.reference.runtime import ADD_ON_PACKAGES, OPTIONAL_PACKAGES
 
     if as_json:
         click.echo(json.dumps(facts, indent=1))
     else:
+        lacking = "on first use" if facts["runtime"] == "managed" else "not found"
         lines = {
             "parity": facts["parity"],
             "Python": facts["python"],
@@ -84,13 +92,17 @@ def _finish(facts: dict[str, Any], *, as_json: bool) -> None:
             "Rscript": facts["rscript"],
             **facts["versions"],
             **{
-                name: f"{version or 'not found':10} optional: {OPTIONAL_PACKAGES[name]}"
+                name: f"{version or 'not found':12} optional: {OPTIONAL_PACKAGES[name]}"
                 for name, version in facts["optional"].items()
+            },
+            **{
+                name: f"{version or lacking:12} add-on: {ADD_ON_PACKAGES[name]}"
+                for name, version in facts["add_on"].items()
             },
             "PDF": facts["pdf"],
             "Font": "Chinese, installed" if facts["chinese_font"] else "Chinese, fetched if needed",
         }
         for name, value in lines.items():
-            click.echo(f"{name:10} {value or 'not found'}")
+            click.echo(f"{name:14} {value or 'not found'}")
         click.echo("\n" + "\n".join(facts["notes"] + (facts["problems"] or ["Ready."])))
     sys.exit(exit_status.HOLDS if facts["ok"] else exit_status.INCOMPLETE)

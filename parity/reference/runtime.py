@@ -14,10 +14,19 @@ PACKAGES = ("caret", "pROC", "e1071", "yardstick")
 OPTIONAL_PACKAGES = {
     "boot": "--bootstrap",
     "survey": "--cluster, --weight",
-    "survival": "--cluster, --weight",
+    "survival": "--cluster, --weight, --time",
     "PropCIs": "a package's check of paired differences",
     "vcd": "a package's check of kappa's interval",
 }
+# The managed runtime gets these when an audit first calls one of them.
+ADD_ON_PACKAGES = {
+    "riskRegression": "--time",
+    "prodlim": "--time",
+    "geepack": "--time with competing events",
+    "metafor": "--site",
+    "rms": "a package's check of the calibration measures",
+}
+ADD_ON_COMPLETE = "parity-complete-add-on"
 WINDOWS = sys.platform == "win32"
 LAUNCHER = "lib/R/bin/R"
 
@@ -93,6 +102,10 @@ class Runtime:
         return self.r_home / "bin" / ("Rscript.exe" if WINDOWS else "Rscript")
 
     @property
+    def has_add_on(self) -> bool:
+        return self.prefix is not None and (self.prefix / ADD_ON_COMPLETE).exists()
+
+    @property
     def options(self) -> list[str]:
         # A user's own R keeps its .Renviron, which may say where its packages are.
         return ["--no-restore", "--no-init-file"] if self.prefix is None else ["--vanilla"]
@@ -114,6 +127,8 @@ class Runtime:
 
     def mend_for(self, packages: list[str]) -> str:
         if self.kind == "managed":
+            if ADD_ON_PACKAGES.keys() >= set(packages) and not self.has_add_on:
+                return "parity setup --with-add-on"
             return "parity setup" if self.outdated else "parity setup --force"
         in_r = f"{install_line(packages)} in R"
         if self.kind == "conda":

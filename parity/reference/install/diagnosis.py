@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from parity.model.machine import Machine
 from parity.reference.bridge import pool
 from parity.reference.bridge.worker import RError
-from parity.reference.install import choice, managed
+from parity.reference.install import add_on, choice, managed
 from parity.reference.runtime import (
+    ADD_ON_PACKAGES,
     OPTIONAL_PACKAGES,
     PACKAGES,
     WINDOWS,
@@ -22,6 +23,7 @@ class Diagnosis:
     versions: dict[str, str] = field(default_factory=dict)
     """Of what every audit needs."""
     optional: dict[str, str] = field(default_factory=dict)
+    add_on: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What stops only some audits, or none."""
@@ -62,7 +64,10 @@ def _try_out(found: Diagnosis, runtime: Runtime) -> None:
         worker = pool.take(runtime)
         try:
             versions = worker.versions(choice.START_TIMEOUT)
+            found.add_on = add_on.versions(worker, ADD_ON_PACKAGES, choice.START_TIMEOUT)
             packages = [*PACKAGES, *OPTIONAL_PACKAGES]
+            if add_on.is_expected_in(runtime):
+                packages += ADD_ON_PACKAGES
             failed = worker.call("bridge_load", choice.START_TIMEOUT, packages=packages)["failed"]
         finally:
             pool.give_back(worker)
@@ -78,7 +83,7 @@ def _try_out(found: Diagnosis, runtime: Runtime) -> None:
         found.problems.append(
             f"R cannot load {', '.join(required)}. Run: {runtime.mend_for(required)}"
         )
-    if optional := [name for name in failed if name in OPTIONAL_PACKAGES]:
+    if optional := [name for name in failed if name not in PACKAGES]:
         found.notes.append(
             f"R cannot load {', '.join(optional)}. Only an audit that needs one of them is "
             f"affected. Run: {runtime.mend_for(optional)}"

@@ -3,18 +3,23 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from parity.model.progress import Progress
 from parity.reference.install import relocation
-from parity.reference.runtime import Unavailable
+from parity.reference.runtime import ADD_ON_COMPLETE, Unavailable
+
+if TYPE_CHECKING:
+    from parity.reference.install.mirrors import Route
 
 # Written last, so that a folder without it is an install that was interrupted.
 COMPLETE = "parity-complete"
+# rms needs rmarkdown installed, and that asks for pandoc: 200 MB that no audit would run.
+NEVER_CALLED = "pandoc"
 
 
 class NotBuilt(Unavailable):
@@ -38,14 +43,26 @@ def install_packages(
     with exclusive(what, prefix, progress):
         if is_complete(prefix) and not force:
             return
-        for left_over in prefix.parent.glob(f"{prefix.name}.downloads-*"):
-            shutil.rmtree(left_over, ignore_errors=True)
-        with tempfile.TemporaryDirectory(
-            prefix=f"{prefix.name}.downloads-", dir=prefix.parent, ignore_cleanup_errors=True
-        ) as cache:
-            _run(_fetch(what, packages, prefix, earlier, Path(cache), progress))
+        _run(_fetch(what, packages, prefix, earlier, progress))
         relocation.quote_launchers(prefix)
         (prefix / COMPLETE).write_text("\n".join(packages), encoding="utf-8")
+
+
+def add_packages(what: str, packages: Sequence[str], prefix: Path, progress: Progress) -> None:
+    """Only adds files, so the environment goes on working during it and if it fails."""
+
+    async def add() -> None:
+        present = _records_in(prefix)
+        with _source(what, prefix) as (source, cache):
+            with progress.step(f"Looking up {what} on {source.name}"):
+                records = await _solve(source, packages, cache, pinned_packages=present)
+            skipped = {record.name.normalized for record in present} | {NEVER_CALLED}
+            new = [record for record in records if record.name.normalized not in skipped]
+            progress.announce(f"Installing {what} once: {_amount(new, source)}, into {prefix}")
+            with progress.step(f"Installing {what}", len(new)) as advance:
+                await _link(source, present + new, prefix, cache, advance)
+
+    _run(add())
 
 
 @contextmanager
@@ -78,55 +95,84 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
 
 
 async def _fetch(
-    what: str,
-    packages: Sequence[str],
-    prefix: Path,
-    earlier: Path | None,
-    cache: Path,
-    progress: Progress,
+    what: str, packages: Sequence[str], prefix: Path, earlier: Path | None, progress: Progress
 ) -> None:
+    with _source(what, prefix) as (source, cache):
+        present = _records_in(earlier) if earlier else []
+        with progress.step(f"Looking up {what} on {source.name}"):
+            records = await _solve(source, packages, cache, locked_packages=present)
+        kept = {record.file_name for record in present}
+        new = [record for record in records if record.file_name not in kept]
+        progress.announce(
+            f"Updating {what} that an earlier parity installed: {_amount(new, source)}, into "
+            f"{prefix}. If no older parity is in use, you may then delete {earlier}"
+            if earlier
+            else f"Installing {what} once: {_amount(new, source)}, into {prefix}"
+        )
+        # Only now, so that a runtime that works is not lost to a failed look-up.
+        (prefix / COMPLETE).unlink(missing_ok=True)
+        if prefix.exists():
+            shutil.rmtree(prefix)
+        with progress.step(f"Installing {what}", len(new)) as advance:
+            if earlier:
+                _clone(earlier, prefix)
+            await _link(source, records, prefix, cache, advance)
+
+
+def _records_in(prefix: Path) -> list[Any]:
+    import rattler
+
+    return [rattler.PrefixRecord.from_path(path) for path in prefix.glob("conda-meta/*.json")]
+
+
+def _amount(records: list[Any], source: "Route") -> str:
+    size = sum(record.size or 0 for record in records)
+    return f"{len(records)} packages from {source.name}, {size / 1e6:.0f} MB to download"
+
+
+async def _solve(source: "Route", packages: Sequence[str], cache: Path, **kept: Any) -> list[Any]:
+    import rattler
+
+    return await rattler.solve(
+        [source.channel],
+        packages,
+        gateway=rattler.Gateway.from_config(source.config, cache / "index", source.client),
+        virtual_packages=rattler.VirtualPackage.detect(),
+        **kept,
+    )
+
+
+async def _link(
+    source: "Route", records: list[Any], prefix: Path, cache: Path, advance: Callable[[int], None]
+) -> None:
+    import rattler
+
+    class Reporter(rattler.InstallerReporter):
+        def on_transaction_operation_complete(self, operation: int) -> None:
+            advance(1)
+
+    reporter = Reporter()  # type: ignore[abstract]  # the base's methods do nothing
+    await rattler.install(
+        records, prefix, cache / "packages", client=source.client, reporter=reporter
+    )
+
+
+@contextmanager
+def _source(what: str, prefix: Path) -> Iterator[tuple["Route", Path]]:
+    """The channel, and a folder for its downloads. Puts the installer's errors in our words."""
     import rattler
     from rattler.exceptions import SolverError
 
     from parity.reference.install.mirrors import route
 
     source = route()
+    for left_over in prefix.parent.glob(f"{prefix.name}.downloads-*"):
+        shutil.rmtree(left_over, ignore_errors=True)
     try:
-        listed = earlier.glob("conda-meta/*.json") if earlier else ()
-        present = [rattler.PrefixRecord.from_path(path) for path in listed]
-        with progress.step(f"Looking up {what} on {source.name}"):
-            records = await rattler.solve(
-                [source.channel],
-                packages,
-                gateway=rattler.Gateway.from_config(source.config, cache / "index", source.client),
-                locked_packages=present,
-                virtual_packages=rattler.VirtualPackage.detect(),
-            )
-        kept = {record.file_name for record in present}
-        sizes = [record.size or 0 for record in records if record.file_name not in kept]
-        amount = f"{len(sizes)} packages from {source.name}, {sum(sizes) / 1e6:.0f} MB to download"
-        progress.announce(
-            f"Updating {what} that an earlier parity installed: {amount}, into {prefix}. If no "
-            f"older parity is in use, you may then delete {earlier}"
-            if earlier
-            else f"Installing {what} once: {amount}, into {prefix}"
-        )
-        # Only now, so that a runtime that works is not lost to a failed look-up.
-        (prefix / COMPLETE).unlink(missing_ok=True)
-        if prefix.exists():
-            shutil.rmtree(prefix)
-        with progress.step(f"Installing {what}", len(sizes)) as advance:
-
-            class Reporter(rattler.InstallerReporter):
-                def on_transaction_operation_complete(self, operation: int) -> None:
-                    advance(1)
-
-            if earlier:
-                _clone(earlier, prefix)
-            reporter = Reporter()  # type: ignore[abstract]  # the base's methods do nothing
-            await rattler.install(
-                records, prefix, cache / "packages", client=source.client, reporter=reporter
-            )
+        with tempfile.TemporaryDirectory(
+            prefix=f"{prefix.name}.downloads-", dir=prefix.parent, ignore_cleanup_errors=True
+        ) as cache:
+            yield source, Path(cache)
     except OSError:
         raise
     except SolverError as error:
@@ -151,7 +197,7 @@ def _clone(earlier: Path, prefix: Path) -> None:
         except OSError:  # not every file system has them
             shutil.copy2(source, target)
 
-    own = shutil.ignore_patterns(COMPLETE, "conda-meta", ".guard")
+    own = shutil.ignore_patterns(COMPLETE, ADD_ON_COMPLETE, "conda-meta", ".guard")
     shutil.copytree(earlier, prefix, symlinks=True, ignore=own, copy_function=share)
     shutil.copytree(earlier / "conda-meta", prefix / "conda-meta")
     relocation.relocate(prefix)

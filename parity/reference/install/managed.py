@@ -15,9 +15,8 @@ from parity.reference.install.own_r import HOW_TO_USE_OWN_R
 from parity.reference.runtime import WINDOWS, Runtime, Unavailable, is_utf8, made_for
 
 WHAT = "the R runtime"
-PINS: list[str] = tomllib.loads(Path(__file__).with_name("runtime.toml").read_text("utf-8"))[
-    "packages"
-]
+LISTS = tomllib.loads(Path(__file__).with_name("runtime.toml").read_text("utf-8"))
+PINS: list[str] = LISTS["packages"]
 
 
 def home() -> Path:
