@@ -75,12 +75,24 @@ def find_column(names: Sequence[str], wanted: str, flag: str, journal: Journal) 
                 )
             return found[0]
     known = [tidy(name) for name in names if tidy(name)]
-    hint = " If the header is misread, set --delimiter, --header-row or --encoding."
+    hint = ""
+    if journal.from_file and wanted.isdigit():
+        hint = " If the file has no header, give --no-header: its columns are then 1, 2, ..."
+    elif journal.from_file and len(known) < 2:
+        hint = " If the header is misread, set --delimiter, --header-row or --encoding."
+    elif journal.from_file:
+        hint = encoding_hint(wanted, *known)
     raise InputError(
         f"{flag}: there is no column {quoted(wanted)}.{suggestion(wanted, known)} "
-        f"The columns are: {listed(known, 20) or 'none'}."
-        + (hint if journal.from_file and len(known) < 2 else "")
+        f"The columns are: {listed(known, 20) or 'none'}.{hint}"
     )
+
+
+def encoding_hint(*texts: str) -> str:
+    """For a name that was not found: a few short words do not always show a file's encoding."""
+    if all(map(str.isascii, texts)):
+        return ""
+    return " If the file's text looks garbled, give --encoding, such as gbk, cp932 or cp1250."
 
 
 def repeated_name(names: Sequence[str], positions: Sequence[int], asked: str) -> InputError:
