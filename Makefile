@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/parity demo
 
 test: .venv/installed browser
-	$(BIN)/parity setup
+	$(BIN)/parity setup --with-add-on
 	$(PYTEST)
 
 # The HTML is tested in Chromium: the system's, else Debian's, else Playwright's.
@@ -37,7 +37,7 @@ test-lowest: .venv/installed browser
 		--extra stats-files pyproject.toml > .venv/lowest.txt
 	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest -c .venv/lowest.txt --editable ".[dev]"
-	.venv/lowest/bin/parity setup
+	.venv/lowest/bin/parity setup --with-add-on
 	.venv/lowest/bin/python -m pytest -n 2 --dist loadfile $(TESTS)
 
 # Needs pdftoppm, from Poppler.
@@ -52,7 +52,7 @@ docs: .venv/installed
 
 # ROWS names some rows of docs/benchmarks.md, or is "all".
 bench: .venv/installed .venv/evidently/installed
-	$(BIN)/parity setup
+	$(BIN)/parity setup --with-add-on
 	$(BIN)/python benchmarks/run.py --evidently .venv/evidently/bin/python $(ROWS)
 
 coverage: .venv/installed

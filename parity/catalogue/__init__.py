@@ -9,7 +9,9 @@ from parity.catalogue import comparisons, design, probabilities, resampling, roc
 from parity.catalogue.features import of_settings
 from parity.catalogue.row import Family, Need, Statistic
 from parity.model.check import Check
+from parity.model.results import Results
 from parity.model.settings import Settings
+from parity.model.shape import Shape
 
 FAMILIES: dict[str, Family] = {
     family.id: family
@@ -31,6 +33,41 @@ COMPARED = {
     "binary": "auc sensitivity specificity ppv npv accuracy",
     "multiclass": "accuracy kappa macro_f1 hand_till_auc",
 }
+
+
+LEADING = {
+    "risk": "auc gini ks observed_expected calibration_slope brier",
+    "follow_up": "auc harrell_c uno_c observed_expected calibration_slope brier scaled_brier",
+    "labels": "micro_f1 macro_f1 micro_precision micro_recall macro_auc micro_auc "
+    "macro_average_precision hamming_loss accuracy",
+}
+HEADLINE |= LEADING | {"ranking": "hand_till_auc macro_auc top_2_accuracy brier log_loss"}
+COMPARED |= {
+    "risk": "auc gini ks observed_expected brier",
+    "ranking": "hand_till_auc macro_auc brier",
+    "follow_up": "auc harrell_c observed_expected brier",
+    "labels": "micro_f1 macro_f1 macro_auc accuracy",
+}
+
+
+def headline(audit: Results | Shape) -> list[str]:
+    """The ids that page 1 leads with, as far as a model has them."""
+    return HEADLINE[_kind(audit)].split()
+
+
+def compared(audit: Results | Shape) -> list[str]:
+    """The ids that models and subgroups are set side by side on."""
+    return COMPARED[_kind(audit)].split()
+
+
+def _kind(audit: Results | Shape) -> str:
+    layout = audit.layout
+    if layout.follow_up or layout.labels:
+        return "follow_up" if layout.follow_up else "labels"
+    decides = any(model.decides for model in layout.models)
+    if len(audit.classes) > 2:
+        return "multiclass" if decides else "ranking"
+    return "binary" if decides and not layout.grades else "risk"
 
 
 def as_computed(family: str, statistic: str, settings: Settings) -> Statistic:

@@ -16,7 +16,6 @@ from parity.model.shape import MOST_CLASSES_IN_PAIRS, Shape
 from parity.model.values import THRESHOLD_RULES
 
 FEW_ROWS = 30
-FEWEST_IN_A_TAIL = 5
 MOST_NAMED = 6
 LONGEST_LIST = 110
 
@@ -56,12 +55,6 @@ def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Ite
     if any(rule in text for text in settings.require for rule in THRESHOLD_RULES):
         yield message(
             "A criterion uses a threshold chosen on these same data, which is optimistic."
-        )
-    if 0 < round(settings.bootstrap * (1 - settings.level) / 2, 9) < FEWEST_IN_A_TAIL:
-        yield message(
-            "{count} bootstrap replicates are too few for this level: the intervals are unsteady "
-            "and too narrow.",
-            count=settings.bootstrap,
         )
     # One small fold of many falls below by chance, and has the direction of all the others.
     folds = set(sample.folds.names if sample.folds else ())

@@ -126,6 +126,10 @@ class Sample:
     """The numbers of the rows whose id the joined table lacks."""
     weightless: Integers = field(default_factory=lambda: np.empty(0, np.int64))
     """The numbers of the rows left out for a weight of 0."""
+    unselected: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    """The numbers of the rows that --where leaves out."""
+    no_cases: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    """The numbers of the rows that are notes or totals at the edge of the table."""
     carried: dict[str, NDArray[np.object_]] = field(default_factory=dict)
     """The text of each column of --carry. It goes to data.csv, and to neither side."""
 

@@ -74,7 +74,7 @@ class Settings:
     separator: str | None = option(None, COLUMNS, read.text, "CHAR",
         "A cell holds a set of labels, with this between them.")
     where: tuple[str, ...] = option((), COLUMNS, read.pairs, "COL=VALUE",
-        "Audit only the rows that have this value.")
+        "Audit only the rows that have this value. COL!=VALUE leaves those rows out.")
     matrix: str | None = option(None, COLUMNS, read.text, "FILE",
         "A confusion matrix of counts, in place of rows.")
     rows: str | None = choice(None, COLUMNS, "truth|prediction", "What the matrix's rows are.")
@@ -165,7 +165,7 @@ class Settings:
     missing_value: tuple[str, ...] = option((), FILE, NAMES, "TEXT",
         "Text that means missing, in place of NA, NaN and #N/A. An empty cell always does.")
     missing_group: str | None = option(None, FILE, read.label, "LABEL",
-        "Keep the rows that lack a --by or --grade value, as a group of this name.")
+        "Name of the group of rows that lack a --by or --grade value.")
     label_case: str | None = choice(None, FILE, "fold|keep",
         "Whether labels that differ only in letter case are one class or two.")
     format: str | None = option(None, FILE, read.text, "NAME",

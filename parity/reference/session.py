@@ -11,7 +11,7 @@ from parity.model.package import Package
 from parity.model.progress import Progress
 from parity.reference.bridge import pool
 from parity.reference.bridge.worker import RError, Worker
-from parity.reference.install import choice
+from parity.reference.install import add_on, choice
 from parity.reference.runtime import PACKAGES, Runtime, Unavailable
 
 # R starts before NumPy is imported and the file is read, so the rest is imported on use.
@@ -48,6 +48,7 @@ class Session:
         self._batches: list[Batch] = []
         # The numbers of the batches still to do, by whether they need caret.
         self._waiting: dict[bool, deque[int]] = {True: deque(), False: deque()}
+        self._add_on: list[str] = []
         self._work_of: list[int] = []
         self._outcomes: dict[int, dict[str, Any]] = {}
         self._versions: dict[str, str] = {}
@@ -90,17 +91,18 @@ class Session:
             (sample.size + WORK_OF_ANY_BATCH) * (resamples if batch.ticks > 1 else 1)
             for batch in self._batches
         ]
-        self._audit = r_audit(sample, settings)
-        self._begun.set()
-        if self._unavailable:
-            return
+        self._add_on = add_on.called_by(task.r_function for task in tasks)
         try:
-            runtime = self._runtime or choice.obtain(self._machine, self._progress)
-            for number in range(len(self._threads), self._worker_count(sample)):
-                self._add_worker(runtime, for_caret=number == 0)
-            self._runtime = runtime
+            if not self._unavailable:
+                self._runtime = self._runtime or choice.obtain(self._machine, self._progress)
+                if self._add_on:
+                    add_on.provide(self._runtime, self._machine.offline, self._progress)
+                self._audit = r_audit(sample, settings)
+                for number in range(len(self._threads), self._worker_count(sample)):
+                    self._add_worker(self._runtime, for_caret=number == 0)
         except Unavailable as why:
             self._unavailable = str(why)
+        self._begun.set()
 
     def finish(self) -> "Readings":
         from parity.reference.outcomes import gather
@@ -164,7 +166,7 @@ class Session:
         """Whether R was lost after it had shown that it can start."""
         timeout, index, was_warm = self._machine.timeout, None, worker.started
         try:
-            self._versions = worker.versions(timeout)
+            self._versions = self._versions | worker.versions(timeout)
             if for_caret and not worker.has_caret:
                 worker.call("bridge_load", timeout, packages=PACKAGES)
                 worker.has_caret = True
@@ -173,6 +175,9 @@ class Session:
                 self._packages = worker.packages(timeout)
             self._begun.wait()
             if audit := self._audit:
+                if self._add_on:
+                    self._versions |= add_on.versions(worker, self._add_on, timeout)
+                    self._packages = worker.packages(timeout)
                 worker.call("bridge_begin", timeout, **audit)
                 while (index := self._next_batch(worker, for_caret)) is not None:
                     self._run(worker, index)

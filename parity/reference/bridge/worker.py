@@ -15,7 +15,14 @@ from typing import Any
 
 from parity.model.package import Package
 from parity.reference.bridge import worker_script
-from parity.reference.runtime import OPTIONAL_PACKAGES, PACKAGES, Runtime, Unavailable, is_utf8
+from parity.reference.runtime import (
+    ADD_ON_PACKAGES,
+    OPTIONAL_PACKAGES,
+    PACKAGES,
+    Runtime,
+    Unavailable,
+    is_utf8,
+)
 from parity.reference.sources import BRIDGE, STATISTICS
 
 LAST_WORDS = 1500
@@ -84,13 +91,15 @@ class Worker:
 
     def packages(self, timeout: float | None) -> tuple[Package, ...]:
         """All of a conda environment. Of a user's own R, the packages that ours depend on."""
-        if not self._packages:
-            if prefix := self.runtime.prefix:
-                rows: Any = (path.stem.rsplit("-", 2) for path in prefix.glob("conda-meta/*.json"))
-            else:
-                found = self.call("bridge_inventory", timeout, packages=EVERY_PACKAGE)
-                rows = zip(found["names"], found["versions"], found["builds"], strict=True)
-            self._packages = tuple(sorted(Package(*row) for row in rows if len(row) == 3))
+        if prefix := self.runtime.prefix:  # read afresh, since the add-on may have come since
+            rows: Any = (path.stem.rsplit("-", 2) for path in prefix.glob("conda-meta/*.json"))
+        elif self._packages:
+            return self._packages
+        else:
+            asked = [*EVERY_PACKAGE, *ADD_ON_PACKAGES]
+            found = self.call("bridge_inventory", timeout, packages=asked)
+            rows = zip(found["names"], found["versions"], found["builds"], strict=True)
+        self._packages = tuple(sorted(Package(*row) for row in rows if len(row) == 3))
         return self._packages
 
     def session_info(self, timeout: float | None) -> str:
@@ -136,6 +145,9 @@ class Worker:
         if not found:
             return error
         missing = {found[1], *(name for name, version in self._versions.items() if not version)}
+        if found[1] in ADD_ON_PACKAGES:
+            versions = self.call("bridge_versions", packages=list(ADD_ON_PACKAGES))
+            missing |= {name for name in ADD_ON_PACKAGES if not versions[name][0]}
         return f"{error}. To install it, run: {self.runtime.mend_for(sorted(missing))}"
 
     def _time_out(self) -> None:
