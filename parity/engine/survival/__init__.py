@@ -1,0 +1,1 @@
+"""Measures of a risk model whose rows are followed for different lengths of time."""
