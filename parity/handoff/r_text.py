@@ -1,7 +1,10 @@
 """Python values as R source: pure ASCII, so that it means the same in every locale."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+from parity.store.checks_table import csv_cell
 
 WIDTH = 100
 # R refuses a string with \u escapes beyond 10,000 characters.
@@ -72,3 +75,28 @@ def _wrapped(function: str, items: Sequence[str], indent: int, taken: int) -> st
             lines.append(item)
     margin = "\n" + " " * (indent + 2)
     return f"{function}({margin}{(',' + margin).join(lines)})"
+
+
+def as_read(label: str) -> str:
+    """A label as read.csv gives it: with any guarding apostrophe, and one kind of line end."""
+    return string(re.sub(r"\r\n?", "\n", str(csv_cell(label))))
+
+
+def rounded(values: Sequence[float]) -> str:
+    written = ", ".join(f"{value:.7g}".replace("inf", "Inf") for value in values)
+    return f"c({written})" if len(values) > 1 else written
+
+
+def call(items: Iterable[str], opening: str, most_lines: int = 10, width: int = WIDTH) -> str:
+    """A call that fills its lines. A very long list gets long lines, not many."""
+    items = list(items)
+    lines = [opening + "".join(items[:1])]
+    for item in items[1:]:
+        if len(lines[-1]) + len(item) + 5 <= width:
+            lines[-1] += f", {item}"
+        else:
+            lines[-1] += ","
+            lines.append(f"  {item}")
+    if len(lines) > most_lines:
+        return call(items, opening, most_lines, width * 3 // 2)
+    return "\n".join(lines) + ")"

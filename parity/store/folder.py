@@ -27,6 +27,7 @@ SEAL = (
 MARKS = {
     "report.html": rb'<meta name="generator" content="parity',
     "report.pdf": rb"parity-report-",
+    "report.docx": rb"parity-report-\w*\Z",  # the zip file's comment, which Word drops on saving
     "checks.csv": rb"\Astatistic,model,class,group,versus,at,",
     "results.json": rb'(?s)"format": ?\d+,.*"verdict":|"verdict":.*"format": ?\d+',
     **dict.fromkeys(AUDIT_FILES, SEAL),
