@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from parity.load.arrays import Gathered
-from parity.load.join import joined_sample
+from parity.load.join import joined
 from parity.load.journal import Journal
-from parity.load.options import FOR_FILES, check_options, refuse_file_options
+from parity.load.loaded import Loaded
+from parity.load.options import DEFAULTS, FOR_FILES, check_options, refuse_file_options
 from parity.load.table import Table
+from parity.load.to_sample.fetching import Chooser
 from parity.load.to_sample.matrix import matrix_sample
 from parity.load.to_sample.rows import row_sample
 from parity.load.to_table import files, frames
@@ -24,44 +26,30 @@ def load(data: object, settings: Settings, join: object = None) -> Sample:
     it is a confusion matrix, or None if `settings.matrix` names the file. `join` is a frame in
     place of the file that `settings.join` would name.
     """
+    return read(data, settings, join, lambda table, free: ()).sample
+
+
+def read(data: object, settings: Settings, join: object, choose: Chooser) -> Loaded:
+    """As `load`, with those of the unused columns that `choose` asks for."""
     is_path = isinstance(data, str | os.PathLike)
     check_options(settings, has_data=data is not None, data_is_path=is_path)
     _check_join(settings, join)
     try:
-        if settings.on:
-            return joined_sample(_opened(data, settings), _to_join(join, settings), settings)
-        if isinstance(data, str | os.PathLike):
-            return _from_file(os.fsdecode(data), settings)
         if settings.matrix is not None:
-            return _from_file(settings.matrix, settings)
-        return _from_memory(data, settings)
+            file, journal = files.read_file(settings.matrix, settings)
+            return matrix_sample(files.grid(file, settings, journal), settings, journal)
+        if settings.rows:
+            journal = _journal_of(data, settings)
+            return matrix_sample(frames.grid(data, settings), settings, journal)
+        table, journal = _opened(data, settings)
+        if settings.on or settings.by_line:
+            table = joined((table, journal), _to_join(join, settings), settings)
+        return row_sample(table, settings, journal, choose)
     except MemoryError:
         raise InputError(
             "There is not enough memory to read these data. "
             "Save only the columns that the audit uses, or use a larger machine."
         ) from None
-
-
-def _from_file(path: str, settings: Settings) -> Sample:
-    file, journal = files.read_file(path, settings)
-    try:
-        if settings.rows:
-            return matrix_sample(files.grid(file, settings, journal), settings, journal)
-        return row_sample(files.table(file, settings, journal), settings, journal)
-    except InputError as error:
-        if journal.guessed_encoding is None or str(error).isascii():
-            raise
-        raise InputError(
-            f"{error} The encoding was guessed to be {journal.guessed_encoding}: "
-            "if the text looks wrong, give --encoding, such as utf-8, cp1252 or gbk."
-        ) from None
-
-
-def _from_memory(data: object, settings: Settings) -> Sample:
-    journal = _journal_of(data, settings)
-    if settings.rows:
-        return matrix_sample(frames.grid(data, settings), settings, journal)
-    return row_sample(frames.table(data, settings), settings, journal)
 
 
 def _journal_of(data: object, settings: Settings) -> Journal:
@@ -71,6 +59,7 @@ def _journal_of(data: object, settings: Settings) -> Journal:
             journal.step(step)
         for warning in data.warnings:
             journal.warn(warning)
+        journal.ambiguities += getattr(data, "ambiguities", ())
     refuse_file_options(settings, "data in memory", allowed=())
     return journal
 
@@ -85,7 +74,9 @@ def _opened(data: object, settings: Settings) -> tuple[Table, Journal]:
 
 def _to_join(join: object, settings: Settings) -> tuple[Table, Journal]:
     """The options for reading a file describe the data, so this one's form is detected."""
-    unstated: dict[str, Any] = dict.fromkeys(FOR_FILES)
+    unstated: dict[str, Any] = {name: getattr(DEFAULTS, name) for name in FOR_FILES}
+    if settings.by_line and join is None:
+        unstated["header"] = settings.header
     try:
         return _opened(settings.join if join is None else join, replace(settings, **unstated))
     except InputError as error:
@@ -96,7 +87,12 @@ def _check_join(settings: Settings, join: object) -> None:
     joins = join is not None or settings.join is not None
     if joins and settings.rows:
         raise InputError("A matrix of counts has no ids to join by. Remove --join.")
-    if joins and not settings.on:
-        raise InputError("--join needs the column of ids that both tables have. Name it with --on.")
-    if not joins and (settings.on or settings.unmatched != Settings.unmatched):
-        raise InputError("--on and --unmatched need a second table. Give it with --join FILE.")
+    if joins and bool(settings.on) == settings.by_line:
+        raise InputError(
+            "--join pairs the rows in one of two ways. Name the column of ids that both tables "
+            "have with --on, or give --by-line if they hold the same cases in the same order."
+        )
+    if not joins and (settings.on or settings.by_line or settings.unmatched != Settings.unmatched):
+        raise InputError(
+            "--on, --by-line and --unmatched need a second table. Give it with --join FILE."
+        )

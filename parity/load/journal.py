@@ -2,12 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
+from parity.model.file_form import FileForm
 from parity.model.lists import first_few
 from parity.model.message import Message, message
+from parity.model.sample import Integers
 from parity.model.source import Source
 
 LONGEST_QUOTE = 60
@@ -18,6 +24,16 @@ class Journal:
         self.name = name
         self.from_file = file_bytes is not None
         self.guessed_encoding: str | None = None
+        self.form: FileForm | None = None
+        self.ambiguities: list[Any] = []
+        """What could have been read in another way. `parity.doubts` asks about it."""
+        self.left_out: dict[str, Integers] = defaultdict(lambda: np.empty(0, np.int64))
+        """The numbers of the rows that are not audited, by the reason."""
+        self.lacking: dict[str, Integers] = {}
+        """Those of the incomplete ones, by each column in which they lack a value."""
+        self.joined: Journal | None = None
+        """That of the second table."""
+        self._repairs: list[Message] = []
         self._digest = hashlib.sha256(file_bytes or b"")
         self._steps: list[Message] = []
         self._warnings: list[Message] = []
@@ -26,22 +42,19 @@ class Journal:
         if step not in self._steps:
             self._steps.append(step)
 
+    def repair(self, step: Message) -> None:
+        """A step that drops a row or changes a value, which R's own reading would not repeat."""
+        self.step(step)
+        self._repairs.append(step)
+
     def warn(self, warning: Message) -> None:
+        """A note for page 1. Whatever could change a number is a doubt."""
         if warning not in self._warnings:
             self._warnings.append(warning)
 
-    def show_guessed_text(self, texts: Iterable[str]) -> None:
-        """Only the reader can tell whether the encoding was guessed right."""
-        shown = [text for text in dict.fromkeys(texts) if not text.isascii()]
-        if self.guessed_encoding and shown:
-            self.warn(
-                message(
-                    "The file's encoding was guessed to be {encoding}, which gives {labels}. "
-                    "If that looks wrong, give --encoding, such as utf-8, cp1252 or gbk.",
-                    encoding=self.guessed_encoding,
-                    labels=listed(shown, 4),
-                )
-            )
+    @property
+    def sha256(self) -> str:
+        return self._digest.hexdigest()
 
     def fingerprint(self, description: object, values: Any = b"") -> None:
         """Data in memory have no bytes of their own, so the values that are used stand in."""
@@ -49,16 +62,27 @@ class Journal:
             self._digest.update(ascii(description).encode())
             self._digest.update(values)
 
-    def source(self, rows_read: int, rows_excluded: int = 0, rows_weightless: int = 0) -> Source:
+    def source(self, rows_used: int, by_outcome: Mapping[str, int] | None = None) -> Source:
+        left_out = {reason: len(rows) for reason, rows in self.left_out.items()}
+        steps, warnings = self._steps, self._warnings
+        if other := self.joined:
+            heading = [message("In reading {name}:", name=other.name)] if other._steps else []
+            steps, warnings = [*steps, *heading, *other._steps], warnings + other._warnings
         return Source(
             name=self.name,
-            sha256=self._digest.hexdigest(),
+            sha256=self.sha256,
             from_file=self.from_file,
-            rows_read=rows_read,
-            rows_excluded=rows_excluded,
-            rows_weightless=rows_weightless,
-            steps=tuple(self._steps),
-            warnings=tuple(self._warnings),
+            rows_read=rows_used + sum(left_out.values()),
+            rows_excluded=sum(left_out.values()),
+            rows_weightless=left_out.get("weightless", 0),
+            rows_unmatched=left_out.get("unmatched", 0),
+            rows_unselected=left_out.get("unselected", 0),
+            rows_no_cases=left_out.get("no_cases", 0),
+            incomplete_by_class=dict(by_outcome or {}),
+            form=self.form,
+            repairs=tuple(self._repairs),
+            steps=tuple(steps),
+            warnings=tuple(warnings),
         )
 
 
@@ -68,10 +92,11 @@ def quoted(text: str) -> str:
 
 def as_argument(text: str) -> str:
     """For advice that is pasted into a shell. cmd.exe knows only double quotes."""
-    if re.fullmatch(r"[\w.+-]+", text):
+    if re.fullmatch(r"[\w.+=:/-]+", text):
         return text
-    is_safe = text.isprintable() and len(text) <= LONGEST_QUOTE and not re.search(r'["$`\\]', text)
-    return f'"{text}"' if is_safe else quoted(text)
+    if not text.isprintable():
+        return quoted(text)
+    return shlex.quote(text) if re.search(r'["$`\\]|!(?!=)', text) else f'"{text}"'
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:

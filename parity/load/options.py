@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from parity.load.journal import listed
 from parity.load.limits import MOST_MODELS, MOST_VENKATRAMAN_ROWS
 from parity.model.errors import InputError
 from parity.model.settings import Settings, flag_name
-from parity.model.values import THRESHOLD_RULES, by_model
+from parity.model.values import NO_THRESHOLD, THRESHOLD_RULES, by_model
 
 DEFAULTS = Settings()
 FOR_TWO_CLASS_SCORES = (
@@ -25,6 +26,7 @@ FOR_SCORES = (*FOR_TWO_CLASS_SCORES, "probabilities", "grade")
 FOR_ROWS = (
     *("truth", "pred", "score", "proba", "by", "comparator", "equivocal", "carry"),
     *("cluster", "weight", "weight_type", "fold", "baseline", "bootstrap", "stratified"),
+    *("where", "separator", "site", "reader", "time", "horizon", "censored", "softmax"),
     *("missing", "missing_value", "missing_group", *FOR_SCORES),
 )
 NEEDS = {
@@ -32,8 +34,15 @@ NEEDS = {
     "baseline": (("by",), "--by COL"),
     "missing_group": (("by", "grade"), "--by COL"),
     "equivocal": (("pred", "comparator"), "a column of labels, --pred COL or --comparator COL"),
+    "horizon": (("time",), "--time COL, the column of follow-up times"),
+    "censored": (("time",), "--time COL, the column of follow-up times"),
+    "softmax": (("proba",), "--proba PREFIX"),
 }
-FOR_FILES = ("format", "sheet", "delimiter", "encoding", "header_row")
+NOT_WITH_TIME = (
+    *("pred", "comparator", "proba", "equivocal", "separator", "ordered", "background", "reader"),
+    *("agreement", "prevalence", "partial_auc", "smooth", "power", "venkatraman"),
+)
+FOR_FILES = ("format", "sheet", "delimiter", "encoding", "header_row", "header")
 
 
 def check_options(settings: Settings, *, has_data: bool, data_is_path: bool) -> None:
@@ -49,23 +58,25 @@ def check_options(settings: Settings, *, has_data: bool, data_is_path: bool) -> 
         )
 
 
-def check_against_classes(settings: Settings, classes: Collection[str]) -> None:
+def check_against_classes(settings: Settings, classes: Collection[str], strays: str = "") -> None:
     if len(classes) == 2:
         return
     found = f"there are {len(classes):,}: {listed(classes)}"
-    aside = " Name a prediction that is neither positive nor negative with --equivocal LABEL."
-    aside *= bool(settings.pred or settings.comparator) and not settings.equivocal
+    if (settings.pred or settings.comparator) and not settings.equivocal:
+        strays += " Name a prediction that is neither positive nor negative with --equivocal LABEL."
     if settings.score:
         raise InputError(
             f"--score is for two classes, but {found}. "
-            "Mend any stray label, or give a column for each class with --proba PREFIX." + aside
+            "Mend any stray label, or give a column for each class with --proba PREFIX." + strays
         )
+    if all(value == NO_THRESHOLD for _, value in by_model(settings.threshold)):
+        settings = replace(settings, threshold=None)
     if flag := _first_given(
         settings, ("positive", "agreement", "equivocal", "grade", *FOR_TWO_CLASS_SCORES)
     ):
         raise InputError(
             f"{flag} is for two classes, but {found}. Mend any stray label, or remove {flag}."
-            + aside
+            + strays
         )
 
 
@@ -90,7 +101,7 @@ def are_paired(settings: Settings) -> bool:
 def _first_given(settings: Settings, names: Iterable[str]) -> str | None:
     for name in names:
         if getattr(settings, name) != getattr(DEFAULTS, name):
-            return "--no-stratified" if name == "stratified" else flag_name(name)
+            return flag_name(f"no_{name}" if getattr(DEFAULTS, name) is True else name)
     return None
 
 
@@ -125,7 +136,11 @@ def _check_row_options(settings: Settings, has_data: bool) -> None:
         raise InputError(
             "There is no model to audit. Give --pred COL for predicted labels, "
             "--score COL for scores, or --proba PREFIX for class probabilities."
-            + (" --comparator is a further model beside one of these." * bool(settings.comparator))
+            + (
+                " --comparator is a further model beside one of these."
+                if settings.comparator
+                else ""
+            )
         )
     models += len(settings.comparator)
     if models > MOST_MODELS:
@@ -144,6 +159,34 @@ def _check_row_options(settings: Settings, has_data: bool) -> None:
         if (flag := _first_given(settings, [name])) and not _first_given(settings, others):
             raise InputError(f"{flag} has no effect without {mend}. Add that, or remove {flag}.")
     _check_score_options(settings, scored)
+    _check_design_options(settings)
+
+
+def _check_design_options(settings: Settings) -> None:
+    if settings.reader and not settings.cluster:
+        raise InputError(
+            "--reader needs to know which rows are readings of one case. "
+            "Name the column of cases with --cluster COL."
+        )
+    if settings.time is None:
+        return
+    if settings.horizon is None:
+        raise InputError(
+            "--time needs the time by which the risk is predicted. "
+            f"Give --horizon T, in the units of column {settings.time!r}."
+        )
+    if any(float(value) <= 0 for _, value in by_model(settings.horizon)):
+        raise InputError("--horizon must be above 0: it is counted from the start of follow-up.")
+    if flag := _first_given(settings, NOT_WITH_TIME):
+        raise InputError(
+            f"{flag} does not fit --time, where a model gives one risk (--score) and a censored "
+            f"row has no class. Remove {flag}."
+        )
+    if rules := [value for _, value in by_model(settings.threshold) if value in THRESHOLD_RULES]:
+        raise InputError(
+            f"--threshold {rules[0]} does not fit --time, where a censored row has no class. "
+            "Give a risk, such as --threshold 0.2, or --threshold none."
+        )
 
 
 def _check_score_options(settings: Settings, scored: int) -> None:
@@ -155,7 +198,9 @@ def _check_score_options(settings: Settings, scored: int) -> None:
     if not settings.stratified and not settings.bootstrap:
         raise InputError("--no-stratified has no effect without --bootstrap N. Add that.")
     rules = [
-        value for value in dict(by_model(settings.threshold)).values() if value in THRESHOLD_RULES
+        value
+        for value in dict(by_model(settings.threshold)).values()
+        if value in (*THRESHOLD_RULES, NO_THRESHOLD)
     ]
     if rules and are_paired(settings):
         raise InputError(

@@ -1,12 +1,13 @@
 """Which spellings are the same label."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from parity.load.journal import Journal, listed, quoted
-from parity.load.table import tidy
+from parity.load.journal import Journal, listed
+from parity.load.table import folded, tidy
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -21,11 +22,26 @@ LOOKS_MISSING = frozenset(
     | {"#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!", "#nv", "-999", "-99", "-9999"}
 )
 
+OTHER_DIGITS = r"[^\P{Nd}0-9]|[．，－％٫]"
+"""For Arrow: digits and marks that are not ASCII, as an East Asian or Arabic keyboard types them."""
+MARKS = str.maketrans("．，－＋％ｅＥ٫−", ".,-+%eE.-")
+BAND = re.compile(
+    r"(?P<stem>.*?)\s*(?:(?P<below><=?|≤|under|below|less than|up to|[\[(]-inf,)|"
+    r"(?P<above>>=?|≥|over|above|more than))?\s*[\[(]?[$€£¥]?"
+    r"(?P<number>((?<!\w)-)?[0-9]+(\.[0-9]+)?)(?P<unit>[km]\b)?"
+)
+
 Key = Decimal | str
 
 
+def ascii_digits(text: str) -> str:
+    if text.isascii():
+        return text
+    return re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), text.translate(MARKS))
+
+
 def as_number(text: str, decimal: str | None = None) -> Decimal | None:
-    text = text.replace("−", "-").lower()
+    text = ascii_digits(text).lower()
     # Unless the mark is stated, 1,000 may be a thousand.
     if decimal == "comma" or not re.search(r",[0-9]{3}$", text):
         text = text.replace(",", ".")
@@ -37,7 +53,7 @@ def plain_spelling(text: str) -> str:
     number = as_number(text)
     if number is None or number != number.to_integral_value() or number.adjusted() > 18:
         return text
-    return str(int(number)) if re.search(r"[.,]|e\+", text) else text
+    return str(int(number)) if re.search(r"[.,]|e\+|[^\0-~−]", text) else text
 
 
 def label_key(text: str, settings: Settings, *, fold: bool = False) -> Key:
@@ -64,6 +80,30 @@ def natural_order(labels: Iterable[str]) -> list[str]:
     return sorted(numbers, key=parts)
 
 
+def band_order(labels: Iterable[str]) -> list[str]:
+    """As `natural_order`, and with ranges by their first number: <50, 50-64, 65+."""
+    order = natural_order(labels)
+
+    def start(label: str) -> tuple[str, float, int]:
+        text = label.casefold()
+        if not text.endswith(("]", ")")):  # In (0,100] the comma groups no thousands.
+            text = re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", text)
+        if not (band := BAND.match(text)):
+            return text, 0, 0
+        number = float(band["number"]) * {"k": 1e3, "m": 1e6}.get(band["unit"], 1)
+        return band["stem"], number, -1 if band["below"] else 1 if band["above"] else 0
+
+    return order if None not in map(as_number, order) else sorted(order, key=start)
+
+
+def split_pair(stated: str, names: Iterable[str]) -> tuple[str, str]:
+    """NAME=VALUE, where either may hold an equals sign. The first sign, unless a name is known."""
+    signs = [at for at, character in enumerate(stated) if character == "="] or [len(stated)]
+    known = set(map(folded, names))
+    at = next((at for at in signs if folded(stated[:at].removesuffix("!")) in known), signs[0])
+    return stated[:at], stated[at + 1 :]
+
+
 class Matcher:
     """Finds the class that an option or a column's name means, as labels are matched."""
 
@@ -71,17 +111,21 @@ class Matcher:
         self._settings = settings
         self._exact: dict[Key, str] = {}
         self._folded: dict[Key, list[str]] = defaultdict(list)
-        for label in classes:
+        self._spelled = dict.fromkeys(classes)
+        for label in self._spelled:
             self._exact[label_key(label, settings)] = label
             self._folded[label_key(label, settings, fold=True)].append(label)
 
     def find(self, text: str) -> str | None:
         text = tidy(text)
-        exact = self._exact.get(label_key(text, self._settings))
+        exact = text if text in self._spelled else self._exact.get(label_key(text, self._settings))
         if exact is not None or self._settings.label_case == "keep":
             return exact
         near = self._folded.get(label_key(text, self._settings, fold=True), [])
         return near[0] if len(near) == 1 else None
+
+    def holds(self, text: str) -> bool:
+        return self.find(text) is not None
 
 
 def unify(
@@ -89,9 +133,12 @@ def unify(
 ) -> dict[str, str]:
     """The label that each spelling stands for. The first column's spelling names it."""
     alike: dict[Key, dict[str, list[str]]] = defaultdict(dict)
+    are_codes = any(_holds_codes(spellings, settings) for spellings in columns.values())
     for column, spellings in columns.items():
         for spelling in spellings:
             key = label_key(spelling, settings, fold=settings.label_case != "keep")
+            if are_codes and isinstance(key, Decimal):
+                key = spelling
             alike[key].setdefault(column, []).append(spelling)
 
     labels: dict[str, str] = {}
@@ -101,7 +148,9 @@ def unify(
         spellings = [spelling for found in by_column.values() for spelling in found]
         label = spellings[0]
         if isinstance(key, Decimal):
-            label = _number_label(key, by_column, journal)
+            label = (
+                "0" if key == 0 else plain_spelling(min(next(iter(by_column.values())), key=len))
+            )
         labels |= dict.fromkeys(spellings, label)
     labels |= _booleans_as_digits(columns, labels)
 
@@ -127,21 +176,11 @@ def _refuse_two_cases(by_column: Mapping[str, Sequence[str]]) -> None:
             )
 
 
-def _number_label(number: Decimal, by_column: Mapping[str, Sequence[str]], journal: Journal) -> str:
-    for column, spellings in by_column.items():
-        # Section 1.1 is not section 1.10.
-        if len(spellings) > 1 and number != number.to_integral_value():
-            journal.warn(
-                message(
-                    "In column {column}, the labels {labels} are equal as numbers "
-                    "and were read as one label.",
-                    column=quoted(column),
-                    labels=listed(spellings),
-                )
-            )
-    if number == 0:
-        return "0"
-    return plain_spelling(min(next(iter(by_column.values())), key=len))
+def _holds_codes(spellings: Sequence[str], settings: Settings) -> bool:
+    """A column that tells 1.1 from 1.10 holds sections or diagnoses, and no numbers."""
+    numbers = ((as_number(text, settings.decimal), text.replace(",", ".")) for text in spellings)
+    fractions = {(n, text.lstrip("0")) for n, text in numbers if n and n != n.to_integral_value()}
+    return len(fractions) > len({number for number, _ in fractions})
 
 
 def _booleans_as_digits(

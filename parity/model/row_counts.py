@@ -14,6 +14,8 @@ class RowCounts(Struct, frozen=True, kw_only=True):
     """For each column, the rows left out that have no value in it."""
     equivocal: dict[str, int]
     """For each model that can give such a result."""
+    absent: dict[str, tuple[int, ...]] = {}
+    """For each model that lacks some of the analysed rows: how many, as `by_class` counts them."""
 
     @classmethod
     def of(cls, sample: Sample) -> Self:
@@ -25,5 +27,12 @@ class RowCounts(Struct, frozen=True, kw_only=True):
                 model.name: int(np.count_nonzero(model.predicted == EQUIVOCAL))
                 for model in sample.models
                 if model.equivocal
+            },
+            absent={
+                model.name: tuple(
+                    np.bincount(sample.truth[~model.present], minlength=len(by_class)).tolist()
+                )
+                for model in sample.models
+                if model.present is not None
             },
         )

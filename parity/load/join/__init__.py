@@ -1,4 +1,4 @@
-"""Truth in one table and predictions in another, matched by an id."""
+"""Truth in one table and predictions in another, matched by an id or by line."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -20,43 +20,61 @@ from parity.model.settings import Settings
 Opened = tuple[Table, Journal]
 
 
-def joined_sample(data: Opened, other: Opened, settings: Settings) -> Sample:
+def joined(data: Opened, other: Opened, settings: Settings) -> Table:
     """The rows are those of `data`, in its order and with its numbers."""
     (table, journal), (other_table, other_journal) = data, other
     if journal.name == other_journal.name and not journal.from_file:
         other_journal.name = f"the joined {other_journal.name}"
-    own_ids, other_ids = zip(*(_id_names(on, table) for on in settings.on), strict=True)
-    first = Side.read(table, own_ids, journal)
-    second = Side.read(other_table, other_ids, other_journal)
-    partner = partners(first, second, settings)
+    ids = [_id_names(on, table) for on in settings.on]
+    first = Side.read(table, [own for own, _ in ids], journal)
+    second = Side.read(other_table, [other for _, other in ids], other_journal)
+    partner = partners(first, second, settings) if ids else _by_line(first, second)
     alone = np.flatnonzero(partner < 0)
     spare = np.flatnonzero(np.bincount(partner + 1, minlength=len(second.row_numbers) + 1)[1:] == 0)
     _refuse_unmatched(first, alone, second, spare, settings)
-    both = _joined(first, second, partner)
-    try:
-        sample = row_sample(both, settings, journal)
-    except InputError as error:
-        raise InputError(f"{error}{_whose_row(str(error), both, first, second, partner)}") from None
-    source, read = sample.source, other_journal.source(len(second.row_numbers))
-    step = message(
-        "Each row was given the row of {name} that has its {columns}: {count} of that table's "
-        "{total} rows were matched.",
-        name=f"{read.name} (SHA-256 {read.sha256})" if read.from_file else read.name,
-        columns=listed(own_ids),
-        count=f"{read.rows_read - len(spare):,}",
-        total=f"{read.rows_read:,}",
-    )
-    heading = [message("In reading {name}:", name=read.name)] if read.steps else []
-    left_out = [_left_out(*each) for each in ((first, alone), (second, spare)) if len(each[1])]
-    source = structs.replace(
-        source,
-        rows_read=source.rows_read + len(alone),
-        rows_excluded=source.rows_excluded + len(alone),
-        rows_unmatched=len(alone),
-        steps=(*source.steps, step, *heading, *read.steps),
-        warnings=(*left_out, *source.warnings, *read.warnings),
-    )
-    return replace(sample, source=source, unmatched=first.row_numbers[alone])
+    name = second.name
+    if other_journal.from_file:
+        name += f" (SHA-256 {other_journal.sha256})"
+    step = message("Each row was given the row of {name} at the same position.", name=name)
+    if ids:
+        step = message(
+            "Each row was given the row of {name} that has its {columns}: {count} of that table's "
+            "{total} rows were matched.",
+            name=name,
+            columns=listed(own for own, _ in ids),
+            count=f"{len(second.row_numbers) - len(spare):,}",
+            total=f"{len(second.row_numbers):,}",
+        )
+        journal.left_out["unmatched"] = first.row_numbers[alone]
+    journal.step(step)
+    for side, rows in ((first, alone), (second, spare)):
+        if len(rows):
+            journal.warn(_left_out(side, rows))
+    journal.joined = other_journal
+    return _joined(first, second, partner, _names(first, second, settings))
+
+
+def _by_line(first: Side, second: Side) -> Integers:
+    sizes = len(first.row_numbers), len(second.row_numbers)
+    if sizes[0] != sizes[1]:
+        hint = (
+            " If neither has a header, give --no-header." if abs(sizes[0] - sizes[1]) == 1 else ""
+        )
+        raise InputError(
+            f"--by-line pairs the rows by position, but {first.name} has {sizes[0]:,} and "
+            f"{second.name} has {sizes[1]:,}. Mend the files, or match them by an id with --on."
+            + hint
+        )
+    # An empty line is skipped, and in one file alone it would shift every row after it.
+    steps = [np.diff(side.row_numbers) for side in (first, second)]
+    if (shifted := steps[0] != steps[1]).any() and min(each.min() for each in steps) == 1:
+        at = shifted.argmax()
+        raise InputError(
+            f"--by-line pairs the rows by position, but the files have empty lines in different "
+            f"places: after row {first.row_numbers[at]} of {first.name}, or row "
+            f"{second.row_numbers[at]} of {second.name}. Write NA where a value is missing."
+        )
+    return np.arange(sizes[0])
 
 
 def _id_names(written: str, table: Table) -> tuple[str, str]:
@@ -97,7 +115,7 @@ def _left_out(side: Side, rows: Integers) -> Message:
     )
 
 
-def _joined(first: Side, second: Side, partner: Integers) -> Table:
+def _joined(first: Side, second: Side, partner: Integers, names: Sequence[str]) -> Table:
     width, kept = len(first.table.names), np.flatnonzero(partner >= 0)
 
     def fetch(positions: Sequence[int]) -> Cells:
@@ -107,32 +125,28 @@ def _joined(first: Side, second: Side, partner: Integers) -> Table:
         for side, start, rows in ((first, 0, kept), (second, width, partner[kept])):
             own = [at - start for at in positions if 0 <= at - start < len(side.table.names)]
             # With its ids, a table gives the very rows that were matched.
-            cells = side.table.fetch(sorted({*own, *side.positions}))
+            cells = side.table.fetch(sorted({*own, *side.positions}) or [0])
             columns |= {start + at: take(cells.columns[at], rows) for at in own}
             orders |= {start + at: each for at, each in cells.orders.items()}
             levels |= {start + at: each for at, each in cells.levels.items()}
         return Cells(columns, first.row_numbers[kept], orders, levels)
 
-    def doubts(used: Collection[int]) -> Iterator[Message]:
-        for side, start in ((first, 0), (second, width)):
-            own = [at - start for at in used if 0 <= at - start < len(side.table.names)]
-            yield from side.table.doubts([*side.positions, *own])
-
     one, two = first.table, second.table
     return replace(
         one,
-        names=_names(first, second),
+        names=names,
         fetch=fetch,
-        doubts=doubts,
         points_may_group=one.points_may_group or two.points_may_group,
         bulky={*one.bulky, *(width + at for at in (*two.bulky, *second.positions))},
         value_labels={**one.value_labels, **{width + at: v for at, v in two.value_labels.items()}},
     )
 
 
-def _names(first: Side, second: Side) -> list[str]:
+def _names(first: Side, second: Side, settings: Settings) -> list[str]:
     """A name that both tables use becomes data.NAME and join.NAME, so that neither is guessed."""
     own = list(first.table.names)
+    if settings.by_line and not settings.header:
+        return [str(number + 1) for number in range(len(own) + len(second.table.names))]
     other = ["" if at in second.positions else name for at, name in enumerate(second.table.names)]
     shared = {*map(folded, own)} & {*map(folded, other)} - {""}
     return [
@@ -140,16 +154,3 @@ def _names(first: Side, second: Side) -> list[str]:
         for side, names in (("data", own), ("join", other))
         for name in names
     ]
-
-
-def _whose_row(error: str, both: Table, first: Side, second: Side, partner: Integers) -> str:
-    """Errors count the rows of the data, also for a cell that came from the other table."""
-    row = re.search(r"\b[Rr]ows? (\d+)", error)
-    others = both.names[len(first.table.names) :]
-    if not row or not any(name and quoted(name) in error for name in others):
-        return ""
-    at = partner[(first.row_numbers == int(row[1])) & (partner >= 0)]
-    if not len(at):
-        return ""
-    there = second.row_numbers[at[0]]
-    return f" Rows are counted in {first.name}: its row {row[1]} is row {there} of {second.name}."

@@ -32,7 +32,7 @@ class Side:
         positions = [
             find_column(table.names, c, f"--on, in {journal.name}", journal) for c in columns
         ]
-        cells = table.fetch(sorted(set(positions)))
+        cells = table.fetch(sorted(set(positions)) or [0])
         if not len(cells.row_numbers):
             raise InputError(f"{journal.name} has column names but no rows.")
         ids = [_as_text(cells.columns[at], table.names[at]) for at in positions]
@@ -74,7 +74,7 @@ def partners(first: Side, second: Side, settings: Settings) -> Integers:
             "repeats, or add the column that tells them apart with a further --on. For several "
             "rows of one case, give that file as the data, with --cluster."
         )
-    if settings.cluster is None and len(repeats := _repeats(own)):
+    if not (settings.cluster or settings.where) and len(repeats := _repeats(own)):
         raise InputError(
             f"An id stands more than once in {first.name}: {first.examples(repeats)}. Remove the "
             "repeats, or add the column that tells them apart with a further --on. If they are "

@@ -1,10 +1,10 @@
-"""The classes' order, the positive one, and their stated prevalence."""
+"""The classes' order and names, the positive one, and their stated prevalence."""
 
 from collections.abc import Sequence
 
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.options import check_against_classes
-from parity.load.spelling import Matcher, label_key
+from parity.load.spelling import Matcher, label_key, split_pair
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -12,9 +12,11 @@ from parity.model.settings import Settings
 PLAIN_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"))
 
 
-def arrange(classes: Sequence[str], settings: Settings, journal: Journal) -> tuple[str, ...]:
+def arrange(
+    classes: Sequence[str], settings: Settings, journal: Journal, strays: str = ""
+) -> tuple[str, ...]:
     """The classes as given, except that the positive one of two comes first."""
-    check_against_classes(settings, classes)
+    check_against_classes(settings, classes, strays)
     if len(classes) > 2:
         return tuple(classes)
     positive = _positive(classes, settings, journal)
@@ -27,6 +29,48 @@ def plain_positive(classes: Sequence[str], settings: Settings) -> str | None:
         if set(by_key) == {label_key(negative, settings), label_key(positive, settings)}:
             return by_key[label_key(positive, settings)]
     return None
+
+
+def named_class(flag: str, classes: Sequence[str], settings: Settings) -> str:
+    """The class that the option gives by its label, or by its --name."""
+    stated, matcher = getattr(settings, flag.removeprefix("--")), Matcher(classes, settings)
+    labels = [label for label, name in _names(classes, settings) if name == stated.strip()]
+    if found := next(filter(None, map(matcher.find, [stated, *labels])), None):
+        return found
+    raise _unknown_class(flag, stated, classes)
+
+
+def background(classes: Sequence[str], settings: Settings) -> str | None:
+    return settings.background and named_class("--background", classes, settings)
+
+
+def class_names(classes: Sequence[str], settings: Settings, journal: Journal) -> dict[str, str]:
+    """A list of names may be longer than the classes that these rows happen to have."""
+    matcher, stated = Matcher(classes, settings), _names(classes, settings)
+    names = {found: name for label, name in stated if (found := matcher.find(label))}
+    if stated and not names:
+        raise _unknown_class("--name", stated[0][0], classes)
+    if absent := [label for label, _ in stated if not matcher.find(label)]:
+        journal.step(message("--name gives {labels}, which no row has.", labels=listed(absent)))
+    for label, name in stated:
+        own = matcher.find(label)
+        others = {matcher.find(name), *(each for each in names if names[each] == name)} - {
+            own,
+            None,
+        }
+        if own and (others or names[own] != name):
+            raise InputError(
+                f"--name must give each class one name that no other has, and {quoted(name)} for "
+                f"{quoted(own)} does not. A criterion could not tell which is meant."
+            )
+    return names
+
+
+def _names(classes: Sequence[str], settings: Settings) -> list[tuple[str, str]]:
+    pairs = [split_pair(stated, classes) for stated in settings.name]
+    if not all(label.strip() and name.strip() for label, name in pairs):
+        raise InputError(f"--name takes LABEL=TEXT, such as 0=cat; got {listed(settings.name)}.")
+    return [(label, name.strip()) for label, name in pairs]
 
 
 def prevalence(classes: Sequence[str], settings: Settings) -> tuple[float, ...] | None:
@@ -64,10 +108,7 @@ def prevalence(classes: Sequence[str], settings: Settings) -> tuple[float, ...] 
 
 def _positive(classes: Sequence[str], settings: Settings, journal: Journal) -> str:
     if settings.positive is not None:
-        named = Matcher(classes, settings).find(settings.positive)
-        if named is None:
-            raise _unknown_class("--positive", settings.positive, classes)
-        return named
+        return named_class("--positive", classes, settings)
     inferred = plain_positive(classes, settings)
     if inferred is None:
         first, second = map(as_argument, classes)

@@ -18,14 +18,12 @@ from parity.load.column import (
     to_mask,
     to_numpy,
 )
-from parity.load.journal import Journal, listed, quoted
+from parity.load.journal import Journal, listed
 from parity.load.spelling import LOOKS_MISSING, missing_words
 from parity.model.errors import InputError
-from parity.model.message import message
 from parity.model.sample import Codes
 from parity.model.settings import Settings
 
-FEW_CLUSTERS = 30
 NO_ID = LOOKS_MISSING | {"-", "unknown", "none"}
 
 
@@ -57,16 +55,9 @@ def read_ids(column: Column, name: str, settings: Settings, journal: Journal) ->
         texts = lowered
     elif settings.label_case is None and not lowered.equals(texts):
         _refuse_two_cases(texts.filter(to_arrow(~absent)).unique(), name)
-    lookalikes = to_mask(pc.is_in(lowered, text_array(sorted(NO_ID)))) & ~absent
-    if lookalikes.any():
-        journal.warn(
-            message(
-                "In column {column}, {labels} was read as a label. "
-                "If it means missing, give --missing-value.",
-                column=quoted(name),
-                labels=listed(spelled.filter(to_arrow(lookalikes)).to_pylist()),
-            )
-        )
+    # Rows whose ids are all 'unknown' are no cluster.
+    if not settings.missing_value:
+        absent = absent | to_mask(pc.is_in(lowered, text_array(sorted(NO_ID))))
     merged = np.arange(len(texts)) if texts.equals(spelled) else distinct_texts(texts)[1]
     lookup = np.append(np.where(absent, -1, merged), -1).astype(np.int32)
     ids = Ids(name, lookup[codes])
@@ -87,7 +78,7 @@ def distinct_texts(column: Column) -> tuple[pa.Array, Codes]:
     return from_arrow(encoded.dictionary.cast(pa.large_string()), ""), codes
 
 
-def number_clusters(ids: Ids, journal: Journal) -> tuple[Codes, int]:
+def number_clusters(ids: Ids) -> tuple[Codes, int]:
     """Each row's cluster, numbered in the order of their first rows, and how many there are."""
     encoded = to_arrow(ids.codes).dictionary_encode()
     count = len(encoded.dictionary)
@@ -95,16 +86,6 @@ def number_clusters(ids: Ids, journal: Journal) -> tuple[Codes, int]:
         raise InputError(
             f"--cluster {ids.column!r} has one value in every row, and no interval can come of a "
             "single cluster. Name the column that tells the patients or customers apart."
-        )
-    if count < FEW_CLUSTERS:
-        journal.warn(
-            message(
-                "Column {column} has only {count} clusters. With under {few}, intervals and tests "
-                "are approximate, and may be too narrow.",
-                column=quoted(ids.column),
-                count=count,
-                few=FEW_CLUSTERS,
-            )
         )
     return to_numpy(encoded.indices, np.int32).copy(), count
 

@@ -1,42 +1,47 @@
-"""Columns that divide the rows: subgroups with their baseline, folds and rating grades."""
+"""Columns that divide the rows: subgroups, folds, rating grades, sites and readers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from parity.load.journal import Journal, as_argument, listed, quoted
-from parity.load.spelling import Matcher, natural_order, unify
+from parity.load.spelling import Matcher, band_order, natural_order, split_pair, unify
 from parity.load.table import folded, tidy
-from parity.load.to_sample import suspect_labels
+from parity.load.to_sample import label_errors
 from parity.load.to_sample.labels import Labels
+from parity.load.to_sample.selection import Selection
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
 from parity.model.sample import Grouping, Model
 from parity.model.settings import Settings
 
 MOST_UNUSED_FOLDS = 50
+UNKNOWN = "(missing)"
 
 
-def with_missing_group(labels: Labels, settings: Settings, journal: Journal) -> Labels:
-    if settings.missing_group is None or not (missing := labels.missing).any():
+def with_missing_groups(data: Selection, settings: Settings, journal: Journal) -> Selection:
+    """A row that lacks its subgroup stays in, so that --by never changes the main result."""
+    if settings.missing_group is None and settings.missing == "stop":
+        return data
+    name, groups = tidy(settings.missing_group or UNKNOWN), dict(data.groups)
+    for flag in ("--by", "--grade"):
+        groups[flag] = [_filled(labels, name, journal) for labels in groups[flag]]
+    return replace(data, groups=groups)
+
+
+def _filled(labels: Labels, name: str, journal: Journal) -> Labels:
+    if not (missing := labels.missing).any():
         return labels
     journal.step(
         message(
             "Rows that lack a value in column {column} were kept as the group {label}: {count}.",
             column=quoted(labels.column),
-            label=quoted(tidy(settings.missing_group)),
+            label=quoted(name),
             count=f"{missing.sum():,}",
         )
     )
-    if alike := Matcher(labels.texts, settings).find(settings.missing_group):
-        journal.warn(
-            message(
-                "Column {column} has a group {label} already, and the rows that lack a value "
-                "joined it. To keep them apart, give --missing-group another name.",
-                column=quoted(labels.column),
-                label=quoted(alike),
-            )
-        )
-    return labels.filled(tidy(settings.missing_group))
+    return labels.filled(name)
 
 
 def subgroups(
@@ -66,26 +71,42 @@ def subgroups(
     return tuple(found.values())
 
 
-def folds(labels: Labels, settings: Settings, journal: Journal) -> Grouping:
-    grouping = _grouping("--fold", labels, settings, journal)
+def at_least_two(
+    flag: str, data: Selection, settings: Settings, journal: Journal
+) -> Grouping | None:
+    """The folds, the sites or the readers."""
+    if not data.groups[flag]:
+        return None
+    grouping, kind = _grouping(flag, data.groups[flag][0], settings, journal), flag.lstrip("-")
     if len(grouping.labels) < 2:
         raise InputError(
-            f"--fold {labels.column!r} has only one fold, {listed(grouping.labels)}. "
-            "Give the rows of every fold, or remove --fold."
+            f"{flag} {grouping.column!r} has only one {kind}, {listed(grouping.labels)}. "
+            f"Give the rows of every {kind}, or remove {flag}."
         )
     return grouping
 
 
 def grades(
-    labels: Labels, models: Sequence[Model], settings: Settings, journal: Journal
-) -> Grouping:
-    if not any(model.probabilities for model in models):
+    columns: Sequence[Labels], models: Sequence[Model], settings: Settings, journal: Journal
+) -> Grouping | None:
+    """From the safest to the riskiest, by the first model's mean probability."""
+    if not columns:
+        return None
+    model = next((model for model in models if model.probabilities), None)
+    if model is None or model.score is None:
         raise InputError(
             "--grade holds each grade's observed rate against its predicted probability, and no "
             "model gives probabilities of the positive class. Give them, from 0 to 1, as --score, "
-            f"or compare the grades as subgroups with --by {as_argument(labels.column)}."
+            f"or compare the grades as subgroups with --by {as_argument(columns[0].column)}."
         )
-    return _grouping("--grade", labels, settings, journal)
+    found = _grouping("--grade", columns[0], settings, journal)
+    sizes = np.bincount(found.codes, model.present)
+    risks = np.bincount(found.codes, model.score) / np.maximum(sizes, 1)
+    if found.unknown is not None:
+        risks[found.unknown] = np.inf
+    order = np.argsort(risks.round(12), kind="stable")
+    codes = np.argsort(order).astype(np.int32)[found.codes]
+    return replace(found, labels=tuple(found.labels[at] for at in order), codes=codes)
 
 
 def unused(columns: Sequence[Labels]) -> tuple[Grouping, ...]:
@@ -100,22 +121,22 @@ def unused(columns: Sequence[Labels]) -> tuple[Grouping, ...]:
 
 def _grouping(flag: str, labels: Labels, settings: Settings, journal: Journal) -> Grouping:
     label_of = unify({labels.column: labels.texts}, settings, journal)
-    last = label_of.get(tidy(settings.missing_group or ""))
-    groups = natural_order(set(label_of.values()) - {last or ""}) + ([last] if last else [])
-    suspect_labels.check_groups(flag, labels, len(groups))
-    suspect_labels.warn_of_missing_lookalikes(
-        labels.column, set(labels.texts) - {last or ""}, journal
-    )
-    return Grouping(labels.column, tuple(groups), labels.encode(label_of, groups))
+    groups = band_order(set(label_of.values()))
+    label_errors.check_groups(flag, labels, len(groups))
+    matcher = Matcher(groups, settings)
+    levels = {matcher.find(level): at for at, level in enumerate(labels.order)}
+    last = label_of.get(labels.unknown or "")
+    groups.sort(key=lambda group: (group == last, levels.get(group, len(labels.order))))
+    unknown = groups.index(last) if last else None
+    return Grouping(labels.column, tuple(groups), labels.encode(label_of, groups), unknown=unknown)
 
 
 def _baseline_parts(stated: str, columns: Sequence[str]) -> tuple[str, str]:
-    """A column's name and a label may both hold an equals sign."""
+    name, value = split_pair(stated, columns)
     for form in (tidy, folded):
-        for at in (at for at, character in enumerate(stated) if character == "="):
-            for column in columns:
-                if form(column) == form(stated[:at]):
-                    return column, stated[at + 1 :]
+        for column in columns:
+            if "=" in stated and form(column) == form(name):
+                return column, value
     raise InputError(
         f"--baseline takes COL=VALUE, where COL is a column of --by ({listed(columns)}); "
         f"got {quoted(stated)}."

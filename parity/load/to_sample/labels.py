@@ -45,6 +45,10 @@ class Labels:
     codes: NDArray[np.int16]
     missing_words: tuple[str, ...] = ()
     """The words for a missing value that the column holds."""
+    order: tuple[str, ...] = ()
+    """The levels of an ordered categorical."""
+    unknown: str | None = None
+    """The text that was put in its gaps."""
 
     @property
     def missing(self) -> Mask:
@@ -56,28 +60,27 @@ class Labels:
         kept = [text for text, count in zip(self.texts, present, strict=True) if count]
         return replace(self, codes=codes)._recoded(kept)
 
-    def without(self, texts: Collection[str]) -> "Labels":
-        """With a gap where these stood."""
-        return self._recoded([text for text in self.texts if text not in texts])
-
     def filled(self, text: str) -> "Labels":
         """With this in every gap."""
-        return replace(self._recoded(sorted({*self.texts, text}), text), missing_words=())
+        return replace(
+            self._recoded(sorted({*self.texts, text}), text), missing_words=(), unknown=text
+        )
 
     def encode(
-        self, label_of: Mapping[str, str], order: Sequence[str], gap: int = MISSING
+        self, label_of: Mapping[str, str], order: Sequence[str], other: int = MISSING
     ) -> Codes:
+        """`other` is the code of whatever is not in `order`."""
         position = {label: at for at, label in enumerate(order)}
-        lookup = np.array([*(position[label_of[text]] for text in self.texts), gap], np.int32)
-        return lookup.take(self.codes)
+        codes = [position.get(label_of.get(text, ""), other) for text in self.texts]
+        return np.array([*codes, other], np.int32).take(self.codes)
 
     def _recoded(self, texts: Sequence[str], gap: str | None = None) -> "Labels":
         position: dict[str | None, int] = {text: at for at, text in enumerate(texts)}
         lookup = np.array([position.get(text, MISSING) for text in (*self.texts, gap)], np.int16)
         return replace(self, texts=tuple(texts), codes=lookup.take(self.codes))
 
-    def rows_of(self, text: str) -> Mask:
-        return np.equal(self.codes, self.texts.index(text))
+    def rows_of(self, texts: Collection[str]) -> Mask:
+        return np.array([*(text in texts for text in self.texts), False]).take(self.codes)
 
 
 def read_labels(

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parity.load.column import Column, cell_text, is_nested
-from parity.load.journal import Journal, listed, quoted
+from parity.load.journal import listed, quoted
 from parity.load.limits import MOST_CLASSES
 from parity.load.spelling import Matcher, as_number, label_key, natural_order, plain_spelling
 from parity.load.table import Table, folded, tidy
 from parity.load.to_sample.labels import Labels
 from parity.model.errors import InputError
-from parity.model.message import message
 from parity.model.settings import Settings
 
 NAMES_THE_COLUMNS = re.compile(r"(model_)?class(es|_?names|_?labels|_?order)_?")
@@ -34,9 +33,7 @@ class Hints:
     """A factor's: R's models follow them, and scikit-learn's do not."""
 
 
-def find_hints(
-    table: Table, free: Sequence[int], levels: Mapping[str, Sequence[str]], journal: Journal
-) -> Hints:
+def find_hints(table: Table, free: Sequence[int], levels: Mapping[str, Sequence[str]]) -> Hints:
     stated, likely = {}, {}
     for position in free:
         name = table.names[position]
@@ -47,13 +44,10 @@ def find_hints(
             orders = _orders_in(table.fetch([position]).columns[position][:ROWS_READ])
         except Exception:  # Any type at all may stand in an unused column.
             if states:
-                journal.warn(
-                    message(
-                        "{name} may give the order of the probabilities, but could not be read. "
-                        "Check the order, or give a column for each class.",
-                        name=quoted(name),
-                    )
-                )
+                raise InputError(
+                    f"{quoted(name)} may give the order of the probabilities, but cannot be read. "
+                    "Save it as text, or give a column for each class."
+                ) from None
             continue
         if states:
             stated[name] = orders

@@ -1,6 +1,5 @@
 """A grid of cells that holds a confusion matrix becomes a Sample."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +9,10 @@ import numpy as np
 from parity.load.column import text_array
 from parity.load.journal import Journal, listed, quoted
 from parity.load.limits import MOST_CLASSES, MOST_MATRIX_TOTAL
+from parity.load.loaded import Loaded
 from parity.load.spelling import unify
 from parity.load.table import TOTAL_WORDS, Grid
-from parity.load.to_sample.classes import arrange, prevalence
+from parity.load.to_sample.classes import arrange, background, class_names, prevalence
 from parity.load.to_sample.numbers import NumberReader
 from parity.load.to_sample.order import stated_order
 from parity.load.to_table.matrix_layout import Layout, find_layout, too_many_classes
@@ -21,11 +21,6 @@ from parity.model.message import message
 from parity.model.outcome import Classes
 from parity.model.sample import Floats, Model, Sample, Target
 from parity.model.settings import Settings
-
-AXIS_WORDS = {
-    "truth": re.compile(r"(truth|true|actual|reference|observed|y_true)(?![a-z])"),
-    "prediction": re.compile(r"(pred|predicted|predictions?|y_pred)(?![a-z])"),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,14 +45,12 @@ class CountReader(NumberReader):
         )
 
 
-def matrix_sample(grid: Grid, settings: Settings, journal: Journal) -> Sample:
+def matrix_sample(grid: Grid, settings: Settings, journal: Journal) -> Loaded:
     layout = find_layout(grid, settings, journal)
-    journal.show_guessed_text(layout.rows)
     rows, columns, counts = _without_totals(
         layout, _read_counts(layout, settings, journal), journal
     )
     _check_size(counts)
-    _warn_of_other_axis(layout.corner, settings, journal)
     rows, columns = _matching_labels(rows, columns, settings, journal)
     classes = arrange(
         stated_order(rows, settings, journal) if settings.ordered else rows, settings, journal
@@ -83,11 +76,14 @@ def matrix_sample(grid: Grid, settings: Settings, journal: Journal) -> Sample:
         models=(Model(name="matrix"),),
         counts=table,
     )
-    return Sample(
+    sample = Sample(
         targets=(target,),
         prevalence=prevalence(classes, settings),
-        source=journal.source(rows_read=int(table.sum())),
+        class_names=class_names(classes, settings, journal),
+        background=background(classes, settings),
+        source=journal.source(int(table.sum())),
     )
+    return Loaded(sample, journal.ambiguities, corner=layout.corner)
 
 
 def _read_counts(layout: Layout, settings: Settings, journal: Journal) -> Floats:
@@ -117,33 +113,29 @@ def _read_counts(layout: Layout, settings: Settings, journal: Journal) -> Floats
 def _without_totals(
     layout: Layout, counts: Floats, journal: Journal
 ) -> tuple[list[str], list[str], Floats]:
-    rows, counts = _without_total_row(layout.rows, counts, "row", journal)
-    columns, transposed = _without_total_row(layout.columns, counts.T, "column", journal)
-    counts = transposed.T
-    if min(counts.shape) > 2 and _sums_the_rest(counts, -1) and _sums_the_rest(counts.T, -1):
-        journal.warn(
-            message(
-                "The last row and column, {label}, equal the sums of the others but were read as "
-                "a class. If they are totals, label them Total or remove them.",
-                label=quoted(rows[-1]),
-            )
-        )
-    return rows, columns, counts
+    # Whatever they are called, a row and a column that both sum the rest are the margins.
+    ends = [at for at in (-1, 0) if _sums_the_rest(counts, at) and _sums_the_rest(counts.T, at)]
+    margins = {each[at] for each in (layout.rows, layout.columns) for at in ends[:1]}
+    margins = margins if min(counts.shape) > 2 else set()
+    margins |= {*layout.rows} ^ {*layout.columns}
+    rows, counts = _without_total_row(layout.rows, margins, counts, "row", journal)
+    columns, transposed = _without_total_row(layout.columns, margins, counts.T, "column", journal)
+    return rows, columns, transposed.T
 
 
 def _without_total_row(
-    labels: Sequence[str], counts: Floats, axis: str, journal: Journal
+    labels: Sequence[str], margins: set[str], counts: Floats, axis: str, journal: Journal
 ) -> tuple[list[str], Floats]:
-    for at, label in enumerate(labels):
-        if label.casefold().rstrip(":") not in TOTAL_WORDS:
-            continue
-        if _sums_the_rest(counts, at):
+    for at, label in reversed(list(enumerate(labels))):
+        word = label.casefold().rstrip(":")
+        may_be_total = word in TOTAL_WORDS or (label in margins and len(labels) > 2)
+        if may_be_total and _sums_the_rest(counts, at):
             journal.step(
                 message("The matrix's totals, {label}, were left out.", label=quoted(label))
             )
             return [*labels[:at], *labels[at + 1 :]], np.delete(counts, at, axis=0)
         # pandas calls its margins All, but ALL is also a leukaemia.
-        if label.casefold() != "all":
+        if word in TOTAL_WORDS - {"all"}:
             raise InputError(
                 f"The matrix's {axis} {quoted(label)} is not the sum of the other {axis}s. "
                 "Mend the counts, or rename it if it is a class."
@@ -198,16 +190,3 @@ def _matching_labels(
     if rows != columns:
         journal.step(message("The matrix's columns were put in the order of its rows, by name."))
     return rows, columns
-
-
-def _warn_of_other_axis(corner: str, settings: Settings, journal: Journal) -> None:
-    for axis, words in AXIS_WORDS.items():
-        if axis != settings.rows and words.match(corner.casefold()):
-            journal.warn(
-                message(
-                    "The matrix's row labels are headed {corner}, but were read as --rows {rows}. "
-                    "Check that this is the right way round.",
-                    corner=quoted(corner),
-                    rows=str(settings.rows),
-                )
-            )

@@ -1,219 +1,169 @@
-"""Columns become models: their pairing, names, thresholds and reading as probabilities."""
+"""Columns become a model: its threshold, and its reading as probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from parity.load.column import Mask
 from parity.load.journal import Journal, listed, quoted
-from parity.load.options import are_paired
-from parity.load.to_sample import suspect_scores
+from parity.load.to_sample import proba
 from parity.load.to_sample.numbers import Numbers
-from parity.load.to_sample.proba import rows_not_summing_to_one
+from parity.load.to_sample.selection import ModelColumns, TargetValues
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
-from parity.model.sample import EQUIVOCAL, Codes, Integers, Model
+from parity.model.sample import EQUIVOCAL, Floats, Integers, Model
 from parity.model.settings import Settings
-from parity.model.values import by_model
+from parity.model.values import NO_THRESHOLD, by_model
+
+ROUNDING = 1e-6
+"""How far single precision may leave a probability outside 0 to 1."""
 
 
 def build_models(
-    predictions: Sequence[tuple[str, Codes]],
-    scores: Sequence[Numbers],
-    probas: Sequence[tuple[str, Sequence[Numbers]]],
+    target: TargetValues,
+    label_of: Mapping[str, str],
+    classes: Sequence[str],
     row_numbers: Integers,
-    settings: Settings,
     journal: Journal,
 ) -> tuple[Model, ...]:
-    """The last of `predictions` are those of --comparator."""
-    labelled = [Model(name=name, predicted=codes, pred_column=name) for name, codes in predictions]
-    labelled, comparators = labelled[: len(settings.pred)], labelled[len(settings.pred) :]
-    scored = [_score_model(score, row_numbers, settings, journal) for score in scores] + [
-        _proba_model(prefix, columns, row_numbers, settings, journal) for prefix, columns in probas
-    ]
-    if are_paired(settings):
-        models = [_pair(*pair, journal) for pair in zip(labelled, scored, strict=True)]
-    else:
-        models = labelled + scored
-    models = _named_uniquely(models + comparators)
-    _check_own_decisions(models, settings, journal)
-    models = [_with_threshold(model, settings, journal) for model in models]
-    if labelled and scored and not are_paired(settings):
-        journal.step(
-            message(
-                "The columns of labels and of scores differ in number, "
-                "so each is a model of its own."
-            )
-        )
-    columns = {c.column: c for c in (*scores, *(c for _, cs in probas for c in cs))}
-    for column in columns.values():
-        suspect_scores.warn_of_codes(column, journal)
-    for model in models:
-        suspect_scores.warn_of_thresholds(model, settings, journal)
-        suspect_scores.warn_of_unrelated_labels(model, settings, journal)
-        if model.score is not None and columns[model.score_columns[0]].stored_as:
-            _warn_of_widening(columns[model.score_columns[0]], model, settings, journal)
+    """Each from the rows that it has, so that no model depends on another's gaps."""
+    settings, models = target.settings, []
+    _check_named_models(target.models, settings)
+    for columns in target.models:
+        present, rows = ~target.lacking(columns), row_numbers
+        if not present.all():
+            columns, rows = columns.keep(present), row_numbers[present]
+        model = _scored(columns, classes, rows, settings, journal)
+        if labels := columns.labels:
+            predicted = labels.encode(label_of, classes, EQUIVOCAL)
+            model = replace(model, predicted=predicted, pred_column=labels.column)
+        model = _with_threshold(model, settings, journal)
+        if columns.score:
+            model = _as_stored(model, columns.score, settings, journal)
+        models.append(model if present.all() else _on_all_rows(model, present))
     return tuple(_marked_equivocal(models) if settings.equivocal else models)
 
 
-def _check_own_decisions(models: Sequence[Model], settings: Settings, journal: Journal) -> None:
-    """What --threshold and --direction say of single models."""
-    scored = [model.name for model in models if model.has_scores]
-    for option in ("threshold", "direction"):
+def _check_named_models(models: Sequence[ModelColumns], settings: Settings) -> None:
+    """What --threshold, --direction and --horizon say of single models."""
+    scored = [model.name for model in models if model.score or model.proba]
+    for option in ("threshold", "direction", "horizon"):
         stated = by_model(getattr(settings, option))
-        for name in dict.fromkeys(name for name, _ in stated):
-            if name is not None and name not in scored:
+        for name in dict.fromkeys(name for name, _ in stated if name is not None):
+            if name not in scored:
                 raise InputError(
                     f"--{option}: no model with scores is called {quoted(name)}."
                     f"{suggestion(name, scored)} Those with scores are {listed(scored)}."
                 )
-            values = [value for other, value in stated if other == name]
-            if len(set(values)) > 1 and name is not None:
+            if len({value for other, value in stated if other == name}) > 1:
                 raise InputError(f"--{option} is given twice for {quoted(name)}. Give it once.")
-            if len(set(values)) > 1:
-                journal.warn(
-                    message(
-                        "{flag} was given more than once ({values}), and the last holds for every "
-                        "model that has none of its own. For one model, give {flag} {example}.",
-                        flag=f"--{option}",
-                        values=", ".join(values),
-                        example=f"{scored[0]}={values[0]}",
-                    )
-                )
-    for model in models:
-        if model.proba is not None and settings.direction_of(model.name) == "lower":
-            raise InputError(
-                "--direction lower does not fit --proba, where a higher value means that class. "
-                "Give the column with --score, or name each model: --direction MODEL=lower."
-            )
+    if any(model.proba and settings.direction_of(model.name) == "lower" for model in models):
+        raise InputError(
+            "--direction lower does not fit --proba, where a higher value means that class. "
+            "Give the column with --score, or name each model: --direction MODEL=lower."
+        )
 
 
-def _marked_equivocal(models: Sequence[Model]) -> list[Model]:
-    """Those that have an equivocal prediction or, if none has, all that could: a rate of 0."""
-    could = [model for model in models if model.predicted is not None]
-    have = [model for model in could if np.any(model.predicted == EQUIVOCAL)] or could
-    return [replace(model, equivocal=model in have) for model in models]
-
-
-def _score_model(
-    score: Numbers, row_numbers: Integers, settings: Settings, journal: Journal
-) -> Model:
-    values = score.values
-    probabilities = settings.probabilities == "yes"
-    if probabilities:
-        _refuse_outside_unit_range(score, row_numbers)
-    elif settings.probabilities == "auto" and settings.direction_of(score.column) == "higher":
-        probabilities = _within_unit_range(score) and bool(((values > 0) & (values < 1)).any())
-        if probabilities:
-            journal.step(
-                message(
-                    "The scores in column {column} lie within 0 to 1 "
-                    "and were taken to be probabilities.",
-                    column=quoted(score.column),
-                )
-            )
-    return Model(
-        name=score.column, score=values, probabilities=probabilities, score_columns=(score.column,)
-    )
-
-
-def _proba_model(
-    prefix: str,
-    columns: Sequence[Numbers],
+def _scored(
+    model: ModelColumns,
+    classes: Sequence[str],
     row_numbers: Integers,
     settings: Settings,
     journal: Journal,
 ) -> Model:
-    proba = np.column_stack([column.values for column in columns])
-    probabilities = settings.probabilities != "no" and _are_probabilities(
-        prefix, columns, row_numbers, settings, journal
-    )
-    if probabilities and settings.probabilities == "auto":
-        probabilities = bool(((proba > 0) & (proba < 1)).any())
-    return Model(
-        name=prefix.rstrip("_-. ") or "proba",
-        score=columns[0].values if len(columns) == 2 else None,
-        proba=proba,
-        file_order=tuple(np.argsort([column.position for column in columns]).tolist()),
-        probabilities=probabilities,
-        score_columns=tuple(column.column for column in columns),
-    )
+    name = model.name
+    if model.proba:
+        columns = proba.class_columns(model.proba, classes, row_numbers, settings, journal)
+    elif model.score:
+        columns = [model.score]
+    else:
+        return Model(name=name)
+    values = np.column_stack([c.values for c in columns]) if model.proba else columns[0].values
+    if model.proba and settings.softmax:
+        values = proba.softmax(values, model.proba.prefix, journal)
+    low, high = values.min(), values.max()
+    if (low < 0 or high > 1) and low >= -ROUNDING and high <= 1 + ROUNDING and high > 0.01:
+        values = values.clip(0, 1)
+        journal.repair(
+            message(
+                "Scores of {model} that lie outside 0 to 1 by a rounding error were set to 0 or 1.",
+                model=quoted(name),
+            )
+        )
+    probabilities = _are_probabilities(name, values, columns, row_numbers, settings, journal)
+    names = tuple(column.column for column in columns)
+    scored = Model(name=name, probabilities=probabilities, score_columns=names)
+    if not model.proba:
+        return replace(scored, score=values, horizon=settings.horizon_of(name))
+    order = tuple(np.argsort([column.position for column in columns]).tolist())
+    score = values[:, 0].copy() if len(columns) == 2 else None
+    return replace(scored, proba=values, score=score, file_order=order)
 
 
 def _are_probabilities(
-    prefix: str,
+    name: str,
+    values: Floats,
     columns: Sequence[Numbers],
     row_numbers: Integers,
     settings: Settings,
     journal: Journal,
 ) -> bool:
-    if outside := [column for column in columns if not _within_unit_range(column)]:
-        if settings.probabilities == "yes":
-            _refuse_outside_unit_range(outside[0], row_numbers)
+    stated, by_class = settings.probabilities, values.reshape(len(values), -1)
+    if stated == "no" or settings.direction_of(name) == "lower":
+        return False
+    if values.min() < 0 or values.max() > 1:
+        row, column = np.argwhere((by_class < 0) | (by_class > 1))[0]
+        if stated == "yes":
+            raise InputError(
+                f"--probabilities yes, but column {columns[column].column!r}, row "
+                f"{row_numbers[row]} holds {by_class[row, column]}, outside 0 to 1. "
+                "Rescale the scores, or remove --probabilities."
+            )
+        return False
+    if values.ndim == 2 and len(rows := row_numbers[proba.rows_not_summing_to_one([*values.T])]):
+        if stated == "yes":
+            raise InputError(
+                f"--probabilities yes, but in row {rows[0]} the columns of {quoted(name)} "
+                "do not sum to 1. Divide each row by its sum, or remove --probabilities."
+            )
         journal.warn(
             message(
-                "Values in {columns} lie outside 0 to 1, so they are not read as probabilities, "
-                "and each class's column is ranked alone. If they are logits, apply softmax to "
-                "each row first: that can change the ranking, and so the AUC.",
-                columns=listed(column.column for column in outside),
+                "The columns that start with {prefix} do not sum to 1 (rows {rows}). "
+                "They rank the cases, but are not read as probabilities.",
+                prefix=quoted(name),
+                rows=listed(rows, 5),
             )
         )
         return False
-    rows = row_numbers[rows_not_summing_to_one([column.values for column in columns])]
-    if not len(rows):
-        return True
-    if settings.probabilities == "yes":
-        raise InputError(
-            f"--probabilities yes, but in row {rows[0]} the columns of --proba {quoted(prefix)} "
-            "do not sum to 1. Divide each row by its sum, or remove --probabilities."
+    inferred = stated == "auto" and bool(((values > 0) & (values < 1)).any())
+    if inferred and values.ndim == 1:
+        journal.step(
+            message(
+                "The scores in column {column} lie within 0 to 1 "
+                "and were taken to be probabilities.",
+                column=quoted(columns[0].column),
+            )
         )
-    journal.warn(
-        message(
-            "The columns that start with {prefix} do not sum to 1 (rows {rows}). "
-            "They rank the cases, but are not read as probabilities.",
-            prefix=quoted(prefix),
-            rows=listed(rows, 5),
-        )
-    )
-    return False
-
-
-def _within_unit_range(score: Numbers) -> bool:
-    return bool(score.values.min() >= 0 and score.values.max() <= 1)
-
-
-def _refuse_outside_unit_range(score: Numbers, row_numbers: Integers) -> None:
-    if not _within_unit_range(score):
-        at = ((score.values < 0) | (score.values > 1)).argmax()
-        raise InputError(
-            f"--probabilities yes, but column {score.column!r}, row {row_numbers[at]} holds "
-            f"{score.values[at]}, outside 0 to 1. Rescale the scores, or remove --probabilities."
-        )
-
-
-def _pair(labelled: Model, scored: Model, journal: Journal) -> Model:
-    journal.step(
-        message(
-            "The labels in {pred} and the scores in {scores} were paired as one model.",
-            pred=quoted(labelled.name),
-            scores=listed(scored.score_columns),
-        )
-    )
-    name = scored.name if scored.proba is None else labelled.name
-    return replace(scored, name=name, predicted=labelled.predicted, pred_column=labelled.name)
+    return inferred or stated == "yes"
 
 
 def _with_threshold(model: Model, settings: Settings, journal: Journal) -> Model:
-    if model.score is None or model.predicted is not None:
+    stated = settings.threshold_of(model.name)
+    if model.predicted is not None:
         return model
-    if (stated := settings.threshold_of(model.name)) is not None or model.proba is not None:
+    if stated == NO_THRESHOLD:
+        return replace(model, decides=False)
+    if model.score is None or stated is not None or model.proba is not None:
         return replace(model, threshold=stated)
     column = quoted(model.name)
-    if model.probabilities or (model.score.min() >= 0 and model.score.max() <= 1):
+    if model.score.min() >= 0 and model.score.max() <= 1:
         journal.step(
             message("No threshold was given, so column {column} is cut at 0.5.", column=column)
         )
         return replace(model, threshold=0.5)
+    if settings.time:  # Youden's rule needs every row's class.
+        return replace(model, decides=False)
     journal.step(
         message(
             "No threshold was given and column {column} goes outside 0 to 1, "
@@ -224,37 +174,49 @@ def _with_threshold(model: Model, settings: Settings, journal: Journal) -> Model
     return replace(model, threshold="youden")
 
 
-def _named_uniquely(models: Sequence[Model]) -> list[Model]:
-    """Columns have names of their own, but a stripped prefix can be the name of another model."""
-    named: dict[str, Model] = {}
-    for model in models:
-        name, number = model.name, 1
-        while name in named:
-            number += 1
-            name = f"{model.name} ({number})"
-        named[name] = replace(model, name=name)
-    return list(named.values())
+def _as_stored(model: Model, column: Numbers, settings: Settings, journal: Journal) -> Model:
+    """A 0.7 in single precision is 0.69999999 as a double, yet it meets a threshold of 0.7.
 
-
-def _warn_of_widening(score: Numbers, model: Model, settings: Settings, journal: Journal) -> None:
-    """NumPy says that float32 0.7 >= 0.7. As doubles, it is just below."""
+    No other score lies between the two, so moving it keeps the ranking.
+    """
+    assert model.score is not None
+    score, kind = model.score, np.dtype(column.stored_as or np.float32).type
     stated = [point.value for point in settings.points_of(model.name) if point.kind == "threshold"]
-    for cut in (model.threshold, *stated):
-        if not isinstance(cut, float):
-            continue
+    for cut in (each for each in (model.threshold, *stated) if isinstance(each, float)):
         with np.errstate(over="ignore"):
-            narrowed = float(np.array(cut, score.stored_as))
-        higher = settings.direction_of(model.name) == "higher"
-        crossed = narrowed < cut if higher else narrowed > cut
-        if crossed and (count := int((score.values == narrowed).sum())):
-            journal.warn(
-                message(
-                    "Column {column} has scores that equal the threshold {threshold} as {kind} but "
-                    "are exactly {exact}, so they count as negative. Rows affected: {count}.",
-                    column=quoted(score.column),
-                    threshold=repr(cut),
-                    kind=str(score.stored_as),
-                    exact=repr(narrowed),
-                    count=f"{count:,}",
-                )
+            stored = float(kind(cut))
+            crossed = (
+                stored < cut if settings.direction_of(model.name) == "higher" else stored > cut
             )
+            if not crossed or float(str(kind(cut))) != cut or not (equal := score == stored).any():
+                continue
+            if (column.values != column.values.astype(kind)).any():
+                continue
+        score = np.where(equal, cut, score)
+        journal.repair(
+            message(
+                "In column {column}, {count} scores are {threshold} as {kind}, and were read as "
+                "exactly that.",
+                column=quoted(column.column),
+                count=f"{equal.sum():,}",
+                threshold=repr(cut),
+                kind=kind.__name__,
+            )
+        )
+    return replace(model, score=score)
+
+
+def _on_all_rows(model: Model, present: Mask) -> Model:
+    padded = {}
+    for field in ("predicted", "score", "proba"):
+        if (values := getattr(model, field)) is not None:
+            padded[field] = np.zeros((len(present), *values.shape[1:]), values.dtype)
+            padded[field][present] = values
+    return replace(model, present=present, **padded)  # type: ignore[arg-type]
+
+
+def _marked_equivocal(models: Sequence[Model]) -> list[Model]:
+    """Those that have an equivocal prediction or, if none has, all that could: a rate of 0."""
+    could = [model for model in models if model.predicted is not None]
+    have = [model for model in could if np.any(model.predicted == EQUIVOCAL)] or could
+    return [replace(model, equivocal=model in have) for model in models]

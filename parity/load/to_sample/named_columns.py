@@ -1,60 +1,82 @@
-"""The columns that the options name, read as labels and numbers."""
+"""The columns that the options name, read as labels and numbers and paired into models."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-import pyarrow.compute as pc
-
-from parity.load.column import Column, is_text, text_array, to_mask
-from parity.load.journal import Journal, listed
+from parity.load.journal import Journal, listed, quoted
 from parity.load.limits import MOST_MODELS
-from parity.load.table import Cells, Table, tidy
-from parity.load.to_sample import column_names, proba, summary_rows, suspect_labels
+from parity.load.options import are_paired
+from parity.load.table import tidy
+from parity.load.to_sample import label_errors, proba
 from parity.load.to_sample.clusters import read_ids
-from parity.load.to_sample.fetching import fetch, find_columns, unused_to_read, without_twins
+from parity.load.to_sample.fetching import OF_CLASSES, Fetched, Positions
+from parity.load.to_sample.follow_up import TimeReader
 from parity.load.to_sample.labels import Labels, TooManyLabelsError, read_labels, row_texts
 from parity.load.to_sample.list_cells import holds_lists, probabilities_by_class
-from parity.load.to_sample.list_order import Hints, find_hints
+from parity.load.to_sample.list_order import find_hints
 from parity.load.to_sample.numbers import NumberReader, Numbers, has_decimal_commas
-from parity.load.to_sample.selection import Prefixed, Selection
+from parity.load.to_sample.selection import (
+    ModelColumns,
+    Prefixed,
+    Selection,
+    TargetColumns,
+    TargetValues,
+)
 from parity.load.to_sample.weights import WeightReader
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.sample import Integers
-from parity.model.settings import Settings
 
-OF_CLASSES = ("--truth", "--pred", "--comparator")
-OF_GROUPS = ("--by", "--fold", "--grade")
+OF_GROUPS = ("--by", "--fold", "--grade", "--site", "--reader")
 
 
-@dataclass
+def select(fetched: Fetched, targets: Sequence[TargetColumns], journal: Journal) -> Selection:
+    read, at = Reader(fetched, targets[0], journal), fetched.of_targets[0]
+    names, columns = read.names, read.columns
+    values = [read.target(*each) for each in zip(targets, fetched.of_targets, strict=True)]
+    ids = (read_ids(columns[p], names[p], read.settings, journal) for p in at["--cluster"])
+    return Selection(
+        names=names,
+        row_numbers=read.row_numbers,
+        targets=values,
+        groups={flag: [read.labels(flag, p) for p in at[flag]] for flag in OF_GROUPS},
+        cluster=next(ids, None),
+        weight=next((read.numbers(p, WeightReader) for p in at["--weight"]), None),
+        time=next((read.numbers(p, TimeReader) for p in at["--time"]), None),
+        carried={names[p]: row_texts(columns[p], names[p]) for p in at["--carry"]},
+        unused_folds=list(Reader(fetched, targets[0], Journal("", b"")).folds()),
+    )
+
+
 class Reader:
     """Of the fetched columns. A column of lists adds one for each class."""
 
-    names: list[str]
-    columns: dict[int, Column]
-    row_numbers: Integers
-    value_labels: Mapping[int, Mapping[object, str]]
-    points_may_group: bool
-    settings: Settings
-    journal: Journal
+    def __init__(self, fetched: Fetched, first: TargetColumns, journal: Journal) -> None:
+        self.fetched, self.settings, self.journal = fetched, first.settings, journal
+        self.names = [tidy(name) for name in fetched.table.names]
+        self.columns, self.row_numbers = dict(fetched.cells.columns), fetched.cells.row_numbers
+        prefixed = [p for each in fetched.prefixed.values() for p in each if p in self.columns]
+        numeric = [*fetched.of_targets[0]["--score"], *prefixed][:MOST_MODELS]
+        self.points_may_group = fetched.table.points_may_group or any(
+            has_decimal_commas(self.columns[position]) for position in numeric
+        )
 
     def labels(self, flag: str, position: int) -> Labels:
-        name = self.names[position]
-        try:
-            return read_labels(
-                self.columns[position],
-                name,
-                self.row_numbers,
-                self.settings,
-                self.journal,
-                self.value_labels.get(position),
-                never_missing=self.settings.equivocal if flag in OF_CLASSES[1:] else (),
+        name, named = self.names[position], self.fetched.table.value_labels.get(position)
+        if named:
+            self.journal.step(
+                message(
+                    "The codes in {columns} were replaced by their value labels.",
+                    columns=quoted(name),
+                )
             )
+        kept = self.settings.equivocal if flag in OF_CLASSES[1:] else ()
+        column, rows = self.columns[position], self.row_numbers
+        try:
+            read = read_labels(column, name, rows, self.settings, self.journal, named, kept)
         except TooManyLabelsError as many:
-            raise suspect_labels.too_many_labels(flag, name, many.args[0]) from None
+            raise label_errors.too_many_labels(flag, name, many.args[0]) from None
+        return replace(read, order=tuple(self.fetched.cells.orders.get(position, ())))
 
     def numbers(self, position: int, kind: type[NumberReader] = NumberReader) -> Numbers:
         name, column = self.names[position], self.columns[position]
@@ -63,149 +85,95 @@ class Reader:
         self.journal.fingerprint(read.column, read.values)
         return replace(read, position=position)
 
-    def numbers_if_any(self, positions: Iterable[int]) -> dict[int, Numbers]:
-        """Without a column such as "patient" beside --proba p."""
-        found = {}
-        for position in sorted(self.columns.keys() & positions):
+    def folds(self) -> Iterable[Labels]:
+        for position in self.fetched.folds:
             with suppress(InputError):
-                found[position] = self.numbers(position)
-        return found
+                yield self.labels("--fold", position)
 
-    def unused_folds(self, positions: Iterable[int]) -> list[Labels]:
-        off_the_record, found = replace(self, journal=Journal("", b"")), []
-        for position in positions:
-            if column_names.names_a_fold(self.names[position]):
-                with suppress(InputError):
-                    found.append(off_the_record.labels("--fold", position))
-        return found
+    def target(self, target: TargetColumns, at: Positions) -> TargetValues:
+        labels = [self.labels(flag, position) for flag in OF_CLASSES for position in at[flag]]
+        label_errors.refuse_second_header(
+            labels, {self.names[p]: self.columns[p] for p in at["--score"]}, self.row_numbers
+        )
+        scores = [self.numbers(position) for position in at["--score"]]
+        prefixes = [self._prefixed(prefix, labels, at) for prefix in target.settings.proba]
+        models = _models(labels[1:], scores, prefixes, target, self.journal)
+        return TargetValues(target.settings, target.label, labels[0], models)
 
-    def spread(self, position: int, labels: Sequence[Labels], hints: Hints) -> Prefixed:
+    def _prefixed(self, prefix: str, labels: Sequence[Labels], at: Positions) -> Prefixed:
+        suffixes = self.fetched.prefixed[prefix]
+        if prefix and prefix in self.names and holds_lists(self.columns[self.names.index(prefix)]):
+            suffixes = self._spread(self.names.index(prefix), labels, at)
+        spellings = {text for column in labels for text in column.texts}
+        prefix, suffixes = proba.with_separator(prefix, suffixes, spellings, self.settings)
+        proba.refuse_unknown_prefix(prefix, suffixes, self.names)
+        known = proba.columns_of_any(suffixes, spellings, self.settings)
+        if unread := known - self.columns.keys():
+            self.fetched.table.fetch(sorted({*at["--truth"], *unread}))  # It raises the cause.
+        read, spare = {position: self.numbers(position) for position in known}, {}
+        for position in sorted(self.columns.keys() & suffixes.keys() - read.keys()):
+            with suppress(InputError):  # such as "patient" beside --proba p
+                spare[position] = self.numbers(position)
+        return Prefixed(prefix, suffixes, read, spare)
+
+    def _spread(self, position: int, labels: Sequence[Labels], at: Positions) -> Mapping[int, str]:
         """A column of lists, as the columns NAME + class that --proba NAME looks for."""
-        name, lists = self.names[position], self.columns[position]
+        table, levels, name = self.fetched.table, self.fetched.cells.levels, self.names[position]
+        used = {position, *(p for each in at.values() for p in each)}
+        stated = {self.names[p]: levels[p] for flag in OF_CLASSES for p in at[flag] if p in levels}
+        hints = find_hints(table, [p for p in range(len(table.names)) if p not in used], stated)
+        lists, rows = self.columns[position], self.row_numbers
         parts = probabilities_by_class(
-            lists, name, self.row_numbers, labels, hints, self.settings, self.journal
+            lists, name, rows, labels, hints, self.settings, self.journal
         )
         start = len(self.names)
         self.columns |= enumerate(parts.values(), start)
         self.names += [name + label for label in parts]
-        return Prefixed(name, dict(enumerate(parts, start)))
+        return dict(enumerate(parts, start))
 
 
-def select(table: Table, settings: Settings, journal: Journal) -> Selection:
-    table = without_twins(table, settings, journal)
-    names = [tidy(name) for name in table.names]
-    at = find_columns(table, settings, journal)
-    # A column of --score may also be one of --proba's.
-    taken = {p for flag in at.keys() - {"--score", "--carry"} for p in at[flag]}
-    prefixes = {
-        prefix: Prefixed(prefix, proba.prefixed_columns(names, prefix, settings, taken))
-        for prefix in settings.proba
-    }
-    prefixed = {position for found in prefixes.values() for position in found.suffixes}
-    named_whole = [names.index(prefix) for prefix in settings.proba if prefix and prefix in names]
-    used = {*taken, *at["--score"], *named_whole}
-    unused = unused_to_read(table, used | prefixed)
-    cells = fetch(table, {*used, *at["--carry"]}, {*prefixed, *unused})
-    if not len(cells.row_numbers):
-        raise InputError("The data have column names but no rows. Give a row for each case.")
-    columns, rows = dict(cells.columns), cells.row_numbers
-    numeric = [*at["--score"], *sorted(prefixed & columns.keys())]
-    may_group = table.points_may_group
-    may_group = may_group or any(has_decimal_commas(columns[p]) for p in numeric[:MOST_MODELS])
-    value_labels = _usable_value_labels(table, at, journal)
-    read = Reader(names, columns, rows, value_labels, may_group, settings, journal)
-
-    labels = {flag: [read.labels(flag, p) for p in at[flag]] for flag in OF_CLASSES}
-    of_classes = [each for found in labels.values() for each in found]
-    truth, *predictions = of_classes
-    if table.has_header_row or not journal.from_file:
-        _check_header(truth, predictions, cells, numeric, names, journal)
-    summary_rows.refuse(of_classes, cells, names, numeric, settings)
-    if table.has_header_row:
-        suspect_labels.check_outer_rows(truth, rows, journal)
-    labels |= {flag: [read.labels(flag, p) for p in at[flag]] for flag in OF_GROUPS}
-    scores = [read.numbers(position) for position in at["--score"]]
-
-    orders = {names[p]: cells.orders[p] for f in OF_CLASSES for p in at[f] if p in cells.orders}
-    if lists := [position for position in named_whole if holds_lists(columns[position])]:
-        levels = {names[p]: cells.levels[p] for f in OF_CLASSES for p in at[f] if p in cells.levels}
-        hints = find_hints(table, sorted({*range(len(table.names))} - used), levels, journal)
-        prefixes |= {names[p]: read.spread(p, of_classes, hints) for p in lists}
-    spellings = {text for column in of_classes for text in column.texts}
-    prefixes = {
-        prefix: Prefixed(*proba.with_separator(found.prefix, found.suffixes, spellings, settings))
-        for prefix, found in prefixes.items()
-    }
-    known: set[int] = set()
-    for found in prefixes.values():
-        proba.refuse_unknown_prefix(found.prefix, found.suffixes, names)
-        known |= set(proba.columns_of_any(found.suffixes, spellings, settings))
-    if unread := known - columns.keys():
-        table.fetch(sorted(used | unread))  # It raises the cause.
-    read_together = [
-        *at["--truth"],
-        *sorted({*used, *known, *at["--carry"]} & cells.columns.keys()),
-    ]
-    for doubt in table.doubts(read_together):
-        journal.warn(doubt)
-    unused = [p for p in (*unused, *sorted(prefixed - known - used)) if p in columns]
-    ids = (read_ids(columns[p], names[p], settings, journal) for p in at["--cluster"])
-    return Selection(
-        names=names,
-        row_numbers=rows,
-        labels=labels,
-        scores=scores,
-        prefixes=list(prefixes.values()),
-        proba={position: read.numbers(position) for position in sorted(known)},
-        spare=read.numbers_if_any({p for each in prefixes.values() for p in each.suffixes} - known),
-        cluster=next(ids, None),
-        weight=next((read.numbers(position, WeightReader) for position in at["--weight"]), None),
-        carried={names[p]: row_texts(columns[p], names[p]) for p in at["--carry"]},
-        unused={position: columns[position] for position in unused},
-        unused_folds=read.unused_folds(unused),
-        orders=orders,
-    )
-
-
-def _usable_value_labels(
-    table: Table, at: Mapping[str, Sequence[int]], journal: Journal
-) -> dict[int, Mapping[object, str]]:
-    """Named codes cannot be compared with bare ones, so truth and predictions go together."""
-    of_classes = [position for flag in OF_CLASSES for position in at[flag]]
-    named = [position for position in of_classes if position in table.value_labels]
-    if named and len(named) < len(of_classes):
-        journal.warn(
-            message(
-                "Only {columns} has value labels, so truth and predictions were compared by code.",
-                columns=listed(table.names[position] for position in named),
-            )
-        )
-        named = []
-    named += [p for flag in OF_GROUPS for p in at[flag] if p in table.value_labels]
-    if named:
+def _models(
+    predictions: Sequence[Labels],
+    scores: Sequence[Numbers],
+    prefixes: Sequence[Prefixed],
+    target: TargetColumns,
+    journal: Journal,
+) -> list[ModelColumns]:
+    """The last of `predictions` are those of --comparator."""
+    settings, called = target.settings, target.model_names
+    labelled = [ModelColumns(called.get(c.column, c.column), labels=c) for c in predictions]
+    labelled, comparators = labelled[: len(settings.pred)], labelled[len(settings.pred) :]
+    scored = [ModelColumns(called.get(c.column, c.column), score=c) for c in scores]
+    scored += [ModelColumns(c.prefix.rstrip("_-. ") or "proba", proba=c) for c in prefixes]
+    models = labelled + scored
+    if are_paired(settings):
+        models = [_pair(*pair, journal) for pair in zip(labelled, scored, strict=True)]
+    elif labelled and scored:
         journal.step(
             message(
-                "The codes in {columns} were replaced by their value labels.",
-                columns=listed(table.names[position] for position in dict.fromkeys(named)),
+                "The columns of labels and of scores differ in number, "
+                "so each is a model of its own."
             )
         )
-    return {position: table.value_labels[position] for position in named}
+    # Columns have names of their own, but a stripped prefix can be the name of another model.
+    named: dict[str, ModelColumns] = {}
+    for model in models + comparators:
+        name, number = model.name, 1
+        while name in named:
+            number += 1
+            name = f"{model.name} ({number})"
+        named[name] = replace(model, name=name)
+    return list(named.values())
 
 
-def _check_header(
-    truth: Labels,
-    predictions: Sequence[Labels],
-    cells: Cells,
-    scores: Sequence[int],
-    names: Sequence[str],
-    journal: Journal,
-) -> None:
-    if truth.column.casefold() in map(str.casefold, truth.texts):
-        in_scores = any(_holds(cells.columns[position], names[position]) for position in scores)
-        suspect_labels.check_header([truth, *predictions], cells.row_numbers, in_scores, journal)
-
-
-def _holds(column: Column, text: str) -> bool:
-    if not is_text(column):
-        return False
-    return bool(np.any(to_mask(pc.is_in(pc.utf8_trim_whitespace(column), text_array([text])))))
+def _pair(labelled: ModelColumns, scored: ModelColumns, journal: Journal) -> ModelColumns:
+    journal.step(
+        message(
+            "The labels in {pred} and the scores in {scores} were paired as one model.",
+            pred=quoted(labelled.name),
+            scores=quoted(scored.name)
+            if scored.score
+            else listed(c.column for c in scored.columns),
+        )
+    )
+    return replace(scored, name=(scored if scored.score else labelled).name, labels=labelled.labels)

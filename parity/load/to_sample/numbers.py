@@ -22,7 +22,7 @@ from parity.load.column import (
     to_numpy,
 )
 from parity.load.journal import Journal, as_argument, quoted
-from parity.load.spelling import as_number, missing_words
+from parity.load.spelling import OTHER_DIGITS, as_number, ascii_digits, missing_words
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.sample import Floats, Integers
@@ -33,6 +33,7 @@ ROWS_IN_FIRST_LOOK = 100
 GROUPING_SPACES = " \u00a0\u202f\u2009'’"
 WRAPPED = r"(?:(?:tensor|array|np\.float\d+)\(\[*|\[+) *([-+.0-9eE]+) *\]*(?:, *[a-z_]+=.*)?\)?"
 """One number as Python prints it inside a list, an array or a tensor."""
+PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 MARKS = {"point": (".", ","), "comma": (",", ".")}
 
 
@@ -131,6 +132,8 @@ class NumberReader:
         texts = pc.utf8_trim_whitespace(texts)
         if _matching(texts[:ROWS_IN_FIRST_LOOK], WRAPPED).any():
             texts = pc.replace_substring_regex(texts, f"^{WRAPPED}$", r"\1")
+        if not to_mask(pc.string_is_ascii(texts)).all() and _containing(texts, OTHER_DIGITS).any():
+            texts = text_array([ascii_digits(text or "") for text in texts.to_pylist()])
         words = text_array(missing_words(self.settings))
         present = np.flatnonzero(to_mask(texts.is_valid()) & ~to_mask(pc.is_in(texts, words)))
         values = np.full(len(texts), np.nan)
@@ -260,6 +263,19 @@ def _grammar(mark: str) -> str:
     grouped = f"[1-9][0-9]{{0,2}}([{grouping}{GROUPING_SPACES}][0-9]{{3}})+({fraction}*)?"
     percent = "[ \u00a0\u202f]?%"
     return f"[+−-]?({plain}[eE][+−-]?[0-9]+|({plain}|{grouped})({percent})?|(?i:inf|infinity|nan))"
+
+
+def plain_numbers(column: Column) -> Floats:
+    """A quick reading that never fails: NaN for whatever is no plain number."""
+    array = to_arrow(column) if isinstance(column, np.ndarray) else column
+    try:
+        if is_text(array) and not _matching(array, PLAIN).all():
+            array = pc.replace_substring(pc.utf8_trim_whitespace(array), ",", ".")
+            array = array.take(to_arrow(np.arange(len(array)), ~_matching(array, PLAIN)))
+        array = array.cast(pa.float64(), safe=False)
+    except pa.ArrowException:
+        return np.full(len(array), np.nan)
+    return np.where(to_mask(pc.is_finite(array)), to_numpy(array, np.float64), np.nan)
 
 
 def has_decimal_commas(column: Column) -> bool:

@@ -1,10 +1,11 @@
 """Classes that are grades: their order, from --ordered or from the column's own type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from parity.load.journal import Journal, listed, quoted
 from parity.load.spelling import Matcher
 from parity.load.table import tidy
+from parity.load.to_sample.labels import Labels
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -38,12 +39,10 @@ def stated_order(classes: Sequence[str], settings: Settings, journal: Journal) -
 
 
 def order_of_levels(
-    classes: Sequence[str],
-    levels: Mapping[str, Sequence[str]],
-    settings: Settings,
-    journal: Journal,
+    classes: Sequence[str], columns: Sequence[Labels], settings: Settings, journal: Journal
 ) -> list[str] | None:
-    """The order that ordered categoricals state. As ever, a level with no row is no class."""
+    """The order that ordered categoricals state, with the unused levels between the used ones."""
+    levels = {labels.column: labels.order for labels in columns if labels.order}
     if len(classes) < 3 or not levels:
         return None
     matcher = Matcher(classes, settings)
@@ -61,6 +60,8 @@ def order_of_levels(
             )
         )
         return None
+    inner = range(matched[column].index(order[0]), matched[column].index(order[-1]) + 1)
+    order = list(dict.fromkeys(matched[column][at] or tidy(levels[column][at]) for at in inner))
     journal.step(
         message(
             "The classes are grades in the order of the levels of column {column}: {labels}.",
@@ -68,13 +69,4 @@ def order_of_levels(
             labels=listed(order, 20),
         )
     )
-    inner = range(matched[column].index(order[0]), matched[column].index(order[-1]))
-    if skipped := [levels[column][at] for at in inner if matched[column][at] is None]:
-        journal.warn(
-            message(
-                "No row has the level {labels}, so the grades on either side count as neighbours. "
-                "Give --ordered with every grade to keep them apart.",
-                labels=listed(skipped),
-            )
-        )
     return order

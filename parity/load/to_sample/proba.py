@@ -5,10 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from parity.load.journal import as_argument, listed, quoted
-from parity.load.spelling import Matcher, label_key
+from parity.load.journal import Journal, as_argument, listed, quoted
+from parity.load.spelling import Matcher, label_key, plain_spelling
 from parity.load.table import repeated_name, tidy
+from parity.load.to_sample.numbers import Numbers
+from parity.load.to_sample.selection import Prefixed
 from parity.model.errors import InputError, suggestion
+from parity.model.message import message
 from parity.model.sample import Floats, Integers
 from parity.model.settings import Settings
 
@@ -69,38 +72,98 @@ def columns_of_any(
     return [at for at, suffix in suffixes.items() if label_key(suffix, settings, fold=fold) in keys]
 
 
-def match_columns(
-    names: Sequence[str],
-    prefix: str,
-    suffixes: Mapping[int, str],
-    classes: Collection[str],
+def unseen_classes(
+    own: Prefixed,
+    every: Sequence[Prefixed],
+    seen: Sequence[str],
     settings: Settings,
-) -> dict[str, int]:
-    """The position of each class's column, for the classes that have one."""
-    matcher = Matcher(classes, settings)
+    journal: Journal,
+) -> list[str]:
+    """Classes that only the columns of --proba know of."""
+    columns, matched = {**own.known, **own.spare}, _matched(own, seen, settings).values()
+    longer = [other.suffixes for other in every if len(other.prefix) > len(own.prefix)]
+    spare = {at: columns[at].values for at in sorted(columns.keys() - set(matched).union(*longer))}
+    added = _completing_columns([columns[at].values for at in matched], spare)
+    if settings.softmax:  # Logits have no sum that would tell a class from another column.
+        added = tuple(spare)
+    unseen = [plain_spelling(own.suffixes[at]) for at in added]
+    if unseen:
+        journal.warn(
+            message(
+                "No true or predicted label is {labels}. Each counts as a class, because "
+                "the probabilities sum to 1 with {columns}.",
+                labels=listed(unseen),
+                columns=listed(columns[at].column for at in added),
+            )
+        )
+    return unseen
+
+
+def class_columns(
+    own: Prefixed,
+    classes: Sequence[str],
+    row_numbers: Integers,
+    settings: Settings,
+    journal: Journal,
+) -> list[Numbers]:
+    columns, matched = {**own.known, **own.spare}, _matched(own, classes, settings)
+    chosen = [columns[matched[label]] for label in classes]
+    for numbers in chosen:
+        if (missing := numbers.missing).any():
+            raise InputError(
+                f"Column {numbers.column!r}, row {row_numbers[missing.argmax()]}: the "
+                "probability is missing. Fill it in, or remove the row."
+            )
+    if unused := sorted(own.suffixes.keys() - matched.values()):
+        journal.step(
+            message(
+                "The columns {columns} start with {prefix} but name no class, and were left out.",
+                columns=listed(own.prefix + own.suffixes[at] for at in unused),
+                prefix=quoted(own.prefix),
+            )
+        )
+    return chosen
+
+
+def softmax(logits: Floats, prefix: str, journal: Journal) -> Floats:
+    if logits.min() >= 0 and logits.max() <= 1 and not len(rows_not_summing_to_one([*logits.T])):
+        raise InputError(
+            f"--softmax is for logits, but the columns of --proba {quoted(prefix)} are "
+            "probabilities already: each row sums to 1. Remove --softmax."
+        )
+    journal.step(
+        message(
+            "The columns that start with {prefix} were turned into probabilities by softmax.",
+            prefix=quoted(prefix),
+        )
+    )
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def _matched(own: Prefixed, classes: Sequence[str], settings: Settings) -> dict[str, int]:
+    """The position of each class's column."""
+    matcher, columns = Matcher(classes, settings), {**own.known, **own.spare}
     found: dict[str, list[int]] = {}
-    for position, suffix in suffixes.items():
-        if (label := matcher.find(suffix)) is not None:
+    for position in sorted(columns):
+        if (label := matcher.find(own.suffixes[position])) is not None:
             found.setdefault(label, []).append(position)
     for label, positions in found.items():
         if len(positions) > 1:
-            raise repeated_name(names, positions, f"--proba {quoted(prefix + label)}")
-    return {label: positions[0] for label, positions in found.items()}
-
-
-def refuse_lacking(
-    prefix: str, classes: Sequence[str], matched: Collection[str], present: Sequence[str]
-) -> None:
-    if lacking := [label for label in classes if label not in matched]:
+            names = [columns[at].column if at in columns else "" for at in range(max(columns) + 1)]
+            raise repeated_name(names, positions, f"--proba {quoted(own.prefix + label)}")
+    if lacking := [label for label in classes if label not in found]:
+        present = (own.prefix + suffix for suffix in own.suffixes.values())
         raise InputError(
-            f"--proba {quoted(prefix)} needs a column for each class, and there is no "
-            f"{listed(prefix + label for label in lacking)}. "
+            f"--proba {quoted(own.prefix)} needs a column for each class, and there is no "
+            f"{listed(own.prefix + label for label in lacking)}. "
             f"The columns with that prefix are {listed(present)}."
             + (" Give a lone probability as --score COL." if len(classes) == 2 else "")
         )
+    return {label: positions[0] for label, positions in found.items()}
 
 
-def completing_columns(matched: Sequence[Floats], spare: Mapping[int, Floats]) -> tuple[int, ...]:
+def _completing_columns(matched: Sequence[Floats], spare: Mapping[int, Floats]) -> tuple[int, ...]:
     """The spare columns with which every row sums to 1: classes that no row happens to have."""
     shares = [at for at, values in spare.items() if values.min() >= 0 and values.max() <= 1]
     for chosen in _subsets(shares):

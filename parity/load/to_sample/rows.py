@@ -1,144 +1,138 @@
 """A table with a row for each case becomes a Sample."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 
-from msgspec import structs
+import numpy as np
 
-from parity.load.journal import Journal, listed, quoted
+from parity.load.journal import Journal, listed
 from parity.load.limits import MOST_CLASSES
+from parity.load.loaded import Loaded
 from parity.load.options import check_against_size
-from parity.load.spelling import natural_order, plain_spelling, unify
-from parity.load.table import Table
-from parity.load.to_sample import dependence, groupings, proba, suspect_labels, weights
-from parity.load.to_sample.classes import arrange, prevalence
+from parity.load.spelling import natural_order, unify
+from parity.load.table import Table, tidy
+from parity.load.to_sample import follow_up, groupings, label_errors, missing, proba, weights
+from parity.load.to_sample.classes import arrange, background, class_names, prevalence
 from parity.load.to_sample.clusters import number_clusters
-from parity.load.to_sample.equivocal import check_dropped, set_aside
+from parity.load.to_sample.equivocal import equivocal_spellings
+from parity.load.to_sample.fetching import Chooser, fetch_cases
 from parity.load.to_sample.labels import Labels
-from parity.load.to_sample.missing import complete_rows
 from parity.load.to_sample.models import build_models
 from parity.load.to_sample.named_columns import select
-from parity.load.to_sample.numbers import Numbers
 from parity.load.to_sample.order import order_of_levels, stated_order
-from parity.load.to_sample.selection import Prefixed, Selection
-from parity.model.design import INDEPENDENT, Design
+from parity.load.to_sample.selection import Selection, TargetColumns, TargetValues
+from parity.model.design import Design
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.outcome import Classes
-from parity.model.sample import EQUIVOCAL, Integers, Sample, Target
+from parity.model.outcome import COMPETING, Classes, Outcome
+from parity.model.sample import Sample, Target
 from parity.model.settings import Settings
 
 
-def row_sample(table: Table, settings: Settings, journal: Journal) -> Sample:
-    data = select(table, settings, journal)
-    labelled = (labels for columns in data.labels.values() for labels in columns)
-    journal.show_guessed_text(text for labels in labelled for text in labels.texts)
-    rows_read = len(data.row_numbers)
-    weightless = data.row_numbers[:0]
-    if (
-        data.weight
-        and (zero := weights.weightless_rows(data.weight, data.row_numbers, journal)).any()
-    ):
-        weightless, data = data.row_numbers[zero], data.keep(~zero)
-    check_dropped(data, settings, journal)
-    data, excluded = _complete(data, settings, journal)
-    rows_kept = len(data.row_numbers)
-    dependence.warn_of_repeats(data, journal)
-    if data.weight is None:
-        dependence.warn_of_unused_weights(data, journal)
-    data, design = _weighted(replace(data, unused={}), settings, journal)
+def row_sample(table: Table, settings: Settings, journal: Journal, choose: Chooser) -> Loaded:
+    wanted = [TargetColumns(settings)]
+    fetched = fetch_cases(table, wanted, journal, choose)
+    read = groupings.with_missing_groups(select(fetched, wanted, journal), settings, journal)
+    aside = {text for target in read.targets for text in equivocal_spellings(target, journal)}
+
+    weighty = weights.rows_with_weight(read.weight, read.row_numbers, journal)
+    usable = missing.usable_rows(read, weighty, settings, journal)
+    kind = weights.weight_type(read.weight, usable, read.row_numbers, settings, journal)
+    rows = weights.repeated_rows(read.weight, usable, journal) if kind == "frequency" else usable
+    data = read if kind != "frequency" and usable.all() else read.keep(rows)
     check_against_size(settings, len(data.row_numbers))
-    clusters = None
-    if data.cluster:
-        clusters, count = number_clusters(data.cluster, journal)
-        design = structs.replace(design, cluster_column=data.cluster.column, clusters=count)
 
-    predictions, equivocal = set_aside(data.truth, data.predictions, settings, journal)
-    label_of = unify(
-        {each.column: each.texts for each in (data.truth, *predictions)}, settings, journal
-    )
-    suspect_labels.check_classes(data.truth, predictions, label_of, settings, journal)
-    classes, ordered = _classes(data, label_of, settings, journal)
-    models = build_models(
-        [(labels.column, labels.encode(label_of, classes, EQUIVOCAL)) for labels in predictions],
-        data.scores,
-        [(p.prefix, _proba_columns(data, p, classes, settings, journal)) for p in data.prefixes],
-        data.row_numbers,
-        settings,
-        journal,
-    )
-    subgroups = groupings.subgroups(data.labels["--by"], settings, journal)
-    folds = [groupings.folds(each, settings, journal) for each in data.labels["--fold"]]
-    grades = [groupings.grades(each, models, settings, journal) for each in data.labels["--grade"]]
-    target = Target(
-        outcome=Classes(classes, ordered),
-        truth=data.truth.encode(label_of, classes),
-        models=models,
-        truth_column=data.truth.column,
-    )
-    return Sample(
-        targets=(target,),
-        groupings=subgroups,
-        prevalence=prevalence(classes, settings),
-        design=design,
+    label_of = _labels(data.targets, aside, journal)
+    outcome = _outcome(data, label_of, journal)
+    targets = tuple(_target(each, outcome, label_of, data, journal) for each in data.targets)
+    classes = [each.label for each in targets if each.label is not None] or outcome.labels
+    clusters, count = number_clusters(data.cluster) if data.cluster else (None, None)
+    sites = groupings.at_least_two("--site", data, settings, journal)
+    readers = groupings.at_least_two("--reader", data, settings, journal)
+    first, dropped = read.targets[0], weighty & ~usable
+    sample = Sample(
+        targets=targets,
+        groupings=groupings.subgroups(data.groups["--by"], settings, journal),
+        prevalence=prevalence(outcome.labels, settings),
+        design=Design(
+            cluster_column=data.cluster.column if data.cluster else None,
+            clusters=count,
+            weight_column=data.weight.column if data.weight else None,
+            weight_type=kind,
+            rows_before_repeating=int(usable.sum()) if kind == "frequency" else None,
+            site_column=sites.column if sites else None,
+            reader_column=readers.column if readers else None,
+        ),
         clusters=clusters,
-        weights=data.weight.values if data.weight else None,
-        folds=next(iter(folds), None),
-        grades=next(iter(grades), None),
+        weights=data.weight.values if data.weight and kind == "sampling" else None,
+        folds=groupings.at_least_two("--fold", data, settings, journal),
+        grades=groupings.grades(data.groups["--grade"], targets[0].models, settings, journal),
+        sites=sites,
+        readers=readers,
         unused_groupings=groupings.unused(data.unused_folds),
-        equivocal=equivocal,
+        equivocal=tuple(dict.fromkeys(map(tidy, settings.equivocal))),
+        class_names=class_names(classes, settings, journal),
+        background=background(classes, settings),
         row_numbers=data.row_numbers,
-        excluded=excluded,
-        weightless=weightless,
+        excluded=journal.lacking,
+        unmatched=journal.left_out.get("unmatched"),
+        weightless=journal.left_out["weightless"],
+        unselected=journal.left_out["unselected"],
+        no_cases=journal.left_out["no_cases"],
         carried=dict(data.carried),
-        source=journal.source(rows_read, rows_read - rows_kept, len(weightless)),
+        source=journal.source(
+            int(usable.sum()),
+            {} if first.label else missing.by_outcome(first.truth, dropped, label_of),
+        ),
     )
+    spent = {name for model in targets[0].models for name in model.score_columns}
+    unused = [p for p in fetched.unused if read.names[p] not in spent]
+    columns = [(read.names[p], fetched.cells.columns[p]) for p in unused]
+    joined = journal.joined.ambiguities if journal.joined else []
+    return Loaded(sample, [*journal.ambiguities, *joined], columns, usable)
 
 
-def _complete(
-    data: Selection, settings: Settings, journal: Journal
-) -> tuple[Selection, dict[str, Integers]]:
-    grouped = {
-        flag: [groupings.with_missing_group(each, settings, journal) for each in data.labels[flag]]
-        for flag in ("--by", "--grade")
-    }
-    data = replace(data, labels={**data.labels, **grouped})
-    groups = {labels.column for columns in grouped.values() for labels in columns}
-    groups -= {data.cluster.column} if data.cluster else set()
-    complete, excluded = complete_rows(data.needed, groups, data.row_numbers, settings, journal)
-    return (data if complete is None else data.keep(complete)), excluded
+def _labels(
+    targets: Sequence[TargetValues], aside: Collection[str], journal: Journal
+) -> dict[str, str]:
+    """The label that each spelling stands for. An equivocal one stands for none."""
+    columns = [each for target in targets for each in (target.truth, *target.predictions)]
+    spellings = {c.column: [text for text in c.texts if text not in aside] for c in columns}
+    label_of = unify(spellings, targets[0].settings, journal)
+    true = {label_of[text] for target in targets for text in target.truth.texts}
+    for target in targets:
+        label_errors.check_classes(target, true, label_of, journal)
+    return label_of
 
 
-def _weighted(data: Selection, settings: Settings, journal: Journal) -> tuple[Selection, Design]:
-    """Frequency weights become repeated rows, so only sampling weights remain."""
-    if (weight := data.weight) is None:
-        return data, INDEPENDENT
-    kind = weights.weight_type(weight, data.row_numbers, settings, journal)
-    design = Design(weight_column=weight.column, weight_type=kind)
-    if kind == "sampling":
-        return data, design
-    repeated = replace(data, weight=None).keep(weights.repeated_rows(weight, journal))
-    return repeated, structs.replace(design, rows_before_repeating=len(data.row_numbers))
-
-
-def _classes(
-    data: Selection, label_of: Mapping[str, str], settings: Settings, journal: Journal
-) -> tuple[tuple[str, ...], bool]:
-    """In the order of their codes, and whether they are grades."""
-    found = natural_order(set(label_of.values()))
-    for prefixed in data.prefixes:
-        found = natural_order([*found, *_unseen_classes(data, prefixed, found, settings, journal)])
+def _outcome(data: Selection, label_of: Mapping[str, str], journal: Journal) -> Outcome:
+    first, found = data.targets[0], natural_order(set(label_of.values()))
+    settings = first.settings
+    if data.time:
+        return follow_up.outcome(found, first.truth.column, data.time.column, settings, journal)
+    for model in first.models:
+        if model.proba:
+            own = model.proba.keep(~gaps) if (gaps := first.lacking(model)).any() else model.proba
+            rivals = [other.proba for other in first.models if other.proba]
+            unseen = proba.unseen_classes(own, rivals, found, settings, journal)
+            found = natural_order([*found, *unseen])
     if settings.ordered:
         grades: list[str] | None = stated_order(found, settings, journal)
     else:
-        grades = order_of_levels(found, data.orders, settings, journal)
-    _check_class_count(data.truth, label_of, grades or found, journal)
-    return arrange(grades or found, settings, journal), grades is not None
+        grades = order_of_levels(found, [first.truth, *first.predictions], settings, journal)
+    _check_class_count(first.truth, grades or found)
+    if first.label is None and len(true := {label_of[text] for text in first.truth.texts}) == 1:
+        journal.warn(
+            message(
+                "Every true label is {label}, so statistics that need cases of another class "
+                "are undefined.",
+                label=listed(true),
+            )
+        )
+    strays = label_errors.where_strays_stand(first, data.row_numbers) if len(found) > 2 else ""
+    return Classes(arrange(grades or found, settings, journal, strays), grades is not None)
 
 
-def _check_class_count(
-    truth: Labels, label_of: Mapping[str, str], classes: Sequence[str], journal: Journal
-) -> None:
+def _check_class_count(truth: Labels, classes: Sequence[str]) -> None:
     if len(classes) < 2:
         raise InputError(
             f"There is only one class, {listed(classes)}, in column {truth.column!r} and in the "
@@ -150,78 +144,26 @@ def _check_class_count(
             f"Truth and models have {len(classes):,} classes in all, and the limit is "
             f"{MOST_CLASSES:,}. Merge rare classes, or audit the models one at a time."
         )
-    true = {label_of[text] for text in truth.texts}
-    if len(true) == 1:
-        journal.warn(
-            message(
-                "Every true label is {label}, so statistics that need cases of another class "
-                "are undefined.",
-                label=listed(true),
-            )
-        )
 
 
-def _matched(
-    data: Selection, prefixed: Prefixed, classes: Sequence[str], settings: Settings
-) -> dict[str, int]:
-    numbers = {
-        at: suffix
-        for at, suffix in prefixed.suffixes.items()
-        if at in data.proba or at in data.spare
-    }
-    matched = proba.match_columns(data.names, prefixed.prefix, numbers, classes, settings)
-    present = [data.names[at] for at in prefixed.suffixes]
-    proba.refuse_lacking(prefixed.prefix, classes, matched, present)
-    return matched
-
-
-def _unseen_classes(
-    data: Selection, prefixed: Prefixed, seen: Sequence[str], settings: Settings, journal: Journal
-) -> list[str]:
-    """Classes that only the columns of --proba know of."""
-    columns = {**data.proba, **data.spare}
-    matched = _matched(data, prefixed, seen, settings).values()
-    longer = [other for other in data.prefixes if len(other.prefix) > len(prefixed.prefix)]
-    taken = set(matched).union(*(other.suffixes for other in longer))
-    free = sorted((prefixed.suffixes.keys() & columns.keys()) - taken)
-    spare = {at: columns[at].values for at in free}
-    added = proba.completing_columns([columns[at].values for at in matched], spare)
-    unseen = [plain_spelling(prefixed.suffixes[at]) for at in added]
-    if unseen:
-        journal.warn(
-            message(
-                "No true or predicted label is {labels}. Each counts as a class, because "
-                "the probabilities sum to 1 with {columns}.",
-                labels=listed(unseen),
-                columns=listed(data.names[at] for at in added),
-            )
-        )
-    return unseen
-
-
-def _proba_columns(
+def _target(
+    values: TargetValues,
+    outcome: Outcome,
+    label_of: Mapping[str, str],
     data: Selection,
-    prefixed: Prefixed,
-    classes: Sequence[str],
-    settings: Settings,
     journal: Journal,
-) -> list[Numbers]:
-    columns = {**data.proba, **data.spare}
-    matched = _matched(data, prefixed, classes, settings)
-    chosen = [columns[matched[label]] for label in classes]
-    for numbers in chosen:
-        if (missing := numbers.missing).any():
-            raise InputError(
-                f"Column {numbers.column!r}, row {data.row_numbers[missing.argmax()]}: the "
-                "probability is missing. Fill it in, or remove the row."
-            )
-    used = set(matched.values())
-    if unused := [at for at in prefixed.suffixes if at not in used]:
-        left_out = message(
-            "The columns {columns} start with {prefix} but name no class, and were left out.",
-            columns=listed(data.names[at] for at in unused),
-            prefix=quoted(prefixed.prefix),
-        )
-        whole = not len(proba.rows_not_summing_to_one([numbers.values for numbers in chosen]))
-        (journal.step if whole or columns.keys().isdisjoint(unused) else journal.warn)(left_out)
-    return chosen
+) -> Target:
+    # Only a competing event is outside the outcome's labels. Where one label of several was not
+    # assessed, the truth reads negative and no model is present.
+    codes = values.truth.encode(label_of, outcome.labels, COMPETING)
+    target = Target(
+        outcome=outcome,
+        truth=np.where(values.truth.missing, np.int32(1), codes) if values.label else codes,
+        models=build_models(values, label_of, outcome.labels, data.row_numbers, journal),
+        truth_column=values.truth.column,
+        times=data.time.values if data.time else None,
+        label=values.label,
+    )
+    if data.time:
+        follow_up.check(target, data.time, data.row_numbers)
+    return target

@@ -2,68 +2,114 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import NamedTuple
 
-from parity.load.column import Column, Rows, take
+import numpy as np
+
+from parity.load.column import Column, Mask, Rows, take
 from parity.load.to_sample.clusters import Ids
 from parity.load.to_sample.labels import Labels
 from parity.load.to_sample.numbers import Numbers
 from parity.model.sample import Integers
+from parity.model.settings import Settings
+
+
+class TargetColumns(NamedTuple):
+    """Where one outcome and its models stand in the table."""
+
+    settings: Settings
+    """They name its columns, and state its thresholds."""
+    label: str | None = None
+    model_names: Mapping[str, str] = MappingProxyType({})
+    """By column, for a model that is not called after its column."""
 
 
 @dataclass(frozen=True)
 class Prefixed:
+    """The columns of one --proba, by their positions."""
+
     prefix: str
     suffixes: Mapping[int, str]
-    """By the position of the column."""
+    known: Mapping[int, Numbers]
+    """Those that are named after a label. A missing value counts only in these."""
+    spare: Mapping[int, Numbers]
+
+    def keep(self, rows: Rows) -> "Prefixed":
+        known, spare = ({at: c.keep(rows) for at, c in d.items()} for d in (self.known, self.spare))
+        return replace(self, known=known, spare=spare)
+
+
+@dataclass(frozen=True)
+class ModelColumns:
+    name: str
+    labels: Labels | None = None
+    score: Numbers | None = None
+    proba: Prefixed | None = None
+
+    @property
+    def columns(self) -> list[Labels | Numbers]:
+        own: list[Labels | Numbers | None] = [self.labels, self.score]
+        return [*filter(None, own), *(self.proba.known.values() if self.proba else ())]
+
+    def keep(self, rows: Rows) -> "ModelColumns":
+        return ModelColumns(
+            self.name,
+            self.labels and self.labels.keep(rows),
+            self.score and self.score.keep(rows),
+            self.proba and self.proba.keep(rows),
+        )
+
+
+@dataclass(frozen=True)
+class TargetValues:
+    settings: Settings
+    label: str | None
+    truth: Labels
+    models: Sequence[ModelColumns]
+
+    @property
+    def predictions(self) -> list[Labels]:
+        return [model.labels for model in self.models if model.labels]
+
+    def lacking(self, model: ModelColumns) -> Mask:
+        """The rows on which the model cannot be judged."""
+        return np.asarray(np.any([c.missing for c in (self.truth, *model.columns)], axis=0))
+
+    def keep(self, rows: Rows) -> "TargetValues":
+        return replace(
+            self, truth=self.truth.keep(rows), models=[m.keep(rows) for m in self.models]
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
     names: Sequence[str]
     row_numbers: Integers
-    labels: Mapping[str, Sequence[Labels]]
+    targets: Sequence[TargetValues]
+    groups: Mapping[str, Sequence[Labels]]
     """By the flag that names them."""
-    scores: Sequence[Numbers]
-    prefixes: Sequence[Prefixed]
-    proba: Mapping[int, Numbers]
-    """The columns of known classes, in which a missing value counts."""
-    spare: Mapping[int, Numbers]
-    """Other columns of numbers that start with a prefix."""
     cluster: Ids | None
     weight: Numbers | None
+    time: Numbers | None
     carried: Mapping[str, Column]
-    unused: Mapping[int, Column]
-    """Some of the columns that no option names, which may show how the rows came about."""
     unused_folds: Sequence[Labels]
-    orders: Mapping[str, Sequence[str]]
-    """The levels of those columns of classes that state an order."""
 
     @property
-    def truth(self) -> Labels:
-        return self.labels["--truth"][0]
-
-    @property
-    def predictions(self) -> list[Labels]:
-        return [*self.labels["--pred"], *self.labels["--comparator"]]
-
-    @property
-    def needed(self) -> list[Labels | Numbers | Ids]:
-        """The columns in which every row must have a value."""
-        labels = [each for columns in self.labels.values() for each in columns]
-        design: list[Ids | Numbers | None] = [self.cluster, self.weight]
-        return [*labels, *self.scores, *self.proba.values(), *filter(None, design)]
+    def design(self) -> list[Labels | Numbers | Ids]:
+        """The columns without which no model can be judged on a row."""
+        single: list[Ids | Numbers | None] = [self.cluster, self.weight, self.time]
+        return [*(each for found in self.groups.values() for each in found), *filter(None, single)]
 
     def keep(self, rows: Rows) -> "Selection":
         return replace(
             self,
             row_numbers=self.row_numbers[rows],
-            labels={flag: [c.keep(rows) for c in columns] for flag, columns in self.labels.items()},
-            scores=[numbers.keep(rows) for numbers in self.scores],
-            proba={at: numbers.keep(rows) for at, numbers in self.proba.items()},
-            spare={at: numbers.keep(rows) for at, numbers in self.spare.items()},
+            targets=[target.keep(rows) for target in self.targets],
+            groups={flag: [c.keep(rows) for c in columns] for flag, columns in self.groups.items()},
             cluster=self.cluster and self.cluster.keep(rows),
             weight=self.weight and self.weight.keep(rows),
+            time=self.time and self.time.keep(rows),
             carried={name: take(texts, rows) for name, texts in self.carried.items()},
-            unused={at: take(column, rows) for at, column in self.unused.items()},
             unused_folds=[labels.keep(rows) for labels in self.unused_folds],
         )

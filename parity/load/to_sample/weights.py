@@ -34,8 +34,10 @@ class WeightReader(NumberReader):
             )
 
 
-def weightless_rows(weight: Numbers, row_numbers: Integers, journal: Journal) -> Mask:
-    """The rows of weight 0, which count for nothing and so need no other value."""
+def rows_with_weight(weight: Numbers | None, row_numbers: Integers, journal: Journal) -> Mask:
+    """All but the rows of weight 0, which count for nothing and so need no other value."""
+    if weight is None:
+        return np.ones(len(row_numbers), bool)
     values = weight.values
     if (negative := values < 0).any():
         raise InputError(
@@ -58,12 +60,20 @@ def weightless_rows(weight: Numbers, row_numbers: Integers, journal: Journal) ->
                 rows=listed(row_numbers[zero]),
             )
         )
-    return zero
+    journal.left_out["weightless"] = row_numbers[zero]
+    return ~zero
 
 
 def weight_type(
-    weight: Numbers, row_numbers: Integers, settings: Settings, journal: Journal
-) -> Literal["sampling", "frequency"]:
+    weight: Numbers | None,
+    usable: Mask,
+    row_numbers: Integers,
+    settings: Settings,
+    journal: Journal,
+) -> Literal["sampling", "frequency"] | None:
+    if weight is None:
+        return None
+    weight, row_numbers = weight.keep(usable), row_numbers[usable]
     fractional = weight.values != np.floor(weight.values)
     if settings.weight_type == "frequency":
         if fractional.any():
@@ -91,8 +101,10 @@ def weight_type(
     return "sampling"
 
 
-def repeated_rows(weight: Numbers, journal: Journal) -> Integers:
-    """The position of each row, as often as its frequency weight says."""
+def repeated_rows(weight: Numbers | None, usable: Mask, journal: Journal) -> Integers:
+    """The position of each usable row, as often as its frequency weight says."""
+    assert weight is not None
+    weight = weight.keep(usable)
     total = np.minimum(weight.values, SAFE_MAGNITUDE).sum()
     if total > MOST_REPEATED_ROWS:
         raise InputError(
@@ -108,7 +120,7 @@ def repeated_rows(weight: Numbers, journal: Journal) -> Integers:
             total=f"{total:,.0f}",
         )
     )
-    return np.repeat(np.arange(len(weight.values)), weight.values.astype(np.intp))
+    return np.repeat(np.flatnonzero(usable), weight.values.astype(np.intp))
 
 
 def _check_sampling_weights(weight: Numbers, row_numbers: Integers, journal: Journal) -> None:

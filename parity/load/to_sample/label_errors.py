@@ -1,23 +1,25 @@
-"""Labels that are probably something else: ids, scores, a second header or a note."""
+"""Columns that cannot be labels: ids, scores, or rows with a second header."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
+import pyarrow.compute as pc
+
+from parity.load.column import Column, is_text, text_array, to_mask
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.limits import MOST_CLASSES, MOST_SUBGROUPS
-from parity.load.spelling import LOOKS_MISSING, as_number, natural_order
+from parity.load.spelling import as_number, natural_order
 from parity.load.table import folded
 from parity.load.to_sample.classes import plain_positive
 from parity.load.to_sample.labels import Labels
+from parity.load.to_sample.selection import TargetValues
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.sample import Integers
 from parity.model.settings import Settings
 
 FEWEST_IDS = 20
-USUAL_CLASS_SIZE = 3
-GROUPS = {"--by": "subgroups", "--fold": "folds", "--grade": "grades"}
-RULE = re.compile(r":?[-=_]{3,}:?")
+GROUPS = {"--by": "subgroups", **{f"--{n}": f"{n}s" for n in ("fold", "grade", "site", "reader")}}
 
 
 def too_many_labels(flag: str, column: str, examples: Sequence[str]) -> InputError:
@@ -32,68 +34,45 @@ def too_many_labels(flag: str, column: str, examples: Sequence[str]) -> InputErr
     }
     return InputError(
         f"{flag} {column!r} has more different values ({listed(examples, 4)}) than the limit of "
-        f"{limit}: it looks like an id or a measurement. {mend[flag]}"
+        f"{limit}: it looks like an id or a measurement. {mend.get(flag, mend['--by'])}"
     )
 
 
-def check_header(
-    columns: Sequence[Labels], row_numbers: Integers, in_scores: bool, journal: Journal
+def refuse_second_header(
+    columns: Sequence[Labels], scores: Mapping[str, Column], row_numbers: Integers
 ) -> None:
-    """`in_scores` says that scores hold their column's name too: one column proves nothing."""
-    own_names = [
-        [text for text in labels.texts if text.casefold() == labels.column.casefold()]
-        for labels in columns
-    ]
-    if not all(own_names):
+    """One column that holds its own name proves nothing: `cancer` may hold 'cancer'."""
+    own = [[text for text in c.texts if text.casefold() == c.column.casefold()] for c in columns]
+    if not all(own) or as_number(columns[0].column) is not None:
         return
-    if as_number(columns[0].column) is not None:
-        if journal.from_file:
-            journal.warn(
-                message(
-                    "The column name {column} is also one of its labels. If the file has no "
-                    "header, its first case was taken for one: add a header.",
-                    column=quoted(columns[0].column),
-                )
-            )
-        return
-    rows, *others = (labels.rows_of(own[0]) for labels, own in zip(columns, own_names, strict=True))
-    if (in_scores or others) and all((rows == other).all() for other in others):
+    rows, *others = map(Labels.rows_of, columns, own)
+    for name, score in scores.items():
+        if is_text(score):
+            others.append(to_mask(pc.is_in(pc.utf8_trim_whitespace(score), text_array([name]))))
+    if others and all((rows == other).all() for other in others):
         raise InputError(
             f"Row {row_numbers[rows.argmax()]} repeats the header, as when files are joined. "
             "Remove the repeated header rows."
         )
 
 
-def check_outer_rows(truth: Labels, row_numbers: Integers, journal: Journal) -> None:
-    """A rule, a line of units or a footnote would pass for a class of one case."""
+def where_strays_stand(target: TargetValues, row_numbers: Integers) -> str:
+    """For an error that finds more than two classes: the rarest true label, and how to drop it."""
+    truth = target.truth
     if len(truth.texts) < 3:
-        return
-    for end in (0, -1):
-        code = truth.codes[end]
-        if code < 0 or (truth.codes == code).sum() > 1:
-            continue
-        label = truth.texts[code]
-        if RULE.fullmatch(label):
-            raise InputError(f"Row {row_numbers[end]} is a ruled line, not a case. Remove it.")
-        if len(truth.codes) >= USUAL_CLASS_SIZE * len(truth.texts):
-            journal.warn(
-                message(
-                    "The true label {label} occurs only in row {row}, at the edge of the data. "
-                    "Check that this row is a case and not a note.",
-                    label=quoted(label),
-                    row=int(row_numbers[end]),
-                )
-            )
+        return ""
+    rarest = truth.texts[np.bincount(truth.codes + 1)[1:].argmin()]
+    return (
+        f" The true label {quoted(rarest)} stands in row "
+        f"{listed(row_numbers[truth.rows_of([rarest])], 3)}. If that is a summary, or the truth is "
+        f"not known, give --where {as_argument(f'{truth.column}!={rarest}')}."
+    )
 
 
 def check_classes(
-    truth: Labels,
-    predictions: Sequence[Labels],
-    label_of: Mapping[str, str],
-    settings: Settings,
-    journal: Journal,
+    target: TargetValues, true: set[str], label_of: Mapping[str, str], journal: Journal
 ) -> None:
-    true = {label_of[text] for text in truth.texts}
+    truth, predictions, settings = target.truth, target.predictions, target.settings
     if len(true) > MOST_CLASSES:
         raise too_many_labels("--truth", truth.column, truth.texts)
     # A test set may hold each class once, but then the predictions are about as varied.
@@ -101,7 +80,7 @@ def check_classes(
     if len(true) >= FEWEST_IDS and len(true) > 0.9 * len(truth.codes) and not varied:
         raise _id_column("--truth", truth, len(true), "Name the column of true labels.")
     for at, pred in enumerate(predictions):
-        predicted = {label_of[text] for text in pred.texts}
+        predicted = {label_of[text] for text in pred.texts if text in label_of}
         flag = "--pred" if at < len(settings.pred) else "--comparator"
         _check_predictions(flag, pred.column, predicted, truth.column, true, settings)
         if foreign := natural_order(predicted - true):
@@ -113,8 +92,6 @@ def check_classes(
                     labels=listed(foreign),
                 )
             )
-    for labels in (truth, *predictions):
-        warn_of_missing_lookalikes(labels.column, labels.texts, journal)
 
 
 def check_groups(flag: str, labels: Labels, groups: int) -> None:
@@ -170,16 +147,3 @@ def _check_predictions(
 def _is_fraction(label: str) -> bool:
     number = as_number(label.removesuffix("%").strip(), "comma")
     return number is not None and (label.endswith("%") or number != number.to_integral_value())
-
-
-def warn_of_missing_lookalikes(column: str, texts: Collection[str], journal: Journal) -> None:
-    lookalikes = LOOKS_MISSING if "+" in texts else LOOKS_MISSING | {"-"}
-    if found := sorted(text for text in texts if text.casefold() in lookalikes):
-        journal.warn(
-            message(
-                "In column {column}, {labels} was read as a label. "
-                "If it means missing, give --missing-value.",
-                column=quoted(column),
-                labels=listed(found),
-            )
-        )
