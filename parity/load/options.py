@@ -168,6 +168,11 @@ def _check_design_options(settings: Settings) -> None:
             "--reader needs to know which rows are readings of one case. "
             "Name the column of cases with --cluster COL."
         )
+    if settings.reader and (settings.site or settings.sampling_weights):
+        raise InputError(
+            f"--reader does not fit {'--site' if settings.site else 'sampling weights'}: the "
+            "analysis of readers takes every case as drawn alike. Remove one of the two."
+        )
     if settings.time is None:
         return
     if settings.horizon is None:

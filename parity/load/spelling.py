@@ -23,7 +23,7 @@ LOOKS_MISSING = frozenset(
 )
 
 OTHER_DIGITS = r"[^\P{Nd}0-9]|[．，－％٫]"
-"""For Arrow: digits and marks that are not ASCII, as an East Asian or Arabic keyboard types them."""
+"""Digits and marks as an East Asian or Arabic keyboard types them, for Arrow's search."""
 MARKS = str.maketrans("．，－＋％ｅＥ٫−", ".,-+%eE.-")
 BAND = re.compile(
     r"(?P<stem>.*?)\s*(?:(?P<below><=?|≤|under|below|less than|up to|[\[(]-inf,)|"

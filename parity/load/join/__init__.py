@@ -1,20 +1,17 @@
 """Truth in one table and predictions in another, matched by an id or by line."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from msgspec import structs
 
 from parity.load.column import Column, take
 from parity.load.join.ids import Side, partners
-from parity.load.journal import Journal, listed, quoted
+from parity.load.journal import Journal, listed
 from parity.load.table import Cells, Table, folded
-from parity.load.to_sample.rows import row_sample
 from parity.model.errors import InputError
 from parity.model.message import Message, message
-from parity.model.sample import Integers, Sample
+from parity.model.sample import Integers
 from parity.model.settings import Settings
 
 Opened = tuple[Table, Journal]
