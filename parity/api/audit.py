@@ -9,6 +9,7 @@ from parity.api import lookup, notebook
 from parity.api.figure import Figure
 from parity.api.keywords import Label
 from parity.api.wording import in_pythons_words
+from parity.compare.worse import worse
 from parity.model.check import Verdict
 from parity.model.delivery import Delivery
 from parity.model.progress import Announcer
@@ -48,8 +49,13 @@ class Audit:
 
     @property
     def warnings(self) -> list[str]:
-        """The report's warnings: what changes the reading of the results."""
+        """The report's notes. None can change a number or a verdict: what could is a doubt."""
         return [str(caution) for caution in self._results.cautions]
+
+    @property
+    def worse(self) -> list[str]:
+        """What is significantly worse than in another model or the earlier audit, in sentences."""
+        return [str(each.sentence) for each in worse(self._results)]
 
     def value(
         self,
@@ -67,10 +73,7 @@ class Audit:
         only one fits. A difference is `model`, or `group`, minus `versus`.
         """
         place = {"model": model, "class_": class_, "group": group, "versus": versus, "at": at}
-        named = lookup.checks_named(self._results, statistic)
-        if any(check.curve for check in named):
-            raise KeyError(f"{statistic!r} is a curve, not one number. See .curve().")
-        return lookup.one_check(self._results, named, **place).python
+        return lookup.one_check(self._results, statistic, **place).python
 
     def summary(self) -> "pd.DataFrame":
         """A row for each measure, with its estimate, interval (lower, upper), counts and status.
@@ -110,8 +113,28 @@ class Audit:
         svg = figures.figure_svg(self._results, name, lookup.model_named(self._results, model))
         return Figure(name, svg, self._offline)
 
-    def to_frame(self, table: Literal["checks", "claims", "criteria"] = "checks") -> "pd.DataFrame":
-        """A row for each check (as in checks.csv), each claim, or each value of a criterion."""
+    def confusions(self, model: str | None = None) -> "pd.DataFrame":
+        """The pairs of truth and wrong prediction, the commonest first.
+
+        `share` is that of the true class's rows. It holds all models unless one is named.
+        """
+        from parity.api import mistakes
+
+        return mistakes.confusions(self._run, lookup.model_named(self._results, model))
+
+    def errors(self, model: str | None = None) -> "pd.DataFrame":
+        """The misclassified rows, the most confident first, with the columns of carry= and by=.
+
+        The index is each row's position in the data, for `.iloc`; of a file, its row number.
+        """
+        from parity.api import mistakes
+
+        return mistakes.errors(self._run, lookup.model_named(self._results, model))
+
+    def to_frame(
+        self, table: Literal["checks", "claims", "criteria", "watched"] = "checks"
+    ) -> "pd.DataFrame":
+        """A row for each check (as in checks.csv), claim, or value of a criterion or watch."""
         from parity.api import tables
 
         return tables.table(self._results, table)
@@ -126,6 +149,7 @@ class Audit:
         handoff_data: Literal["analysed", "none", "original"] | None = None,
         attach_data: bool | None = None,
         export: bool | None = None,
+        docx: bool | None = None,
     ) -> list[Path]:
         """Writes the report into a folder, and returns the files.
 
@@ -141,6 +165,7 @@ class Audit:
                 handoff_data=handoff_data,
                 attach_data=attach_data,
                 export=export,
+                docx=docx,
             )
             outputs.check_possible(
                 Path(dir),

@@ -99,6 +99,8 @@ def _job(data: Any, options: dict[str, Any]) -> Job:
         held["join"] = options["join"]
     if data is None and not isinstance(options.get("matrix"), str | os.PathLike | None):
         data = options.pop("matrix")
+    if "names" in options:
+        options["name"] = options.pop("names")
     classes = options.pop("classes", None)
     data, options = gather(data, options, classes)
     return replace(runner.job_for(data, options | dict.fromkeys(held)), **held)

@@ -44,6 +44,8 @@ IN_PYTHON = (
     Keyword("classes", "Array", None, "Columns",
         "The class of each column of proba, as in model.classes_. Default: the true labels, "
         "sorted."),
+    Keyword("names", "Mapping[Any, str]", None, "Decision",
+        "Each class's name for readers, as in {0: 'cat'}. Criteria take the label or the name."),
     Keyword("join", "Any", None, FILE,
         "A second frame or file, such as the truth beside the predictions, to match to the data "
         "by an id."),

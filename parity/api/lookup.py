@@ -1,6 +1,6 @@
 """Finding the checks that a caller names. What is not there raises KeyError, with what is."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,17 +8,20 @@ from msgspec.structs import replace
 
 from parity.api.wording import reworded
 from parity.catalogue import STATISTICS
-from parity.catalogue.names import DERIVED, nearest_names, statistic_named
+from parity.catalogue.names import nearest_names
+from parity.catalogue.plan import Offer
 from parity.catalogue.sides import contrast, opposite, turning
+from parity.criteria.names import Meaning, meanings
 from parity.criteria.scope import how_to_get
 from parity.load.column import cell_text
 from parity.load.spelling import BOOLEAN_DIGITS, Matcher
 from parity.model.check import Check
-from parity.model.criteria import Conversion
+from parity.model.criteria import AS_IT_IS, Conversion
 from parity.model.errors import suggestion
 from parity.model.lists import first_few
 from parity.model.place import Key
 from parity.model.results import Results
+from parity.model.shape import Shape
 
 MOST_NAMED = 8
 
@@ -49,6 +52,9 @@ def class_named(results: Results, wanted: object) -> str | None:
     if wanted is None:
         return None
     text, matcher = cell_text(wanted), Matcher(results.classes, results.settings)
+    by_name = {name: label for label, name in results.layout.class_names.items()}
+    if text in by_name and text not in results.classes:
+        return by_name[text]
     words = {digit: word for word, digit in BOOLEAN_DIGITS.items()}
     spellings = text, (BOOLEAN_DIGITS | words).get(text.casefold(), text)
     found = (
@@ -58,49 +64,68 @@ def class_named(results: Results, wanted: object) -> str | None:
 
 
 def checks_named(results: Results, statistic: str) -> list[Check]:
-    known = {check.statistic for check in results.checks}
-    id = statistic if statistic in known else statistic_named(str(statistic))
-    if id not in known and id in DERIVED and DERIVED[id].weights.keys() <= known:
-        [(base, scale)] = DERIVED[id].weights.items()
-        convert = Conversion(DERIVED[id].offset, scale)
-        return [
-            replace(check, python=None if check.python is None else convert(check.python))
-            for check in checks_named(results, base)
-        ]
-    if id not in known:
-        for each in results.left_out:
-            if any(name == id for _, name in each.statistics):
-                raise KeyError(f"This audit has no {statistic!r}. {each.reason}")
-        if how := how_to_get(id or ""):
-            raise KeyError(f"This audit has no {statistic!r}.{reworded(how)}")
+    """By any name that a criterion may use."""
+    known, possible = {check.statistic for check in results.checks}, list(meanings(str(statistic)))
+    meaning = next((each for each in possible if each.statistic in known), None)
+    if meaning is None:
+        raise KeyError(f"This audit has no {statistic!r}.{_why_not(results, statistic, possible)}")
+    named = [check for check in results.checks if check.statistic == meaning.statistic]
+    if meaning.conversion == AS_IT_IS:
+        return named
+    by_key = {check.key: check for check in results.checks}
+    return [_converted(check, by_key, meaning.conversion) for check in named]
+
+
+def _why_not(results: Results, statistic: str, possible: Sequence[Meaning]) -> str:
+    if not possible:
+        known = {check.statistic for check in results.checks}
         near = [name for name in nearest_names(str(statistic)) if name in known]
-        hint = suggestion(str(statistic), known) or (f" Did you mean {near[0]!r}?" if near else "")
-        raise KeyError(f"This audit has no {statistic!r}.{hint}")
-    return [check for check in results.checks if check.statistic == id]
+        return suggestion(str(statistic), known) or (f" Did you mean {near[0]!r}?" if near else "")
+    id = possible[0].statistic
+    for each in results.left_out:
+        if any(name == id for _, name in each.statistics):
+            return f" {each.reason}"
+    if Offer(
+        Shape(results.classes, results.rows_analysed, results.layout), results.settings
+    ).checks(id):
+        return " It is computed on request: name it in require= or watch=."
+    return reworded(how_to_get(id))
 
 
-def turned(results: Results, named: Sequence[Check]) -> Iterator[Check]:
+def _converted(check: Check, by_key: Mapping[Key, Check], conversion: Conversion) -> Check:
+    """With the sign or the sides turned, a lower bound comes from the upper one."""
+    row = opposite(check.family, STATISTICS[check.family, check.statistic])
+    value = by_key[check.key._replace(statistic=row.id)].python
+    return replace(check, python=None if value is None else conversion(value))
+
+
+def turned(results: Results, statistic: str, named: Sequence[Check]) -> Iterator[Check]:
     """The comparisons with their sides in the other order."""
     by_key = {check.key: check for check in results.checks}
+    scale = next(
+        x for x in meanings(statistic) if x.statistic == named[0].statistic
+    ).conversion.scale
     for check in named:
         row = STATISTICS[check.family, check.statistic]
         if check.versus and contrast(row):
-            value = by_key[check.key._replace(statistic=opposite(check.family, row).id)].python
-            python = None if value is None else turning(row)(value)
-            yield replace(
-                check, **check.key.exchanged(row.between == "groups").fields, python=python
-            )
+            # Turning a negated difference round gives the check's own value again.
+            other = by_key[check.key] if scale < 0 else _converted(check, by_key, turning(row))
+            yield replace(other, **check.key.exchanged(row.between == "groups").fields)
 
 
-def one_check(results: Results, named: Sequence[Check], **place: Any) -> Check:
+def one_check(results: Results, statistic: str, **place: Any) -> Check:
+    named = checks_named(results, statistic)
+    if any(check.curve for check in named):
+        raise KeyError(f"{statistic!r} is a curve, not one number. See .curve().")
     if place["versus"] is not None:
-        named = [*named, *turned(results, named)]
+        named = [*named, *turned(results, statistic, named)]
     model, label = model_named(results, place["model"]), class_named(results, place["class_"])
     group = _among("group", place["group"], [check.group for check in named])
     versus = _among("versus", place["versus"], [check.versus for check in named])
     at = _among("at", place["at"], [check.at for check in named])
     # The only curve of two classes names no class, and is that of the positive one.
-    labels = (label, None) if results.classes[:-1] == (label,) else (label,)
+    two_classes = len(results.classes) == 2 and not results.layout.labels
+    labels = (label, None) if two_classes and results.classes[0] == label else (label,)
     found = [
         check
         for check in named
@@ -109,7 +134,13 @@ def one_check(results: Results, named: Sequence[Check], **place: Any) -> Check:
         and versus in (None, check.versus)
         and (check.group, check.at) == (group, at)
     ]
-    if results.classes[1:] == (label,) and all(check.class_ != label for check in named):
+    if label is None:  # with several labels a row, the measure of them all
+        found = [check for check in found if check.class_ is None] or found
+    if (
+        two_classes
+        and results.classes[1] == label
+        and all(check.class_ != label for check in named)
+    ):
         raise KeyError(
             f"With two classes, only the positive class, {results.classes[0]!r}, has "
             f"{named[0].statistic!r}. For that of {label!r}, audit again with positive={label!r}."
@@ -134,4 +165,4 @@ def _among(kind: str, wanted: object, names: Sequence[str | None]) -> str | None
 
 
 def _as_keywords(key: Key) -> str:
-    return ", ".join(f"{name}={part!r}" for name, part in list(key._asdict().items())[1:] if part)
+    return ", ".join(f"{name}={part!r}" for name, part in list(key.fields.items())[1:] if part)

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from parity.api import lookup
-from parity.catalogue import FAMILIES, HEADLINE, STATISTICS
+from parity.catalogue import FAMILIES, STATISTICS, headline
 from parity.model.place import At, Key
 from parity.model.results import Results
 from parity.model.run import Run
@@ -19,6 +20,10 @@ TABLES = {
     "checks": (checks_table.COLUMNS, checks_table.rows),
     "claims": (checks_table.CLAIMS_COLUMNS, checks_table.claims_rows),
     "criteria": (checks_table.CRITERIA_COLUMNS, checks_table.criteria_rows),
+    "watched": (
+        checks_table.CRITERIA_COLUMNS,
+        lambda results: checks_table.criteria_rows(replace(results, criteria=results.watched)),
+    ),
 }
 NUMERIC = {
     **dict.fromkeys(("claimed", "python", "r", "r_raw", "difference"), "float"),
@@ -65,10 +70,9 @@ def measures(results: Results) -> pd.DataFrame:
         unasked |= found["statistic"].isin(
             [row.id for row in FAMILIES["undefined_classes"].statistics]
         )
-    headline = HEADLINE["binary" if len(results.classes) == 2 else "multiclass"].split()
     places = {
         "part": found["group"].notna() + 2 * found["versus"].notna(),
-        "rank": found["statistic"].map({name: at for at, name in enumerate(headline)}),
+        "rank": found["statistic"].map({name: at for at, name in enumerate(headline(results))}),
     }
     order = pd.DataFrame(places)[~unasked].sort_values(["part", "rank"], kind="stable")
     found = found.loc[order.index]
@@ -83,8 +87,8 @@ def matrix(run: Run, model: str) -> pd.DataFrame:
         if (check.statistic, check.model) == ("count", model)
     }
     predictions = list(truths)
-    if Key("count", model, truths[0], at=At("predicted", results.layout.equivocal_name)) in cells:
-        predictions += [results.layout.equivocal_name] * bool(results.layout.equivocal)
+    if next(each for each in results.layout.models if each.name == model).equivocal:
+        predictions.append(results.layout.equivocal_name)
     if cells:
         places = (
             [Key("count", model, t, at=At("predicted", p)) for p in predictions] for t in truths

@@ -1,10 +1,12 @@
 """Messages name an option as the command line does. A Python caller gets it as a keyword."""
 
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from parity.api.keywords import keywords
+from parity.model.doubt import Doubt, Remedy
 from parity.model.errors import InputError, OutputError
 from parity.model.settings import Settings
 
@@ -23,8 +25,49 @@ ADVERBS = ("too", "alone", "instead", "again", "first", "says", "reads", "forbid
 def in_pythons_words() -> Iterator[None]:
     try:
         yield
-    except (InputError, OutputError) as error:
-        raise type(error)(reworded(str(error))) from None
+    except InputError as error:
+        doubts = [_for_python(doubt) for doubt in error.doubts]
+        raise InputError(_with_keywords(error, doubts), doubts) from None
+    except OutputError as error:
+        raise OutputError(reworded(str(error))) from None
+
+
+def _for_python(doubt: Doubt) -> Doubt:
+    remedies = (Remedy(_as_keywords(option), reworded(why)) for option, why in doubt.remedies)
+    return doubt._replace(evidence=reworded(doubt.evidence), remedies=tuple(remedies))
+
+
+def _with_keywords(error: InputError, doubts: Sequence[Doubt]) -> str:
+    """The message, line for line, with each remedy as it is pasted into a call."""
+    before, after = (
+        [r for each in found for r in each.remedies] for found in (error.doubts, doubts)
+    )
+    width = max((len(option) for option, _ in after), default=0)
+    lines = {
+        " ".join(" ".join(old).split()): f"  {new.option:<{width}}   {new.meaning}"
+        for old, new in zip(before, after, strict=True)
+    }
+    return "\n".join(
+        lines.get(" ".join(line.split())) or reworded(line) for line in str(error).split("\n")
+    )
+
+
+def _as_keywords(options: str) -> str:
+    """From --cluster MRN --no-header to cluster='MRN', header=False."""
+    if not options.startswith("--"):
+        return reworded(options)
+    given: dict[str, list[object]] = {}
+    for word in shlex.split(options):
+        if word.startswith("--"):
+            values = given.setdefault(word[2:].replace("-", "_"), [])
+        else:
+            values.append(word)
+    parts = []
+    for name, values in given.items():
+        if not values:
+            name, values = name.removeprefix("no_"), [not name.startswith("no_")]
+        parts.append(f"{name}={values[0] if len(values) == 1 else values!r}")
+    return ", ".join(parts)
 
 
 def reworded(text: str) -> str:

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -63,11 +64,25 @@ def name_of(source: str) -> str:
 
 def run_job(job: Job, out: Path, machine: Machine) -> Finished:
     with TerminalProgress() as progress:
-        run, branding = runner.run_job(job, machine, progress, _command(), out)
+        try:
+            run, branding = runner.run_job(job, machine, progress, _command(), out)
+        except InputError as error:
+            if error.doubts and job.delivery.junit:
+                _write_doubts(error, out / "junit.xml")
+            raise
         from parity.outputs import Writer
 
         writer = Writer(out, job.delivery, progress, branding, machine.offline)
         return finish(run.results, writer.write_run(run))
+
+
+def _write_doubts(error: InputError, path: Path) -> None:
+    """Or a CI server would show nothing, or the passes of the run before."""
+    from parity.report import junit
+
+    with suppress(OSError):  # the doubts are what the user must hear of
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(junit.as_xml([junit.problem_suite(str(error))]))
 
 
 def _command() -> str:
@@ -102,7 +117,8 @@ def run_batch(
 
     root, lines, statuses = out or REPORTS, [], set()
     wants_junit = bool(flags.get("junit"))
-    folder.check_free(root, ["index.html", *["junit.xml"] * wants_junit], folder.INDEX_MARKS)
+    indexes = ["index.html", "junit.xml"] if wants_junit else ["index.html"]
+    folder.check_free(root, indexes, folder.INDEX_MARKS)
     taken: dict[Path, str] = {}
     for source, name in zip(sources, _distinct_names(sources), strict=True):
         click.secho(f"== {printable(source)}", bold=True)

@@ -11,6 +11,7 @@ from parity.cli.jobs import REPORTS, finish, job_for, name_of, run_batch, run_jo
 from parity.cli.options import (
     SectionedCommand,
     delivery_options,
+    docx_option,
     export_option,
     given,
     junit_option,
@@ -29,7 +30,7 @@ from parity.model.settings import Settings, flag_name
 from parity.store.audit_file import is_audit_file
 
 BRANDING = ("logo", "css", "templates")
-APPEARANCE = ("lang", "page_size", *BRANDING)
+APPEARANCE = ("lang", "page_size", "checklist", *BRANDING)
 
 
 @click.command(cls=SectionedCommand)
@@ -73,7 +74,7 @@ def report(
 
 @click.command()
 @out_option("reports/demo")
-@settings_options("require", *APPEARANCE)
+@settings_options("require", "watch", *APPEARANCE)
 @delivery_options
 @machine_options
 def demo(
@@ -94,6 +95,7 @@ def demo(
 @pdf_option
 @junit_option
 @export_option
+@docx_option
 @offline_option
 def render(
     results: Path,
@@ -101,6 +103,7 @@ def render(
     pdf: bool | None,
     junit: bool | None,
     export: bool | None,
+    docx: bool | None,
     offline: bool,
     **look: Any,
 ) -> None:
@@ -117,7 +120,7 @@ def render(
 
     stored, asked = results_file.read(results), Settings.from_options(given(look))
     settings = replace(stored.settings, **{name: getattr(asked, name) for name in given(look)})
-    delivery = Delivery.from_options({"pdf": pdf, "junit": junit, "export": export})
+    delivery = Delivery.from_options({"pdf": pdf, "junit": junit, "export": export, "docx": docx})
     out, branding = out or results.parent, read_branding(asked)
     outputs.check_possible(out, delivery, has_input_file=False)
     if lost := [flag_name(name) for name in BRANDING if name in settings.paths and not look[name]]:

@@ -1,15 +1,16 @@
 """The few lines that a run prints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from parity.cli.claims import print_claims
-from parity.cli.criteria import print_changes, print_criteria
 from parity.cli.terminal import printable, say, say_table, say_verdict
 from parity.handoff.bundle import fingerprint
 from parity.model.results import Results
+from parity.report import digest
 from parity.report.content.page import Page
 from parity.report.text import brief
 from parity.report.text.language import Words
@@ -22,6 +23,10 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
     page = Page(results, Words(results.settings))
     say(f"{results.source.name}: {brief.size(results)}")
     say(f"Design: {brief.design(results)}")
+    if lost := digest.worse_lines(results):
+        click.echo()
+        say_verdict("incomplete", "WORSE", "These differences are significant:")
+        _say_indented(lost)
     for model in page.models[:MOST_MODELS]:
         click.echo()
         say(f"{model.name}: {model.decision}")
@@ -32,10 +37,15 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         say_table(table, right=(1, 2))
     if len(page.models) > MOST_MODELS:
         click.echo(f"\nThe report has {len(page.models) - MOST_MODELS} more.")
-    print_changes(results)
+    for title, changes in islice(digest.change_tables(results), MOST_MODELS):
+        click.echo()
+        say(title)
+        say_table(changes, right=(1, 2, 3))
     click.echo()
-    for caution in results.cautions:
-        say(f"Note: {caution}")
+    for assumption in results.assumed:
+        say(f"Assumed: {assumption.statement}")
+    for note in (*results.cautions, *(results.previous.no_psi if results.previous else ())):
+        say(f"Note: {note}")
     for entry in page.with_status("mismatch")[:MOST_LINES]:
         say(f"Mismatch: {entry.label} ({entry.place}): Python {entry.python}, R {entry.r}")
     # One cause, such as a missing package, can stop many functions.
@@ -46,7 +56,12 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
     say_verdict(results.verdict, *brief.verdict(results))
     _print_evidence(results)
     print_claims(page)
-    print_criteria(results)
+    if results.criteria_verdict:
+        say_verdict(results.criteria_verdict, *brief.criteria(results))
+        _say_indented(digest.criteria_lines(results, results.criteria))
+    if watch := digest.watch_verdict(results):
+        say_verdict(*watch)
+        _say_indented(digest.criteria_lines(results, results.watched))
     if written:
         out = written[0].parent
         names = (path.name if path.parent == out else f"{path.parent.name}/" for path in written)
@@ -54,6 +69,11 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
     for path in written:
         if path.name == "handoff.zip":
             say(f"Fingerprint of handoff.zip, for the reviewer: {fingerprint(path)}")
+
+
+def _say_indented(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(f"  {line}")
 
 
 def _print_evidence(results: Results) -> None:

@@ -1,73 +1,99 @@
-"""This audit's headline measures beside those of an earlier one."""
+"""This audit's measures beside those of an earlier one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
 
 from msgspec.structs import replace
 
-from parity.catalogue import HEADLINE, STATISTICS
-from parity.catalogue.plan import Expected
+from parity.catalogue import STATISTICS, headline
+from parity.catalogue.plan import Offer
+from parity.catalogue.row import Need, Statistic
 from parity.model.check import Check
 from parity.model.errors import InputError
 from parity.model.layout import Layout
 from parity.model.lists import first_few
-from parity.model.message import Message, message
-from parity.model.place import Key, spelt
+from parity.model.message import Note, message
+from parity.model.place import APPARENT, Key
 from parity.model.previous import Change, OtherSetting, Previous
 from parity.model.results import Results
 from parity.model.sample import Sample
-from parity.model.settings import REPORT, SLOW, VERDICTS, Settings, flag_name
+from parity.model.settings import REPORT, VERDICTS, Settings, flag_name
 
 # Calibration drifts while discrimination holds, so the headline alone would miss it.
-FURTHER = ("kappa_quadratic", "brier", "calibration_intercept", "calibration_slope")
+FURTHER = (
+    "kappa_quadratic",
+    "brier",
+    "observed_expected",
+    "calibration_intercept",
+    "calibration_slope",
+)
+OF_SCORES = ("auc", "hand_till_auc")
 # How the rows reached us, which changes no number.
 OF_THE_FILE = ("format", "sheet", "delimiter", "decimal", "encoding", "header_row", "rows", "carry")
-# These add results beside the headline. A difference in them is recorded, but is no warning.
-ADDITIONS = (
-    *("by", "baseline", "missing_group", "grade", "fold", "comparator", "partial_auc"),
-    *("at_specificity", "at_sensitivity", "at_threshold"),
-    *(name for name, option in Settings.options().items() if option.section == SLOW),
+# With these, the same rows give other numbers. The other settings find the rows, or add results.
+MOVE_ALL = (
+    *("positive", "classes", "direction", "weight_type", "horizon", "censored", "softmax"),
+    *("background", "equivocal"),
 )
+MOVE_INTERVALS = ("level", "interval", "cluster")
+MOVE_SOME = {
+    "prevalence": ("ppv", "npv", "point_ppv", "point_npv", "prevalence"),
+    "partial_auc": ("partial_auc", "partial_auc_corrected"),
+    "ordered": ("kappa_linear", "kappa_quadratic"),
+}
 MOST_NAMED = 6
 
 
-def beside(
-    earlier: Results, expected: Sequence[Expected], sample: Sample, settings: Settings
-) -> Previous:
-    """The earlier values alone. It needs no value of this audit, so it can refuse early."""
-    measures = [*HEADLINE["binary" if sample.binary else "multiclass"].split(), *FURTHER]
-    layout, partners = Layout.of(sample), _partners(earlier, sample, settings)
-    checks = {check.key: check for check in earlier.checks if check.group is None}
+def beside(earlier: Results, offer: Offer, sample: Sample, named: Iterable[Key]) -> Previous:
+    """The earlier values alone. It needs no value of this audit, so it can refuse early.
+
+    They are those of the headline, of each class's sensitivity, and of the `named` checks.
+    """
+    shape, settings = offer.shape, offer.settings
+    layout, pairs = shape.layout, partners(earlier, sample, settings)
+    checks = {check.key: check for check in earlier.checks}
     # The positive class may have a new name. If it was the negative one, its measures are others.
     renamed = (
-        sample.binary and len(earlier.classes) == 2 and not {*sample.classes} & {*earlier.classes}
+        shape.binary and len(earlier.classes) == 2 and not {*shape.classes} & {*earlier.classes}
     )
+    labels = dict(zip(shape.classes, earlier.classes, strict=True)) if renamed else {}
     # An AUC from labels is a balanced accuracy, and no earlier value of one from scores.
     had_scores = {model.name: model.roc_from == "scores" for model in earlier.models}
     unlike = {
-        model.name
-        for model in sample.models
-        if model.name in partners and model.has_scores != had_scores[partners[model.name]]
+        m.name for m in sample.models if m.has_scores != had_scores.get(pairs.get(m.name, ""))
     }
-    changes = []
-    for key in (each.key for each in expected if each.key.statistic in measures):
-        whole = key.group is None and key.at in (None, layout.at_prevalence)
-        if key.statistic in ("auc", "hand_till_auc") and key.model in unlike:
-            continue
-        if whole and key.model in partners and (sample.binary or key.class_ is None):
-            label = earlier.classes[0] if renamed and key.class_ else key.class_
-            if found := checks.get(key._replace(model=partners[key.model], class_=label)):
-                changes.append(_change(key, found, checks))
-    if not changes:
+
+    def changes(keys: Iterable[Key]) -> Iterator[Change]:
+        for key in dict.fromkeys(keys):
+            then = key._replace(
+                model=pairs.get(key.model, ""),
+                class_=labels.get(key.class_ or "", key.class_),
+                versus=pairs.get(key.versus or "", key.versus),
+            )
+            if then in checks and not (key.statistic.startswith(OF_SCORES) and key.model in unlike):
+                yield _change(key, checks[then], checks)
+
+    def on_all_rows(measures: Iterable[str]) -> list[Key]:
+        keys = (each.key for measure in measures for each in offer.checks(measure))
+        return [key for key in keys if not key.group and key.at in (None, layout.at_prevalence)]
+
+    measures = [*headline(shape), *FURTHER]
+    models = [model.name for model in sample.models]
+    whole = [key for key in on_all_rows(measures) if shape.binary or key.class_ is None]
+    leading = tuple(changes(sorted(whole, key=lambda key: models.index(key.model))))
+    if not leading:
         raise InputError(
             f"--previous: the earlier audit has none of this one's models and measures. Its models "
             f"are {first_few([repr(model.name) for model in earlier.models], MOST_NAMED)}. Give "
             "the same model the same name in both, or audit one model at a time."
         )
-    models = [model.name for model in sample.models]
-    changes.sort(key=lambda each: (models.index(each.model), measures.index(each.statistic)))
+    shown = {each.key for each in leading}
+    further = (key for key in (*on_all_rows(["sensitivity"]), *named) if key not in shown)
     before = _as_applied(earlier.settings, earlier.layout, earlier.classes)
-    now = _as_applied(settings, layout, sample.classes)
+    now = _as_applied(settings, layout, shape.classes)
+    chosen = any(isinstance(model.threshold, str) for model in earlier.layout.models)
+    if chosen and all(key.at != APPARENT for key in checks):
+        before["threshold"] = f"{before['threshold']}, not cross-validated"
     return Previous(
         id=earlier.id,
         created=earlier.created,
@@ -80,11 +106,24 @@ def beside(
         other_settings=tuple(
             OtherSetting(name, before[name], now[name]) for name in now if before[name] != now[name]
         ),
-        changes=tuple(changes),
+        changes=leading,
+        further=tuple(changes(further)),
     )
 
 
-def _partners(earlier: Results, sample: Sample, settings: Settings) -> dict[str, str]:
+def moving(previous: Previous, row: Statistic) -> list[OtherSetting]:
+    """The settings that differ, and that would change this statistic on the very same rows."""
+    names = {*MOVE_ALL, *(name for name, measures in MOVE_SOME.items() if row.measure in measures)}
+    if not row.needs & (Need.SCORES | Need.CURVES | Need.PROBABILITIES) or row.needs & (
+        Need.DECISION | Need.THRESHOLDED
+    ):
+        names.add("threshold")
+    if row.part != "value":
+        names.update(MOVE_INTERVALS)
+    return [each for each in previous.other_settings if each.name in names]
+
+
+def partners(earlier: Results, sample: Sample, settings: Settings) -> dict[str, str]:
     """Each model's namesake. An only model is what the new ones replace, whatever their names."""
     before, now = [model.name for model in earlier.models], [model.name for model in sample.models]
     if len(before) == 1 and before[0] not in now:
@@ -102,10 +141,7 @@ def _change(key: Key, earlier: Check, checks: Mapping[Key, Check]) -> Change:
         return next((_finite(check.python) for check in found if check), None)
 
     return Change(
-        statistic=key.statistic,
-        model=key.model,
-        class_=key.class_,
-        at=spelt(key.at),
+        **key.fields,
         model_before=earlier.model,
         before=_finite(earlier.python),
         lower_before=end("lower"),
@@ -134,6 +170,8 @@ def _as_applied(
     cuts = {model.name: model.threshold for model in layout.models if model.threshold is not None}
     applied["threshold"] = cuts if len(set(cuts.values())) > 1 else next(iter(cuts.values()), None)
     applied["positive"] = classes[0] if len(classes) == 2 else None
+    applied["classes"] = tuple(sorted(classes)) if len(classes) > 2 else None
+    applied["weight_type"] = layout.design.weight_type
     return {name: _as_typed(value) for name, value in applied.items()}
 
 
@@ -146,26 +184,29 @@ def _as_typed(value: object) -> str | None:
 
 
 def with_changes(previous: Previous, checks: Sequence[Check]) -> Previous:
-    now, changes = {check.key: check for check in checks}, []
-    for each in previous.changes:
+    now = {check.key: check for check in checks}
+
+    def changed(each: Change) -> Change:
         check = now.get(each.key)
         python, r = (
             None if value is None or each.before is None else _finite(value - each.before)
             for value in ((check.python, check.r) if check else (None, None))
         )
-        changes.append(replace(each, python=python, r=r))
-    return replace(previous, changes=tuple(changes))
+        return replace(each, python=python, r=r)
+
+    changes, further = (tuple(map(changed, each)) for each in (previous.changes, previous.further))
+    return replace(previous, changes=changes, further=further)
 
 
-def cautions(previous: Previous, models: Sequence[str]) -> Iterator[Message]:
-    if moving := [each for each in previous.other_settings if each.name not in ADDITIONS]:
-        pairs = [
-            f"{flag_name(each.name)} {each.before or '–'} → {each.now or '–'}" for each in moving
-        ]
+def notes(previous: Previous, models: Sequence[str]) -> Iterator[Note]:
+    """No verdict rests on these: a criterion on such a change is doubted, unchecked or refused."""
+    names = (*MOVE_ALL, "threshold", "prevalence", "ordered")
+    if differing := [each for each in previous.other_settings if each.name in names]:
+        pairs = [f"{flag_name(x.name)} {x.before or '–'} → {x.now or '–'}" for x in differing]
         yield message(
             "The settings differ from those of the earlier audit, so a change may come from them: "
             "{settings}.",
-            settings="; ".join(pairs[:MOST_NAMED]) + ("; …" if len(pairs) > MOST_NAMED else ""),
+            settings="; ".join(pairs),
         )
     if any(each.status_before in ("mismatch", "unchecked") for each in previous.changes):
         yield message("R did not confirm all of the earlier audit's values.")

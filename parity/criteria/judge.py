@@ -9,13 +9,9 @@ from parity.catalogue import STATISTICS, as_computed
 from parity.catalogue.sides import opposite, turning
 from parity.compare.judge import judge
 from parity.compare.tolerances import tolerances
-from parity.criteria.cautions import cautions
-from parity.criteria.places import listed
-from parity.criteria.scope import Available, covered
-from parity.criteria.syntax import Requirement, parse, refusal
+from parity.criteria.syntax import Requirement, parse
 from parity.model.check import Check, Verdict
 from parity.model.criteria import Conversion, Criterion, Judgement, Limit, Standing, worst
-from parity.model.message import Message
 from parity.model.place import Key
 from parity.model.previous import Change, Previous
 from parity.model.results import Results, Tolerance
@@ -31,40 +27,24 @@ class Target(NamedTuple):
     family: str
     turned: bool
 
+    def read_by(self, wanted: Requirement) -> tuple[Key, Conversion]:
+        """The check that holds the value, and how to get the criterion's value from it."""
+        row, conversion = STATISTICS[self.family, wanted.statistic], wanted.conversion
+        if self.turned != (conversion.scale < 0):
+            row = opposite(self.family, row)
+        if self.turned:
+            turn = turning(row)
+            conversion = replace(turn, scale=turn.scale * conversion.scale)
+        return self.place._replace(statistic=row.id), conversion
+
 
 class Planned(NamedTuple):
     wanted: Requirement
     targets: Sequence[Target]
-    cautions: Sequence[Message] = ()
 
-
-def plan_criteria(audit: Available, settings: Settings, previous: Previous | None) -> list[Planned]:
-    """Each criterion with the checks that it covers. It needs no value, so it can refuse early."""
-    planned = []
-    for wanted in map(parse, settings.require):
-        found = covered(wanted, audit)
-        targets = [Target(each.check.key, each.check.family, each.turned) for each in found]
-        if wanted.change:
-            _refuse_without_earlier(wanted, targets, previous)
-        planned.append(Planned(wanted, targets, list(cautions(wanted, found, audit, settings))))
-    return planned
-
-
-def _refuse_without_earlier(
-    wanted: Requirement, targets: Sequence[Target], previous: Previous | None
-) -> None:
-    if previous is None:
-        raise refusal(wanted.text, "a change needs an earlier audit. Add --previous FILE.")
-    have = {change.key for change in previous.changes}
-    if lacking := [each.place for each in targets if each.place not in have]:
-        measures = listed(
-            key.statistic for key in sorted(have, key=str) if key.model == lacking[0].model
-        )
-        raise refusal(
-            wanted.text,
-            f"only headline measures on all rows are held against the earlier audit. For "
-            f"{lacking[0].model!r} they are: {measures or 'none'}.",
-        )
+    @property
+    def keys(self) -> list[Key]:
+        return [target.read_by(self.wanted)[0] for target in self.targets]
 
 
 def judge_criteria(
@@ -75,9 +55,9 @@ def judge_criteria(
     policy: Mapping[str, Tolerance],
 ) -> tuple[Criterion, ...]:
     checks = {check.key: check for check in computed}
-    earlier = {each.key: each for each in (previous.changes if previous else ())}
+    earlier = previous.all_changes if previous else {}
     found = []
-    for wanted, targets, _ in planned:
+    for wanted, targets in planned:
         criterion = Criterion(
             text=wanted.text,
             statistic=wanted.statistic,
@@ -90,10 +70,13 @@ def judge_criteria(
         )
         outcomes = []
         for target in targets:
-            before = earlier.get(target.place) if wanted.change else None
-            outcome = _outcome(wanted, target, before)
-            check = checks.get(criterion.key(outcome))
-            standings = [_standing(criterion, outcome, check, settings, policy)]
+            key, conversion = target.read_by(wanted)
+            before = earlier.get(key) if wanted.change else None
+            if before and before.before is not None:
+                conversion = Conversion(0.0 - conversion.scale * before.before, conversion.scale)
+            statistic = None if key.statistic == wanted.statistic else key.statistic
+            outcome = Judgement(*key.cells[1:], "undefined", statistic, target.turned, conversion)
+            standings = [_standing(criterion, outcome, checks.get(key), settings, policy)]
             if wanted.change:
                 standings.append(_of_earlier(before))
             # Without an earlier value there is no change to miss a limit.
@@ -102,17 +85,6 @@ def judge_criteria(
         status = worst(outcome.status for outcome in outcomes)
         found.append(replace(criterion, status=status, outcomes=tuple(outcomes)))
     return tuple(found)
-
-
-def _outcome(wanted: Requirement, target: Target, before: Change | None) -> Judgement:
-    row, conversion = STATISTICS[target.family, wanted.statistic], wanted.conversion
-    conversion = turning(row) if target.turned else conversion
-    if target.turned or conversion.scale < 0:
-        row = opposite(target.family, row)
-    if before and before.before is not None:
-        conversion = Conversion(0.0 - conversion.scale * before.before, conversion.scale)
-    statistic = None if row.id == wanted.statistic else row.id
-    return Judgement(*target.place.cells[1:], "undefined", statistic, target.turned, conversion)
 
 
 def _of_earlier(before: Change | None) -> Standing:
@@ -148,24 +120,29 @@ def _within(value: float, limit: Limit, tolerance: Tolerance) -> bool:
 
 
 def judged_again(results: Results) -> tuple[Criterion, ...]:
-    """Under our own tolerances: those in the file could have been widened."""
-    policy = tolerances(results.rows_analysed, results.settings, results.provenance)
-    planned = as_planned(results)
-    return judge_criteria(planned, results.checks, results.previous, results.settings, policy)
+    return _again(results.criteria, results)
 
 
-def as_planned(results: Results) -> list[Planned]:
-    """What stored criteria say that they cover, so that they can be judged again."""
+def watched_again(results: Results) -> tuple[Criterion, ...]:
+    return _again(results.watched, results)
+
+
+def _again(stored: Sequence[Criterion], results: Results) -> tuple[Criterion, ...]:
+    """At the places that they name, which an earlier release chose by its own rules.
+
+    The tolerances are our own: those in the file could have been widened.
+    """
     families = {check.key: check.family for check in results.checks}
     planned = []
-    for criterion in results.criteria:
-        wanted, targets = parse(criterion.text), []
+    for criterion in stored:
+        wanted, targets = parse(criterion.text, criterion.statistic.__eq__), []
         for outcome in criterion.outcomes:
             place = criterion.key(outcome)._replace(statistic=wanted.statistic)
             if place in families:
                 targets.append(Target(place, families[place], outcome.turned))
         planned.append(Planned(wanted, targets))
-    return planned
+    policy = tolerances(results.rows_analysed, results.settings, results.provenance)
+    return judge_criteria(planned, results.checks, results.previous, results.settings, policy)
 
 
 def criteria_verdict(criteria: Sequence[Criterion]) -> Verdict | None:

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parity.catalogue import STATISTICS
-from parity.catalogue.plan import Expected
-from parity.catalogue.row import Need
+from parity.catalogue.plan import Expected, Offer
+from parity.catalogue.row import Need, Statistic
 from parity.catalogue.sides import contrast
-from parity.criteria import places
-from parity.criteria.places import Places, listed
+from parity.criteria.places import Brackets, listed
+from parity.criteria.points import at_point
 from parity.criteria.syntax import Requirement, refusal
-from parity.model.design import LeftOut
 from parity.model.errors import InputError
-from parity.model.layout import Layout
-from parity.model.place import Key
-from parity.model.shape import MOST_GROUPS_COMPARED_PAIRWISE, stand_in_baseline
+from parity.model.place import At, Key
+from parity.model.shape import Shape
 
 HOW_TO_GET: dict[object, str] = {
     Need.SCORES: "--score or --proba",
     Need.PROBABILITIES: "scores that are probabilities",
     Need.BINARY: "two classes",
     Need.MULTICLASS: "more than two classes",
+    Need.DECISION: "a threshold or predicted labels",
     Need.THRESHOLDED: "labels cut from scores",
     Need.REFERENCE_STANDARD: "no --agreement",
     Need.SAMPLE_PREVALENCE: "no --prevalence",
@@ -30,26 +29,20 @@ HOW_TO_GET: dict[object, str] = {
     Need.VENKATRAMAN: "--venkatraman",
     Need.SMOOTH: "--smooth",
     Need.POWER: "--power",
+    Need.WIDTH: "--width",
+    Need.MARGIN: "--margin",
     Need.DESIGN: "--cluster or sampling weights",
     Need.CLUSTERS: "--cluster",
     Need.WEIGHTS: "sampling weights in --weight",
     Need.ORDERED: "--ordered",
     Need.EQUIVOCAL: "--equivocal",
-    Need.BASELINE: "--baseline",
     Need.FOLDS: "--fold",
     Need.GRADES: "--grade",
+    Need.SITES: "--site",
+    Need.READERS: "--reader",
     "models": "two models",
     "groups": "--by",
 }
-
-
-class Available(NamedTuple):
-    """What an audit is going to hold."""
-
-    expected: Sequence[Expected]
-    left_out: Sequence[LeftOut]
-    layout: Layout
-    classes: Sequence[str]
 
 
 class Covered(NamedTuple):
@@ -59,80 +52,157 @@ class Covered(NamedTuple):
     order_named: bool = False
 
 
-def covered(wanted: Requirement, audit: Available) -> list[Covered]:
-    named = {each.key: each for each in audit.expected if each.key.statistic == wanted.statistic}
-    if not named:
-        raise _absent(wanted, audit, f"this audit has no {wanted.statistic}.", needs=True)
-    rows = {each.family: each.row for each in named.values()}.values()
-    if any(row.drawn for row in rows) or wanted.statistic == "roc_thresholds":
+def covered(wanted: Requirement, offer: Offer) -> list[Covered]:
+    offered = offer.checks(wanted.statistic)
+    if not offered:
+        raise _absent(wanted, offer, f"this audit has no {wanted.statistic}.")
+    _refuse_unfit(wanted, offered[0].row)
+    brackets = Brackets.of(wanted, [each.key for each in offered], offer.shape.layout)
+    other = brackets.other_side()
+    between = _what_is_compared(brackets, offered, other)
+    named = {each.key: each for each in offered if each.row.between == between}
+    row, keys, of_groups = next(iter(named.values())).row, list(named), between == "groups"
+
+    first_side = brackets.group_words if of_groups else ["model"]
+    order_named = bool(other) or any(brackets.places.get(word) for word in first_side)
+    # Once a side is named, each comparison that it is in counts, whichever way it is computed.
+    turned = {key.exchanged(of_groups): key for key in keys if between and order_named}
+    keys += [key for key in turned if key not in named]
+    keys = [key for key in keys if not other or key.versus == other[1]]
+    keys = _of_rows(brackets, keys, row, other)
+    if not keys:
+        raise _absent(wanted, offer, f"{wanted.statistic} is not computed for these subgroups.", "")
+    keys = _of_classes(brackets, keys, row, offer.shape)
+    keys = _of_models(wanted, brackets, keys, row, offer)
+    found = [
+        Covered(named.get(key) or named[turned[key]], key not in named, order_named)
+        for key in at_point(brackets, keys, row)
+    ]
+    one_order = not contrast(row) or (wanted.change and contrast(row) == "ratio")
+    if one_order and (fixed := [each.check.key for each in found if each.turned]):
+        first = "group" if of_groups else "model"
+        sides = listed(f"{first}={getattr(key, first)}, versus={key.versus}" for key in fixed)
+        why = f"{wanted.statistic} cannot be turned round. Name the two sides as {sides}."
+        raise refusal(wanted.text, why)
+    return found
+
+
+def _refuse_unfit(wanted: Requirement, row: Statistic) -> None:
+    if row.drawn or wanted.statistic == "roc_thresholds":
         raise refusal(wanted.text, f"{wanted.statistic} is a whole curve. Name a single number.")
-    if wanted.absolute and not wanted.change and any(contrast(row) == "ratio" for row in rows):
+    if wanted.absolute and not wanted.change and contrast(row) == "ratio":
         raise refusal(
             wanted.text,
             "a ratio is never negative, so abs(...) limits one direction only. Give both, as in "
             f"0.8<={wanted.statistic}[...]<=1.25.",
         )
-    keys = list(named)
-    asked = places.in_full(wanted, keys, audit.layout)
-    groups, one_group = places.groups_named(wanted, asked, keys, audit.layout)
-    keys = [key for key in keys if (key.group is None) == (groups is None)]
-    one_first = one_group if groups is not None else asked.get("model") is not None
-    order_named = one_first or asked.get("versus") is not None
-    # Once a side is named, each comparison that it is in counts, whichever way it was computed.
-    turned = {
-        key.exchanged(key.group is not None): key for key in keys if key.versus and order_named
+
+
+def _what_is_compared(
+    brackets: Brackets, offered: Sequence[Expected], other: tuple[str, str] | None
+) -> str | None:
+    """What `versus` names; else subgroups if the brackets name any; else models."""
+    kinds, id = {each.row.between for each in offered}, offered[0].key.statistic
+    if "versus" in brackets.places and kinds == {None}:
+        raise refusal(brackets.text, f"{id} is no comparison. Remove versus=.")
+    if other and other[0] not in kinds:
+        raise refusal(brackets.text, f"this audit has no {id} between {other[0]}.")
+    if other:
+        return other[0]
+    order = ("groups", "models") if brackets.group_words else ("models", "groups")
+    return next(kind for kind in (None, *order) if kind in kinds)
+
+
+def _of_rows(
+    brackets: Brackets, keys: list[Key], row: Statistic, other: tuple[str, str] | None
+) -> list[Key]:
+    words, layout = brackets.group_words, brackets.layout
+    having = {key.group for key in keys}
+    if row.between == "groups":
+        having |= {key.versus for key in keys}
+    if row.scope == "grade" and layout.grades:
+        of_grade = [word for word in words if brackets.columns.get(word) == layout.grades]
+        grades = brackets.groups(of_grade[0], layout.grades.names) if of_grade else None
+        words = [word for word in words if word not in of_grade]
+        if not words:
+            return [
+                key
+                for key in keys
+                if key.group in (layout.grades.names if grades is None else grades)
+            ]
+        labels = dict(zip(layout.grades.names, layout.grades.labels, strict=True))
+        if grades is not None:
+            keys = [key for key in keys if key.at in {At("grade", labels[name]) for name in grades}]
+    if len(words) > 1:
+        raise refusal(brackets.text, "subgroups of two columns are not crossed. Name one of them.")
+    if not words:
+        if None not in having and not (other and other[0] == "groups"):
+            raise refusal(brackets.text, "this audit has it only for subgroups. Add [group=*].")
+        return [key for key in keys if key.group is None or row.between == "groups"]
+    groups = set(brackets.groups(words[0], having))
+    keys = [key for key in keys if key.group in groups]
+    if row.between != "groups" or other:
+        return keys
+    among = [brackets.columns[word] for word in words if word != "group"] or layout.groupings
+    left_out = {brackets.group_called(name, among) for name in brackets.excluded.get(words[0], ())}
+    keys = [key for key in keys if key.versus not in left_out]
+    if "versus" in brackets.places:
+        return keys
+    # Under --baseline, the pairs are those with the baseline. versus=* asks for all of them.
+    baselines = {
+        name: each.names[each.baseline]
+        for each in layout.groupings
+        if each.baseline is not None and each.names[each.baseline] not in left_out
+        for name in each.names
     }
-    keys += [key for key in turned if key not in named]
-    if groups is not None:
-        chosen = set(groups)
-        keys = [key for key in keys if key.group in chosen]
-    if not keys:
-        raise _absent(wanted, audit, f"{wanted.statistic} is not computed for these subgroups.")
-    keys = places.at_point(wanted, asked, keys)
-    if "class" in asked:
-        keys = places.of_class(wanted, keys, {row.scope for row in rows}, audit.classes)
-    if "versus" in asked:
-        keys = _against(wanted, asked["versus"], keys, groups, audit.layout)
-    keys = _of_models(wanted, asked, keys, audit)
-    found = [
-        Covered(named.get(key) or named[turned[key]], key not in named, order_named) for key in keys
-    ]
-    if fixed := [each.check.key for each in found if each.turned and not contrast(each.check.row)]:
-        raise refusal(
-            wanted.text, f"{wanted.statistic} cannot be turned round. {_name_both(fixed)}"
-        )
-    if wanted.absolute and (only := only_against(wanted, found, audit.layout)):
+    return [key for key in keys if baselines.get(key.group or "") in (None, key.group, key.versus)]
+
+
+def _of_classes(brackets: Brackets, keys: list[Key], row: Statistic, shape: Shape) -> list[Key]:
+    if "class" not in brackets.places:
+        # With several labels a row, accuracy is that of whole sets, though each label has one too.
+        return [key for key in keys if key.class_ is None] or keys
+    classes = brackets.chosen("class", shape.classes, "class")
+    if not any(key.class_ for key in keys) and (not shape.binary or row.scope == "model"):
+        raise refusal(brackets.text, f"{row.id} is not computed by class. Remove class=.")
+    if shape.binary and row.scope != "cell":
+        if classes != [shape.classes[0]]:
+            raise refusal(
+                brackets.text,
+                f"of two classes only the positive one, {shape.classes[0]!r}, has {row.id}. For "
+                "the other, use specificity, npv or negative_f1.",
+            )
+        return keys
+    chosen = set(classes)
+    if not (keys := [key for key in keys if key.class_ in chosen]):
+        raise refusal(brackets.text, f"no such class has {row.id}.")
+    return keys
+
+
+def _of_models(
+    wanted: Requirement, brackets: Brackets, keys: list[Key], row: Statistic, offer: Offer
+) -> list[Key]:
+    models = brackets.chosen("model", [model.name for model in brackets.layout.models], "model")
+    found = [key for key in keys if key.model in models]
+    if row.between == "models" and not brackets.places.get("versus"):
+        found = [key for key in found if key.versus not in brackets.excluded.get("model", ())]
+    if not found:
+        raise _absent(wanted, offer, f"{listed(models) or 'no model'} has no such {row.id}.")
+    having = {name for key in found for name in (key.model, key.versus)}
+    if lacking := [model for model in models if model not in having]:
         raise refusal(
             wanted.text,
-            f"of more than {MOST_GROUPS_COMPARED_PAIRWISE} subgroups, each is compared with the "
-            f"largest alone, so two others could differ by more. Give --baseline {only}, or "
-            "another subgroup, to say that this is meant.",
+            f"it applies to every model, but {lacking[0]!r} has no such value. Name a model, as in "
+            f"[model={found[0].model}], or leave that one out with [model!={lacking[0]}].",
         )
     return found
 
 
-def only_against(wanted: Requirement, found: Sequence[Covered], layout: Layout) -> str | None:
-    """The largest subgroup, if the criterion asks for pairs and has only those with that one."""
-    if wanted.places.get("versus") is not None:
-        return None
-    sides = {side for each in found for side in (each.check.key.group, each.check.key.versus)}
-    for grouping in layout.groupings if found[0].check.key.versus else ():
-        largest = stand_in_baseline(grouping)
-        if largest is not None and grouping.names[largest] in sides:
-            # One that names the largest has all of that group's pairs.
-            asked = {
-                each.check.key.versus if each.turned else each.check.key.group for each in found
-            }
-            if asked != {grouping.names[largest]}:
-                return grouping.names[largest]
-    return None
-
-
-def _absent(wanted: Requirement, audit: Available, what: str, *, needs: bool = False) -> InputError:
-    for each in audit.left_out:
+def _absent(wanted: Requirement, offer: Offer, what: str, needs: str | None = None) -> InputError:
+    for each in offer.left_out:
         if any(name == wanted.statistic for _, name in each.statistics):
             return refusal(wanted.text, f"{wanted.statistic} is left out. {each.reason}")
-    return refusal(wanted.text, what + how_to_get(wanted.statistic) * needs)
+    return refusal(wanted.text, what + (how_to_get(wanted.statistic) if needs is None else needs))
 
 
 def how_to_get(statistic: str) -> str:
@@ -144,57 +214,3 @@ def how_to_get(statistic: str) -> str:
     )
     how = "; or ".join(list(dict.fromkeys(filter(None, ways)))[:2])
     return f" It needs {how}." if how else ""
-
-
-def _against(
-    wanted: Requirement,
-    other: str | None,
-    keys: list[Key],
-    groups: list[str] | None,
-    layout: Layout,
-) -> list[Key]:
-    pairs = [key for key in keys if key.versus]
-    if not pairs:
-        raise refusal(wanted.text, f"{wanted.statistic} is no comparison. Remove versus=.")
-    if other is None:
-        return pairs
-    firsts: set[str | None] = set()
-    if groups is not None:
-        columns = [each for each in layout.groupings if not set(each.names).isdisjoint(groups)]
-        other = places.group_called(wanted, other, columns)
-        [fellows] = (each.names for each in columns if other in each.names)
-        firsts = {group for group in fellows if group in groups and group != other}
-    found = [key for key in pairs if key.versus == other]
-    if not found or firsts - {key.group for key in found}:
-        raise refusal(wanted.text, f"this audit has no such comparison. {_name_both(pairs)}")
-    return found
-
-
-def _of_models(wanted: Requirement, asked: Places, keys: list[Key], audit: Available) -> list[Key]:
-    models, name = [model.name for model in audit.layout.models], asked.get("model")
-    if name is None:
-        having = {key.model for key in keys} | {key.versus for key in keys if key.group is None}
-        lacking = [model for model in models if model not in having]
-        if lacking and not (keys[0].group is None and asked.get("versus")):
-            raise refusal(
-                wanted.text,
-                f"it applies to every model, but {lacking[0]!r} has no such value. Name a model, "
-                f"as in {wanted.statistic}[model={keys[0].model}].",
-            )
-        return keys
-    if name not in models:
-        raise refusal(wanted.text, f"there is no model {name!r}, only {listed(models)}.")
-    found = [key for key in keys if key.model == name]
-    if not found:
-        raise _absent(wanted, audit, f"{name!r} has no such {wanted.statistic}.", needs=True)
-    return found
-
-
-def _name_both(pairs: Sequence[Key]) -> str:
-    sides = (
-        f"group={key.group}, versus={key.versus}"
-        if key.group
-        else f"model={key.model}, versus={key.versus}"
-        for key in pairs
-    )
-    return f"Name the two sides as one of {listed(sides)}."

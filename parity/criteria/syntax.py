@@ -1,14 +1,15 @@
 """Reading a criterion such as sensitivity_lower[group=*]>=0.8. It is matched, never evaluated."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from math import isfinite
 from unicodedata import normalize
 
-from parity.catalogue import STATISTICS
-from parity.catalogue.names import BY_LETTERS, DERIVED, letters, nearest_names, statistic_named
-from parity.model.criteria import AS_IT_IS, Conversion, Limit, Operator
+from parity.catalogue.names import nearest_names
+from parity.criteria.names import IDS, Meaning, meanings
+from parity.model.criteria import Conversion, Limit, Operator
 from parity.model.errors import InputError, suggestion
 from parity.model.message import Message
 
@@ -26,12 +27,9 @@ SUBJECT = re.compile(
     r"(?P<name>\w[\w '’.:/+-]*+)(?(change)\)\s*)(?(absolute)(?(bar)\||\)))",
     re.IGNORECASE,
 )
-BOUND = re.compile(r"(?P<name>.*?)(?P<end>(?:_boot)?_(?:lower|upper))?")
-# Claims work these out from several checks. Each has a check of its own as well.
-OF_CLAIMS = {"support": "positives", "ovr_auc": "macro_auc"}
 QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """
 PLACE = re.compile(
-    rf"""\s*+(?P<name> {QUOTED} | [^=,"']+ ) \s*+ = \s*+
+    rf"""\s*+(?P<name> {QUOTED} | [^=,"']+? ) \s*+ (?P<sign> != | ≠ | = ) \s*+
     (?P<value> {QUOTED} | [^,"'][^,]* ) \s*+ (?:,|\Z)""",
     re.VERBOSE,
 )
@@ -49,19 +47,33 @@ class Requirement:
     statistic: str
     places: dict[str, str | None]
     """What stands in the brackets. None is *, for every one."""
+    excluded: dict[str, list[str]]
+    """What stands there after !=."""
     limits: tuple[Limit, ...]
-    conversion: Conversion = AS_IT_IS
-    label: Message | None = None
-    """Both are set for a name such as fpr, which is 1 − specificity."""
-    change: bool = False
-    absolute: bool = False
+    conversion: Conversion
+    label: Message | None
+    change: bool
+    absolute: bool
+    name: str
+    """The statistic, as it was typed."""
+
+    def with_place(self, name: str, value: str) -> str:
+        """The text with one more pair in its brackets, for a message to suggest."""
+        pair = f"{name}={_quoted(value)}"
+        if "[" not in self.text:
+            return re.sub(rf"{re.escape(self.name)}(?!\w)", lambda m: f"{m[0]}[{pair}]", self.text)
+        if name in self.places:
+            return re.sub(rf"{name}\s*=\s*\*", lambda _: pair, self.text)
+        start, _, end = self.text.rpartition("]")
+        return f"{start}, {pair}]{end}"
 
 
 def refusal(text: str, why: str) -> InputError:
-    return InputError(f"--require {text!r}: {why}")
+    return InputError(f"The criterion {text!r} cannot be judged: {why}")
 
 
-def parse(text: str) -> Requirement:
+def parse(text: str, has: Callable[[str], object] = lambda statistic: True) -> Requirement:
+    """Of a name with several meanings, it takes the first that the audit `has`."""
     found = CRITERION.fullmatch(text.strip())
     written = found["subject"] if found else ""
     start, opened, rest = written.partition("[")
@@ -84,38 +96,32 @@ def parse(text: str) -> Requirement:
         low, high = sorted(limits, key=lambda limit: limit.value)
         if (low.operator[0], high.operator[0]) != (">", "<"):
             raise refusal(text, "write a range as low <= statistic <= high.")
-    statistic, conversion, label = _statistic(subject["name"].strip(), text)
+    name = subject["name"].strip()
+    named, excluded = _places(places if opened else None, text)
+    possible = _meanings(name, text)
+    if named.keys() <= {"model", "class"} and not excluded:
+        # Without subgroups in the brackets, a PSI is the one since the earlier audit.
+        possible.sort(key=lambda each: not each.statistic.startswith("psi_scores"))
+    meaning = next((each for each in possible if has(each.statistic)), possible[0])
     return Requirement(
-        text,
-        statistic,
-        _places(places if opened else None, text),
-        tuple(limits),
-        conversion,
-        label,
+        text=text,
+        places=named,
+        excluded=excluded,
+        limits=tuple(limits),
         change=bool(subject["change"]),
         absolute=bool(subject["absolute"]),
+        name=name,
+        **meaning._asdict(),
     )
 
 
-def _statistic(name: str, text: str) -> tuple[str, Conversion, Message | None]:
-    """By its id, or by any name that a claim may give it."""
-    known = {id for _, id in STATISTICS}
-    id = name.lower() if name.lower() in known else statistic_named(name)
-    id = id or OF_CLAIMS.get(BY_LETTERS.get(letters(name), ""))
-    if id in known:
-        return str(id), AS_IT_IS, None
-    parts = BOUND.fullmatch(name.lower())
-    if parts and (derived := DERIVED.get(id or statistic_named(parts["name"]) or "")):
-        (base, scale), *others = derived.weights.items()
-        if not others and (base := base + (parts["end"] or "")) in known:
-            return base, Conversion(float(derived.offset), float(scale)), derived.label
-    near = suggestion(name, known) or "".join(
+def _meanings(name: str, text: str) -> list[Meaning]:
+    if found := list(meanings(name)):
+        return found
+    near = suggestion(name, IDS) or "".join(
         f" Did you mean {x!r}?" for x in nearest_names(name)[:1]
     )
-    raise refusal(
-        text,
-        f"there is no statistic {name!r}.{near} The first column of checks.csv lists the names.",
-    )
+    raise refusal(text, f"there is no statistic {name!r}.{near} docs/catalogue.md lists the names.")
 
 
 def _number(written: str, text: str) -> float:
@@ -125,10 +131,11 @@ def _number(written: str, text: str) -> float:
     return value
 
 
-def _places(written: str | None, text: str) -> dict[str, str | None]:
+def _places(written: str | None, text: str) -> tuple[dict[str, str | None], dict[str, list[str]]]:
     places: dict[str, str | None] = {}
+    excluded: dict[str, list[str]] = {}
     position = 0
-    while written is not None and (position < len(written.rstrip()) or not places):
+    while written is not None and (position < len(written.rstrip()) or not position):
         found = PLACE.match(written, position)
         if not found:
             raise refusal(
@@ -137,11 +144,19 @@ def _places(written: str | None, text: str) -> dict[str, str | None]:
                 "that holds a comma in quotes.",
             )
         name, value = _unquoted(found["name"]), found["value"].strip()
-        if name in places:
+        if found["sign"] != "=":
+            excluded.setdefault(name, []).append(_unquoted(value))
+        elif name in places:
             raise refusal(text, f"{name} is given twice. Write a criterion for each, or {name}=*.")
-        places[name] = None if value == "*" else _unquoted(value)
+        else:
+            places[name] = None if value == "*" else _unquoted(value)
         position = found.end()
-    return places
+    return dict.fromkeys(excluded) | places, excluded
+
+
+def _quoted(value: str) -> str:
+    plain = value != "*" and not re.search(r"""[,"']""", value)
+    return value if plain else '"' + value.replace('"', '""') + '"'
 
 
 def _unquoted(written: str) -> str:

@@ -1,9 +1,10 @@
-"""An earlier audit's headline measures, beside this one's."""
+"""An earlier audit's measures, beside this one's."""
 
 from typing import Literal
 
 from msgspec import Struct, field
 
+from parity.model.message import Message
 from parity.model.place import At, Key
 
 
@@ -15,12 +16,14 @@ class OtherSetting(Struct, frozen=True):
     now: str | None
 
 
-class Change(Struct, frozen=True, kw_only=True):
+class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Of one of this audit's checks, which holds the value now."""
 
     statistic: str
     model: str
     class_: str | None = field(name="class")
+    group: str | None = None
+    versus: str | None = None
     at: str | None
     model_before: str
     before: float | None
@@ -34,10 +37,12 @@ class Change(Struct, frozen=True, kw_only=True):
 
     @property
     def key(self) -> Key:
-        return Key(self.statistic, self.model, self.class_, at=At.read(self.at))
+        return Key(
+            self.statistic, self.model, self.class_, self.group, self.versus, At.read(self.at)
+        )
 
 
-class Previous(Struct, frozen=True, kw_only=True):
+class Previous(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     created: str
     verdict: Literal["pass", "fail", "incomplete"]
@@ -49,3 +54,12 @@ class Previous(Struct, frozen=True, kw_only=True):
     """Of its intervals."""
     other_settings: tuple[OtherSetting, ...]
     changes: tuple[Change, ...]
+    """Of the headline measures."""
+    further: tuple[Change, ...] = ()
+    """Of each class's sensitivity, and of whatever a criterion names."""
+    no_psi: tuple[Message, ...] = ()
+    """Why a population stability index since that audit is missing."""
+
+    @property
+    def all_changes(self) -> dict[Key, Change]:
+        return {each.key: each for each in (*self.changes, *self.further)}

@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 from parity.catalogue.sides import order_of
 from parity.model.check import Check
 from parity.model.claims import Claim
+from parity.model.criteria import Criterion
 from parity.model.place import At, Key, spelt
 from parity.model.results import Results
 
-Fault = Literal["failure", "error"] | None
+Fault = Literal["failure", "error", "skipped"] | None
 SUITES_NAME = "parity audit"
 CRITERION_FAULTS = {
     "missed": "Outside the limit.",
@@ -39,7 +40,12 @@ def suites(results: Results, prefix: str = "") -> list[Suite]:
     claims = [_claim_case(claim, written[claim.name] > 1) for claim in results.claims]
     checks = [_check_case(check) for check in results.checks]
     found = {
-        "acceptance criteria": list(_criteria_cases(results)),
+        "acceptance criteria": list(_criteria_cases(results, results.criteria)),
+        # A skip is the one outcome that CI servers show in amber, and that fails no build.
+        "watched limits": [
+            case._replace(fault="skipped") if case.fault else case
+            for case in _criteria_cases(results, results.watched)
+        ],
         "claimed numbers": claims,
         "Python against R": checks or [Case("checks", "error", "There are none.")],
     }
@@ -86,9 +92,9 @@ def _check_case(check: Check) -> Case:
     return Case(name, "failure" if check.status == "mismatch" else "error", _values(check))
 
 
-def _criteria_cases(results: Results) -> Iterator[Case]:
+def _criteria_cases(results: Results, criteria: Sequence[Criterion]) -> Iterator[Case]:
     checks = {check.key: check for check in results.checks}
-    for criterion in results.criteria:
+    for criterion in criteria:
         for outcome in criterion.outcomes:
             judged = criterion.as_judged(outcome, checks[criterion.key(outcome)])
             order = order_of(judged)
@@ -133,8 +139,8 @@ def as_xml(found: Sequence[Suite]) -> bytes:
 
 def _counts(cases: Iterable[Case]) -> dict[str, str]:
     faults = [case.fault for case in cases]
-    counts = len(faults), faults.count("failure"), faults.count("error")
-    return dict(zip(("tests", "failures", "errors"), map(str, counts), strict=True))
+    counts = len(faults), *map(faults.count, ("failure", "error", "skipped"))
+    return dict(zip(("tests", "failures", "errors", "skipped"), map(str, counts), strict=True))
 
 
 def _legal(text: str) -> str:

@@ -55,12 +55,17 @@ def test_released_results_are_read_and_other_settings_are_named():
         RELEASED / "audit.toml",
         previous=RELEASED / "results.json",
         level=0.8,
+        threshold=0.25,
         title="Another",
         seed=7,
     )
     [told] = (text for text in audit.warnings if "settings differ" in text)
-    assert told.endswith(": --level 0.95 → 0.8.")
-    assert [each.name for each in audit._results.previous.other_settings] == ["level", "seed"]
+    assert told.endswith(": --threshold 5.0 → 0.25.")
+    assert [each.name for each in audit._results.previous.other_settings] == [
+        "threshold",
+        "level",
+        "seed",
+    ]
 
 
 def test_models_are_paired_by_name_and_an_only_model_with_its_successors():
@@ -103,8 +108,35 @@ def test_a_change_from_a_value_that_r_never_saw_is_not_met():
     assert (audit.verdict, audit.criteria_verdict) == ("pass", "incomplete")
     change = earlier.value("accuracy") - audit.value("accuracy")
     assert audit.to_frame("criteria").python[0] == pytest.approx(change)
-    with pytest.raises(parity.InputError, match="only headline measures"):
-        parity.compute(NOW, **RISK, previous=earlier, require="change(auc_lower)>0")
+
+
+def test_any_measure_and_scope_has_a_change():
+    earlier = parity.compute(BEFORE, **RISK, by="site")
+    criteria = "change(gini)>0", "change(auc[site=South])>0", "change(fpr_upper)[site!=South]<0"
+    audit = parity.compute(NOW, **RISK, by="site", previous=earlier, require=criteria)
+
+    def rise(rows):
+        now, before = (roc_auc_score(x.truth == "yes", x.risk) for x in map(rows, (NOW, BEFORE)))
+        return now - before
+
+    now, before = (each.value("specificity_lower", group="North") for each in (audit, earlier))
+    assert list(audit.to_frame("criteria").python) == pytest.approx(
+        [2 * rise(lambda x: x), rise(lambda x: x[x.site == "South"]), before - now]
+    )
+    more = NOW.assign(site=NOW.site.where(NOW.index < 60, "East"))
+    with pytest.raises(parity.InputError, match="hold no auc for risk, site=East"):
+        parity.compute(more, **RISK, by="site", previous=earlier, require="change(auc[site=*])>0")
+
+
+def test_a_change_that_a_setting_could_make_is_a_doubt():
+    options = RISK | {"previous": parity.compute(BEFORE, **RISK), "threshold": 0.3}
+    assert parity.compute(NOW, **options, require="change(auc)>0").criteria_verdict
+    with pytest.raises(parity.InputError, match=r"threshold 0\.5 → 0\.3") as stop:
+        parity.compute(NOW, **options, require="change(recall)>=0")
+    [doubt] = stop.value.doubts
+    assert doubt.remedies[0].option == "assume='other-settings'"
+    audit = parity.compute(NOW, **options, require="change(recall)>=0", assume=doubt.code)
+    assert "Assumed: The change since the earlier audit is meant" in audit._repr_html_()
 
 
 @pytest.mark.parametrize(

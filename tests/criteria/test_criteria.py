@@ -62,8 +62,9 @@ def test_limits_are_held_exactly_and_rounding_decides_nothing():
         ("auc[site=South]>0", [("risk", "site=South"), ("marker", "site=South")]),
         ("f1[model='marker', group=site=North]>0", [("marker", "site=North")]),
         ("sensitivity[model=risk, at=specificity=0.90]>0", [("risk", "specificity=0.9")]),
+        ("auc[model!=marker, site!=North]>0", [("risk", "site=South")]),
         ("delong_p_value<1", [("risk", "marker")]),
-        ("delong_t[model=risk,site=*]<9", [("risk", "site=North", "site=South")]),
+        ("abs(delong_t[model=risk,site=*])<9", [("risk", "site=North", "site=South")]),
     ],
 )
 def test_what_a_criterion_covers(criterion, places):
@@ -74,8 +75,8 @@ def test_what_a_criterion_covers(criterion, places):
 
 def test_every_class_or_one_whose_label_needs_quotes():
     classes = ["a,b]", "*", 'say "x"']
-    wanted = ["recall>=0", 'recall[class="a,b]"]>=0', "recall[class='*']>=0"]
-    wanted += ["recall[class=*]>=0", 'recall[class="say ""x"""]>=0']
+    wanted = ["recall>0", 'recall[class="a,b]"]>0', "recall[class='*']>0"]
+    wanted += ["recall[class=*]>0", 'recall[class="say ""x"""]>0']
     audit = parity.compute(multiclass(classes), truth="truth", proba="p_", require=wanted)
     found = audit.to_frame("criteria").groupby("criterion")["class"].agg(set)
     assert [found[text] for text in wanted] == [
@@ -107,7 +108,11 @@ def test_every_class_or_one_whose_label_needs_quotes():
         ("youden_threshold[group=*]>0", "not computed for these subgroups"),
         ("delong_t<2", r"Add \[group=\*\]"),
         ("auc_difference[model=risk, versus=risk]>0", "no such|has no such"),
-        ("auc_difference[site=South, versus=East]>0", "no subgroup 'East'"),
+        ("auc_difference[site=South, versus=East]>0", "no model or subgroup 'East'"),
+        ("auc[site!=East]>0", "no subgroup 'East'"),
+        ("auc[site!=North, site!=South]>0", "not computed for these subgroups"),
+        ("auc[versus!=risk]>0", "takes = alone"),
+        ("sensitivity[at=youden]>0", "chosen on these rows"),
         ("abs(auc>0", "one statistic"),
         ("abs(auc)-1>0", "one statistic"),
         ("sqrt(auc)>0", "one statistic"),
@@ -150,9 +155,9 @@ def test_met_exits_0(report, tmp_path):
 
 
 def test_an_undefined_value_and_a_near_miss_exit_1(report, tmp_path):
-    done = report("--require", "precision>=0", "--require", "accuracy>=0.66667")
+    done = report("--require", "precision>0", "--require", "accuracy>=0.66667")
     assert done.exit_code == 1
-    assert "precision>=0: undefined" in done.output
+    assert "precision>0: undefined" in done.output
     assert "Python 0.666667" in done.output
     assert (stored(tmp_path)["verdict"], stored(tmp_path)["criteria_verdict"]) == ("pass", "fail")
     assert "Acceptance criteria not met: 2 of 2." in (tmp_path / "report.html").read_text()

@@ -1,11 +1,13 @@
 """Criteria that cannot mislead: the order of a difference, limits out of range, other names."""
 
 import json
+import shlex
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score, roc_curve
 from support import command, labels, multiclass, scored
 
 import parity
@@ -24,14 +26,11 @@ def judged(*criteria, data=CASES, **options):
 
 
 @pytest.fixture(scope="module")
-def with_all():
-    """One audit for the three tables of criteria below."""
-    criteria = [f"auc_difference{places}>0" for places, _ in SIDES]
-    return judged(*criteria, *(text for text, _ in (*ORDERS, *LIMITS)), by="site")[1]
-
-
-def warnings_of(audit, criterion):
-    return [text for text in audit.warnings if text.startswith(f"Criterion {criterion} ")]
+def doubted():
+    """The doubts about the two tables of criteria below, which come in one error."""
+    with pytest.raises(parity.InputError) as stop:
+        judged(*(text for text, _ in (*ORDERS, *LIMITS)), by="site")
+    return {(doubt.code, doubt.subject): doubt for doubt in stop.value.doubts}
 
 
 @pytest.fixture(scope="module")
@@ -47,26 +46,36 @@ def overfitted(tmp_path_factory):
     return path, roc_auc_score(y[train], score[train]) - roc_auc_score(y[~train], score[~train])
 
 
-def test_a_drop_that_the_alphabet_hides_is_shown_and_warned_of(overfitted, tmp_path):
+def test_a_drop_that_the_alphabet_hides_stops_the_run_until_the_order_is_named(
+    overfitted, tmp_path
+):
     path, drop = overfitted
-    criteria = "auc_difference[sample=*]<=0.05", "abs(auc_difference[sample=*])<=0.05"
-    criteria += ("auc_difference[sample=train, versus=test]<=0.05",)
-    options = [word for each in criteria for word in ("--require", each)]
     columns = "--truth", "y", "--score", "p", "--by", "sample", "--no-pdf", "--junit"
-    done = command("report", path, *columns, *options, "--out", tmp_path)
-    assert (done.exit_code, drop > 0.1) == (1, True)
+    run = "report", path, *columns, "--out", tmp_path
+    stopped = command(*run, "--require", "auc_difference[sample=*]<=0.05", "--watch", "fpr<=5")
+    assert (stopped.exit_code, drop > 0.1) == (2, True)
+    assert [each.name for each in tmp_path.iterdir()] == ["junit.xml"]
+    [error] = ElementTree.parse(tmp_path / "junit.xml").iter("error")
+    assert f"Error: {error.text}\n" == stopped.output
+    pasted = [shlex.split(line)[:2] for line in error.text.splitlines() if line[:4] == "  --"]
+    assert pasted[-1] == ["--watch", "fpr<=5%"]
+
+    criteria = [text for _, text in pasted[:2]] + ["abs(auc_difference[sample=*])<=0.05"]
+    done = command(*run, *(word for each in criteria for word in ("--require", each)))
+    assert done.exit_code == 1
     for criterion, status, order, value in zip(
         criteria,
         ("met", "missed", "missed"),
-        ("sample=test minus sample=train",) * 2 + ("sample=train minus sample=test",),
+        (
+            f"sample={a} minus sample={b}"
+            for a, b in [("test", "train"), ("train", "test"), ("test", "train")]
+        ),
         (-drop, drop, drop),
         strict=True,
     ):
         line = f"{criterion}: {status} (p · {order}: Python {value:.4f}, R {value:.4f})"
         assert line in done.output
         assert order in (tmp_path / "junit.xml").read_text()
-    assert done.output.count("nobody stated that order") == 1
-    assert f"Criterion {criteria[0]} takes sample=test minus sample=train" in done.output
     assert command("render", tmp_path / "results.json", "--no-pdf").exit_code == 1
 
     forged = json.loads((tmp_path / "results.json").read_bytes())
@@ -84,7 +93,7 @@ def test_the_other_order_gives_what_an_audit_in_that_order_gives():
     other = parity.compute(CASES, truth="truth", score=["marker", "risk"])
     ids = [id for id in comparisons() if id in set(other.to_frame().statistic)]
     assert {"auc_difference_lower", "delong_z", "delong_p_value", "only_model_right"} <= set(ids)
-    criteria = [f"{id}[model=marker, versus=risk]>-99" for id in ids]
+    criteria = [f"{id}[model=marker, versus=risk]>0.5" for id in ids]
     frame, audit = judged(*criteria, score=["risk", "marker"])
     assert list(frame.python) == [audit.value(id, model="marker", versus="risk") for id in ids]
     assert set(zip(frame.model, frame.versus, strict=True)) == {("marker", "risk")}
@@ -99,8 +108,9 @@ def test_every_comparison_says_how_it_turns():
 
 
 SIDES = [
-    ("", ["risk minus marker", "risk minus noise", "marker minus noise"]),
     ("[model=marker]", ["marker minus noise", "marker minus risk"]),
+    ("[model!=noise, versus=marker]", ["risk minus marker"]),
+    ("[model=noise, versus=risk, site=South]", ["noise minus risk"]),
     ("[versus=marker]", ["risk minus marker", "noise minus marker"]),
     ("[model=noise, versus=*]", ["noise minus risk", "noise minus marker"]),
     ("[model=risk, site=South]", ["site=South minus site=North"]),
@@ -109,10 +119,11 @@ SIDES = [
 ]
 
 
-@pytest.mark.parametrize(("places", "orders"), SIDES)
-def test_naming_one_side_covers_every_comparison_that_it_is_in(with_all, places, orders):
-    frame = with_all.to_frame("criteria")
-    assert sorted(frame.order[frame.criterion == f"auc_difference{places}>0"]) == sorted(orders)
+def test_naming_one_side_covers_every_comparison_that_it_is_in():
+    frame, _ = judged(*(f"auc_difference{places}>0" for places, _ in SIDES), by="site")
+    for places, orders in SIDES:
+        found = frame.order[frame.criterion == f"auc_difference{places}>0"]
+        assert sorted(found) == sorted(orders), places
 
 
 ORDERS = [
@@ -121,6 +132,9 @@ ORDERS = [
     ("0<=auc_difference<=0.9", True),
     ("abs(auc_difference_lower)<=0.1", True),
     ("auc_difference[site=*]<=0.05", True),
+    ("only_model_right>=5", True),
+    ("selection_rate_ratio[site=*]>=0.8", True),
+    ("0.8<=selection_rate_ratio[site=*]<=1.25", False),
     ("-0.1<=auc_difference<=0.1", False),
     ("|auc_difference|[site=*]<=0.05", False),
     ("auc_difference_lower[versus=risk]>=-0.05", False),
@@ -129,10 +143,17 @@ ORDERS = [
 ]
 
 
-@pytest.mark.parametrize(("criterion", "warned"), ORDERS)
-def test_a_limit_that_depends_on_an_unstated_order_is_warned_of(with_all, criterion, warned):
-    found = warnings_of(with_all, criterion)
-    assert ["nobody stated" in text for text in found] == [True] * warned
+@pytest.mark.parametrize(("criterion", "stops"), ORDERS)
+def test_a_limit_that_depends_on_an_unstated_order_is_a_doubt(doubted, criterion, stops):
+    assert (("order", criterion) in doubted) == stops
+
+
+def test_python_gets_the_remedies_as_keywords(doubted):
+    assert [option for option, _ in doubted["order", "delong_z[model=*]<2"].remedies] == [
+        "require='delong_z[model=*, versus=marker]<2'",
+        "require='delong_z[model=*, versus=risk]<2'",
+    ]
+    assert doubted["limit", "0.2<=ks<=75"].remedies[0].option == "require='0.2<=ks<=75%'"
 
 
 LIMITS = [
@@ -154,8 +175,9 @@ LIMITS = [
 
 
 @pytest.mark.parametrize(("criterion", "told"), LIMITS)
-def test_a_limit_outside_what_is_possible_is_warned_of(with_all, criterion, told):
-    assert [told in text for text in warnings_of(with_all, criterion)] == [True] * bool(told)
+def test_a_limit_outside_what_is_possible_is_a_doubt(doubted, criterion, told):
+    doubt = doubted.get(("limit", criterion))
+    assert told in doubt.evidence if told else doubt is None
 
 
 def test_every_name_of_a_claim_is_a_criterion():
@@ -169,7 +191,7 @@ def test_other_names_give_the_numbers_that_they_mean():
     expected = {"TPR": 0.8, "Pos Pred Value": 0.4, "fpr": 12 / 33, "error_rate": 14 / 43}
     expected |= {"1-specificity": 12 / 33, "lr+": 0.8 * 33 / 12, "support": 10, "灵敏度": 0.8}
     only = {"data": labels(8, 2, 12, 21), "score": None, "pred": "pred"}
-    frame, audit = judged(*(f"{name}<99" for name in [*expected, "fpr_upper"]), **only)
+    frame, audit = judged(*(f"{name}>0.1" for name in [*expected, "fpr_upper"]), **only)
     assert list(frame.python) == pytest.approx(
         [*expected.values(), 1 - audit.value("specificity_lower")]
     )
@@ -182,37 +204,42 @@ def test_other_names_give_the_numbers_that_they_mean():
     ]
 
 
-def test_a_criterion_says_so_when_it_has_only_the_pairs_with_the_largest_group(tmp_path):
+def test_a_star_judges_every_pair_of_many_subgroups():
     data = CASES.assign(site=[f"S{max(0, row // 10 - 2)}" for row in range(120)])
+    areas = [roc_auc_score(rows.truth == "yes", rows.risk) for _, rows in data.groupby("site")]
     options = {"data": data, "score": "risk", "by": "site"}
-    some = "delong_p_value[site=*]>0", "auc_difference[site=S3]<0.9"
-    whole = "auc_difference[site=S0]<0.9", "auc_difference[site=*, versus=S0]<0.9", "auc[site=*]>0"
-    _, audit = judged(*some, *whole, **options)
-    assert all("the largest alone, site=S0" in warnings_of(audit, each)[0] for each in some)
-    assert not any(warnings_of(audit, each) for each in whole)
-    audit.write(tmp_path, pdf=False)
-    assert (
-        "Of so many groups, each is compared with the largest alone"
-        in (tmp_path / "report.html").read_text()
-    )
-    size = "abs(auc_difference[site=*])<=0.9"
-    with pytest.raises(parity.InputError, match="Give baseline='site=S0'"):
-        judged(size, **options)
-    assert len(judged(size, **options, baseline="site=S0")[0]) == 9
+    frame, _ = judged("abs(auc_difference[site=*])<=0.9", **options)
+    assert (len(frame), frame.python.max()) == (45, pytest.approx(np.ptp(areas)))
+    criteria = "auc_difference[site=*]<=0.9", "abs(auc_difference[site=*, versus=*])<=0.9"
+    frame, _ = judged(*criteria, **options, baseline="site=S0")
+    assert list(frame.groupby("criterion", sort=False).size()) == [9, 45]
 
 
-def test_a_measure_that_stays_at_the_samples_prevalence_is_warned_of():
-    warned = "precision>=0.6", "f1>=0.6", "accuracy_lower>=0.6", "brier_fold_mean<=0.3"
-    quiet = "ppv>=0.6", "auc>=0.6", "recall>=0.6", "f1[at=sample]>=0.6"
-    _, audit = judged(*warned, *quiet, score="risk", prevalence=0.02, fold="site")
-    assert all("not at the stated one" in warnings_of(audit, each)[0] for each in warned)
-    assert not any(warnings_of(audit, each) for each in quiet)
+def test_criteria_take_the_values_at_the_stated_prevalence():
+    # Sensitivity 0.8 and specificity 0.9: at 2%, 16 of 114 positive calls are right.
+    only = {"data": labels(40, 10, 5, 45), "score": None, "pred": "pred", "prevalence": 0.02}
+    criteria = "precision>0.6", "ppv>0.6", "accuracy>0.6", "precision[at=sample]>0.6", "recall>0.6"
+    frame, _ = judged(*criteria, **only)
+    assert list(frame.python) == pytest.approx([16 / 114, 16 / 114, 0.898, 40 / 45, 0.8])
+    with pytest.raises(parity.InputError, match="follows prevalence="):
+        judged("ppv[at=sample]>0.6", **only)
+    places = "", "[prevalence=0.20]", "[at=sample]"
+    criteria = [f"calibration_intercept{place}<0.2" for place in places]
+    frame, audit = judged(*criteria, score="risk", prevalence=0.2)
+    values = (audit.value("calibration_intercept", at=at) for at in ("prevalence=0.2", None))
+    stated, sampled = values
+    assert list(frame.python) == [stated, stated, sampled]
+    assert stated < sampled - 1
+    with pytest.raises(parity.InputError, match=r"cannot be had here.*\[at=sample\]"):
+        judged("brier_fold_mean<=0.3", score="risk", prevalence=0.2, fold="site")
 
 
-def test_the_stated_prevalence_is_named_as_why_ppvs_are_not_compared():
-    options = {"by": "site", "baseline": f"site={CASES.site[0]}", "prevalence": 0.1}
-    with pytest.raises(parity.InputError, match=r"left out\. At a stated prevalence"):
-        judged("ppv_difference[site=*]<=0.1", **options)
+def test_a_chosen_threshold_is_judged_by_its_cross_validated_value():
+    criteria = [f"youden_index{place}>0.1" for place in ("", "[at=youden]", "[at=apparent]")]
+    frame, _ = judged(*criteria, score="noise", threshold="youden")
+    false, true, _ = roc_curve(CASES.truth == "yes", CASES.noise)
+    plain, at_youden, apparent = frame.python
+    assert plain == at_youden < apparent == pytest.approx(max(true - false))
 
 
 def test_the_size_of_a_ratio_is_refused():

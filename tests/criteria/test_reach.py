@@ -9,9 +9,12 @@ from support import multiclass, scored
 
 import parity
 from parity.catalogue import STATISTICS
-from parity.catalogue.plan import expected_checks
-from parity.criteria.scope import Available, covered
+from parity.catalogue.plan import Offer
+from parity.criteria.points import BY_BAYES_RULE
+from parity.criteria.scope import covered
 from parity.criteria.syntax import parse
+from parity.model.shape import Shape
+from parity.model.values import THRESHOLD_RULES
 
 ROWS = np.arange(120)
 CASES = pd.DataFrame(scored(120)).assign(
@@ -25,7 +28,7 @@ CASES = pd.DataFrame(scored(120)).assign(
 GROUPS = {"score": "risk", "by": "site", "baseline": "site=North"}
 AUDITS = {
     "diagnostic": {"score": ["risk", "marker"], "comparator": "call", "equivocal": "unsure"}
-    | {"at_specificity": 0.9, "bootstrap": 5},
+    | {"at_specificity": 0.9, "bootstrap": 200},
     "risk": GROUPS | {"grade": "band", "prevalence": 0.2, "fold": "split"},
     "clustered": GROUPS | {"cluster": "patient", "weight": 1 + ROWS % 4 / 3},
 }
@@ -46,18 +49,21 @@ def audit_of(name):
 def test_each_number_can_be_named_alone(name):
     audit = audit_of(name)
     results = audit._results
-    expected = expected_checks(audit._sample, results.settings)
+    offer = Offer(Shape.of(audit._sample), results.settings)
     # One of each kind of place: the rest differ only by their labels.
     kinds = {(c.family, c.statistic, c.at, bool(c.group)): c for c in results.checks if not c.curve}
     for check in kinds.values():
-        if STATISTICS[check.family, check.statistic].drawn:
+        assert audit.value(**check.key.fields) == check.python
+        if STATISTICS[check.family, check.statistic].drawn or check.at in THRESHOLD_RULES:
             continue
-        places = zip(("model", "class", "group", "versus", "at"), check.key[1:], strict=True)
+        stated = results.settings.prevalence
+        cells = *check.key.cells[1:-1], check.at or (stated and "sample")
+        places = zip(("model", "class", "group", "versus", "at"), cells, strict=True)
         text = f"{check.statistic}[{', '.join(f'{a}={b}' for a, b in places if b)}]>0"
-        named = [each for each in expected if each.key.statistic == check.statistic]
-        found = covered(parse(text), Available(named, (), results.layout, results.classes))
+        if STATISTICS[check.family, check.statistic].measure in BY_BAYES_RULE:
+            text = text.replace(", at=sample", "")
+        found = covered(parse(text), offer)
         assert [(each.check.key, each.turned) for each in found] == [(check.key, False)]
-        assert audit.value(**check.key._asdict()) == check.python
 
 
 def test_a_bare_criterion_means_the_headline():
@@ -76,13 +82,11 @@ def test_non_inferiority_to_a_comparator_needs_no_order():
     audit = compute(criterion, score="risk", comparator="nurse")
     [row] = audit.to_frame("criteria").itertuples()
     assert (row.order, row.python) == ("risk minus nurse", audit.value(row.statistic))
-    assert not any(criterion in text for text in audit.warnings)
 
 
 def test_a_baseline_states_the_order_and_a_turned_ratio_inverts():
     criteria = ["ppv_difference[site=*]>=-0.1", "selection_rate_ratio_lower[site=North]>=0.8"]
     audit, other = compute(*criteria, **GROUPS), compute(**GROUPS | {"baseline": "site=East"})
-    assert not any("Criterion" in text for text in audit.warnings)
     values = audit.to_frame("criteria").set_index("order").python
     assert list(values.index[:2]) == ["site=East minus site=North", "site=South minus site=North"]
     assert values["site=North over site=East"] == pytest.approx(
@@ -105,26 +109,11 @@ def test_folds_and_grades_are_no_subgroups(criterion, groups):
     assert set(audit.to_frame("criteria").group) == groups
 
 
-def test_calibration_at_a_stated_prevalence_must_say_which_is_meant():
-    criteria = [
-        f"abs(calibration_intercept{at})<0.2" for at in ("", "[at=sample]", "[prevalence=0.20]")
-    ]
-    audit = compute(*criteria, "ppv>0.1", score="risk", prevalence=0.2)
-    [warning] = (text for text in audit.warnings if "Criterion" in text)
-    assert criteria[0] in warning
-    assert "[at=prevalence=0.2]" in warning
-    values = [
-        abs(audit.value("calibration_intercept", at=at)) for at in (None, None, "prevalence=0.2")
-    ]
-    assert list(audit.to_frame("criteria").python[:3]) == values
-
-
 @pytest.mark.parametrize(
     ("criterion", "told"),
     [
         ("psi[site=North]<0.1", "cannot be turned round"),
-        ("ppv_difference[site=*, versus=East]>0", "no such comparison"),
-        ("ppv_difference[group=*]>0", r"'band' have no ppv_difference.*\[site=\*\]"),
+        ("ppv_difference[group=*]>0", "band=A minus band=B, or the reverse"),
         ("kappa_linear>0", "ordered="),
         ("auc_fold_sd<0.1", "fold="),
     ],
