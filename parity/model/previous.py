@@ -16,6 +16,20 @@ class OtherSetting(Struct, frozen=True):
     now: str | None
 
 
+class Distribution(Struct, frozen=True, kw_only=True):
+    """How the earlier audit's rows were spread over the scores, or over the grades."""
+
+    size: int
+    amounts: tuple[float, ...]
+    """The rows, or their weight, in each bin. Of grades: in each of this audit's grades, and then
+    in those that it lacks. Of scores: up to the first edge, at it, up to the next, at that, and so
+    on, and last beyond all edges."""
+    edges: tuple[float, ...] = ()
+    """Scores, signed so that higher means positive."""
+    apart: tuple[bool, ...] = ()
+    """Whether each edge is a bin of its own. If not, it belongs to the bin below."""
+
+
 class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Of one of this audit's checks, which holds the value now."""
 
