@@ -26,7 +26,6 @@ from parity.model.doubt import Assumption
 from parity.model.errors import InputError
 from parity.model.layout import ModelLayout
 from parity.model.place import Key
-from parity.model.previous import Previous
 from parity.model.progress import Progress
 from parity.model.readings import Readings, Remark
 from parity.model.results import GroupingFacts, ModelFacts, Provenance, Results
@@ -37,7 +36,9 @@ from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.source import Source
 from parity.reference.session import Session
+from parity.rereading import Rereading, reread
 
+NOT_REREAD = Rereading()
 NOT_ASKED = Remark("R", "R was not run: parity.compute uses the Python engine alone.")
 
 
@@ -48,7 +49,7 @@ class Plan:
         self,
         sample: Sample,
         settings: Settings,
-        previous: Results | Previous | None = None,
+        previous: Results | None = None,
         claims: Sequence[Reading] = (),
         wanted: Iterable[Key] = (),
     ) -> None:
@@ -83,12 +84,14 @@ def perform(
         assumed = settle([*doubts, *plan.gate.doubts], settings)
     python, r = both_sides(plan, session, progress, meanwhile)
     is_path = isinstance(data, str | os.PathLike) and Path(data).expanduser().is_file()
+    data_path = Path(data).expanduser().absolute() if is_path else None
+    original = reread(data_path, sample, settings, session)
     return Run(
         sample=sample,
-        results=conclude(plan, python, r, command, assumed),
+        results=conclude(plan, python, r, command, assumed, original),
         curves={key: each for key, each in python.values.items() if isinstance(each, np.ndarray)},
         session_info=r.session_info,
-        data_path=Path(data).expanduser().absolute() if is_path else None,
+        data_path=data_path,
         cwd=Path.cwd(),
         earlier=earlier,
     )
@@ -110,15 +113,22 @@ def both_sides(
 
 
 def conclude(
-    plan: Plan, python: Readings, r: Readings, command: str, assumed: tuple[Assumption, ...] = ()
+    plan: Plan,
+    python: Readings,
+    r: Readings,
+    command: str,
+    assumed: tuple[Assumption, ...] = (),
+    original: Rereading = NOT_REREAD,
 ) -> Results:
     sample, settings, shape = plan.sample, plan.settings, plan.offer.shape
     provenance = Provenance(python.versions, r.versions, command, r.packages)
     policy = tolerances(sample.size, settings, provenance)
     checks = with_digits(compare(plan.offer.expected(plan.tasks), python, r, policy), sample)
-    counted, judged = tally(checks), plan.gate.judge(checks, policy)
+    judged = plan.gate.judge(checks, policy)
     claims = judge_claims(plan.claims, sample, settings, checks)
     notes = *sample.source.warnings, *cautions(sample, settings, checks), *python.cautions
+    checks += tuple(original.checks)
+    counted = tally(checks)
     return Results(
         verdict=verdict(counted),
         id=_id(sample.source, settings, shape.classes, checks, claims, judged.previous),
@@ -144,6 +154,7 @@ def conclude(
         criteria_verdict=criteria_verdict(judged.criteria),
         watched=judged.watched,
         previous=judged.previous,
+        file_not_read=original.why_not,
         left_out=plan.offer.left_out,
         checks=checks,
     )

@@ -4,8 +4,10 @@ Stored results name their rows by family and id, so a row is never removed or re
 """
 
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
-from parity.catalogue import comparisons, design, probabilities, resampling, roc, table
+from parity.catalogue import table
 from parity.catalogue.features import of_settings
 from parity.catalogue.row import Family, Need, Statistic
 from parity.model.check import Check
@@ -13,10 +15,15 @@ from parity.model.results import Results
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 
+FIRST = ("table", "roc", "probabilities", "comparisons", "resampling", "design")
+# These read the finished catalogue. Every other module may add families to it.
+ABOUT_THE_ROWS = {"plan", "places", "sides", "names", "causes"}
+_OTHERS = sorted({each.name for each in iter_modules(__path__)} - {*FIRST, *ABOUT_THE_ROWS})
+
 FAMILIES: dict[str, Family] = {
     family.id: family
-    for module in (table, roc, probabilities, comparisons, resampling, design)
-    for family in module.FAMILIES
+    for name in (*FIRST, *_OTHERS)
+    for family in getattr(import_module(f"{__name__}.{name}"), "FAMILIES", ())
 }
 STATISTICS: dict[tuple[str, str], Statistic] = {
     (family.id, row.id): row for family in FAMILIES.values() for row in family.statistics

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from parity.catalogue.row import POSITIVE, Cases, Family, Need, Statistic
-from parity.model.message import message
+from parity.catalogue.oracles import BY_HAND
+from parity.catalogue.row import GENERAL, POSITIVE, Cases, Family, Need, Statistic, Valid
 
 SURVEY = "survey::svyciprop"
 LINEARISED = (
@@ -13,11 +13,11 @@ LINEARISED = (
 PROPORTION: Cases = {
     Need.EXACT: {"r_function": "stats::binom.test"},
     Need.DESIGN: {
-        "modifier": "proportion",
+        "modifier": "widened proportion",
         "r_function": SURVEY,
         "method": "design-based Wilson",
         "definition": "Wilson's interval on the effective size p(1 − p) / variance, with Student's "
-        "t on one less than the clusters in the denominator.",
+        "t on one less than the clusters in the denominator. It is widened in a small sample.",
     },
     Need.DESIGN | Need.EXACT: {
         "method": "Korn–Graubard",
@@ -25,10 +25,6 @@ PROPORTION: Cases = {
     },
 }
 SUMS_OF_WEIGHTS: Cases = {Need.WEIGHTS: {"kind": "real"}}
-INDEPENDENT_ONLY = (
-    Need.DESIGN,
-    message("The method takes the rows as independent and of equal weight."),
-)
 
 
 def linearised(method: str, definition: str = LINEARISED, **changes: Any) -> Cases:
@@ -38,12 +34,15 @@ def linearised(method: str, definition: str = LINEARISED, **changes: Any) -> Cas
 # fmt: off
 DESIGN = Family("design", "Study design", (
     Statistic("clusters", "Clusters", "Distinct values of the cluster column.", "base::unique",
-        "exact", needs=Need.CLUSTERS, range=POSITIVE, grouped=True, derived=True),
+        "exact", needs=Need.CLUSTERS, range=POSITIVE, grouped=True, derived=True,
+        oracle=BY_HAND, valid=GENERAL | Valid.READERS),
     Statistic("total_weight", "Total weight", "Sum of the sampling weights.", "base::sum",
-        needs=Need.WEIGHTS, range=POSITIVE, grouped=True, derived=True),
+        needs=Need.WEIGHTS, range=POSITIVE, grouped=True, derived=True, oracle=BY_HAND,
+        valid=GENERAL),
     Statistic("effective_size", "Effective size",
         "Kish's (Σw)² / Σw²: as many unweighted rows would be as precise.", "base::sum",
-        "variance", needs=Need.DESIGN, range=POSITIVE, derived=True, cases={Need.CLUSTERS: {
+        "variance", needs=Need.DESIGN | Need.DECISION, range=POSITIVE, derived=True,
+        oracle=BY_HAND, valid=GENERAL, cases={Need.CLUSTERS: {
             "measure": "clustered_size",
             "definition": "As many independent rows would give the accuracy as precisely."}}),
 ))

@@ -1,7 +1,7 @@
 """When each of the catalogue's needs is met."""
 
 from parity.catalogue.row import Need, Valid
-from parity.model.layout import ModelLayout
+from parity.model.layout import ModelLayout, trade_off
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 
@@ -14,6 +14,7 @@ def of_settings(settings: Settings) -> Need:
             Need.CLUSTERS: settings.cluster is not None,
             Need.WEIGHTS: settings.sampling_weights,
             Need.EXACT: settings.interval == "exact",
+            Need.STATED_PREVALENCE: settings.prevalence is not None,
         }
     )
 
@@ -29,6 +30,7 @@ def in_force(settings: Settings) -> Valid:
 
 
 def features(shape: Shape, settings: Settings, model: ModelLayout) -> Need:
+    models = shape.layout.models
     holds = {
         Need.BINARY: shape.binary,
         Need.MULTICLASS: not shape.binary,
@@ -63,8 +65,25 @@ def features(shape: Shape, settings: Settings, model: ModelLayout) -> Need:
         Need.COMPETING: bool(shape.layout.follow_up and shape.layout.follow_up.competing),
         Need.WIDTH: settings.width is not None,
         Need.MARGIN: settings.margin is not None,
+        Need.ALL_ROWS: True,
+        Need.TRADE_OFF: _trade_off(shape, model) is not None,
+        Need.ONE_TRADE_OFF: len({_trade_off(shape, each) for each in models} - {None}) == 1
+        and isinstance(_trade_off(shape, model), float),
+        Need.DECISION_CURVE: model.probabilities
+        or (not model.score_columns and any(each.probabilities for each in models)),
+        Need.EARLIER_SCORES: model.earlier_scores is not None,
+        Need.EARLIER_GRADES: model.earlier_grades is not None,
+        Need.OVER_3_CLASSES: len(shape.classes) > 3,
+        Need.OVER_5_CLASSES: len(shape.classes) > 5,
     }
     return _met(holds) | of_settings(settings)
+
+
+def _trade_off(shape: Shape, model: ModelLayout) -> float | str | None:
+    """The threshold that says what a false positive costs, for the model's net benefit."""
+    if model.probabilities:
+        return model.threshold
+    return None if model.score_columns else trade_off(shape.layout.models)
 
 
 def _met(holds: dict[Need, bool]) -> Need:

@@ -22,8 +22,13 @@ class Spot(NamedTuple):
     on_request: bool = False
 
 
-def spots(row: Statistic, models: list[int], shape: Shape, settings: Settings) -> Iterator[Spot]:
-    """On all rows, but for comparisons of groups and what belongs to a grade."""
+def spots(
+    row: Statistic, models: list[int], shape: Shape, settings: Settings, everything: bool
+) -> Iterator[Spot]:
+    """On all rows, but for comparisons of groups and what belongs to a grade.
+
+    Without `everything`, the many that are only on request may be passed over.
+    """
     for model in models:
         for spot in _of_one_model(row, model, shape, settings):
             match row.between:
@@ -33,13 +38,13 @@ def spots(row: Statistic, models: list[int], shape: Shape, settings: Settings) -
                     for other in models[models.index(model) + 1 :]:
                         yield spot._replace(work=spot.work._replace(versus_model=other, tests=0))
                 case "groups":
-                    yield from _group_pairs(spot, shape, Need.BASELINE in row.needs)
+                    yield from _group_pairs(spot, shape, Need.BASELINE in row.needs, everything)
 
 
-def groups_for(row: Statistic, spot: Spot, shape: Shape) -> Iterator[Spot]:
+def groups_for(row: Statistic, spot: Spot, shape: Shape, everything: bool) -> Iterator[Spot]:
     """The same in each subgroup, fold, site and reader that the row is computed in."""
     layout, work = shape.layout, spot.work
-    if row.between == "groups":
+    if row.between == "groups" or (row.between and not everything):
         return
     sparing = spot.on_request or (row.scope != "model" and not shape.detailed)
 
@@ -64,6 +69,11 @@ def groups_for(row: Statistic, spot: Spot, shape: Shape) -> Iterator[Spot]:
         (row.by_reader, layout.readers),
     ):
         yield from (inside(group, sparing) for group in groups_of(by) if wanted)
+    if row.by_reader and row.grouped:
+        for group, reader in product(shape.subgroups, groups_of(layout.readers)):
+            yield Spot(
+                work._replace(group=group, within=reader), At("reader", reader.label), sparing
+            )
 
 
 def _of_one_model(row: Statistic, model: int, shape: Shape, settings: Settings) -> Iterator[Spot]:
@@ -100,14 +110,15 @@ def _cells(work: Work, shape: Shape) -> Iterator[Spot]:
         yield Spot(work._replace(event=truth, point=predicted), At("predicted", label))
 
 
-def _group_pairs(spot: Spot, shape: Shape, baseline_only: bool) -> Iterator[Spot]:
+def _group_pairs(spot: Spot, shape: Shape, baseline_only: bool, everything: bool) -> Iterator[Spot]:
     """The pairs that the report shows share one Holm adjustment, and all others a second."""
     work, groupings = spot.work, shape.layout.groupings
     for column, grouping in enumerate(groupings):
         tests, groups = 2 * (1 + work.model * len(groupings) + column), grouping.groups
         shown = compared_groups(grouping)
         either_way = {*shown, *(pair[::-1] for pair in shown)}
-        others = [p for p in combinations(tested_groups(grouping), 2) if p not in either_way]
+        possible = combinations(tested_groups(grouping), 2) if everything else ()
+        others = [pair for pair in possible if pair not in either_way]
         for further, pairs in enumerate((shown, others)):
             on_request = bool(further) or (baseline_only and grouping.baseline is None)
             for first, second in pairs:

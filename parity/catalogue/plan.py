@@ -54,7 +54,7 @@ class Offer:
 
     def __init__(self, shape: Shape, settings: Settings) -> None:
         self.shape, self.settings = shape, settings
-        self._offered: dict[tuple[str, str], list[Offered]] = {}
+        self._offered: dict[tuple[str, str, bool], list[Offered]] = {}
 
     def checks(self, statistic: str) -> list[Expected]:
         """All that can be had under this id, in the catalogue's order."""
@@ -63,18 +63,27 @@ class Offer:
     def plan(self, wanted: Iterable[Key] = ()) -> list[Task]:
         """A wanted check brings the rest of its answer: an estimate, its bounds and its test."""
         wanted = set(wanted)
-        asked = {
-            (_row(each.task).stem, each.task.key.place)
+        named = [
+            each
             for statistic in {key.statistic for key in wanted}
             for each in self._of_id(statistic)
-            if each.task.key in wanted
-        }
+            if each.on_request and each.task.key in wanted
+        ]
+        asked = {(_row(task).stem, task.key.place) for task, _ in named}
+        # An adjusted p-value means something only with all the tests that share the adjustment.
+        adjusted = {_tests(task) for task, _ in named if task.part == "adjusted"}
+        for statistic in {statistic for statistic, _ in adjusted}:
+            fellows = (task for task, _ in self._of_id(statistic) if _tests(task) in adjusted)
+            asked |= {(_row(task).stem, task.key.place) for task in fellows}
         stems = {stem for stem, _ in asked}
         tasks: dict[Key, Task] = {}  # one column can give both the subgroups and the folds
         for (family, _), row in STATISTICS.items():
             if row.stem in stems or self._shown(row):
-                for task, on_request in self._of_row(family, row):
-                    if not on_request or (row.stem, task.key.place) in asked:
+                for task, on_request in self._of_row(family, row, everything=row.stem in stems):
+                    if not on_request or (
+                        (row.stem, task.key.place) in asked
+                        and (task.part != "adjusted" or _tests(task) in adjusted)
+                    ):
                         tasks.setdefault(task.key, task)
         return sorted(tasks.values(), key=lambda task: _in_a_group(task, _row(task)))
 
@@ -94,7 +103,7 @@ class Offer:
         reasons = {
             (family, id): reason
             for (family, id), row in STATISTICS.items()
-            if (reason := self._unsound(row)) and self._shown(row) and any(self._spots(row))
+            if self._shown(row) and (reason := self._unsound(row)) and any(self._spots(row, False))
         }
         found: dict[str, LeftOut] = {}
         for (family, id), reason in reasons.items():
@@ -107,7 +116,8 @@ class Offer:
     @cached_property
     def _outcomes(self) -> list[_Outcome]:
         def outcome(kind: Valid, shape: Shape) -> _Outcome:
-            met = [features(shape, self.settings, model) for model in shape.layout.models]
+            own = Need.NOTHING if kind == Valid.EACH_LABEL else Need.ONE_OUTCOME
+            met = [features(shape, self.settings, model) | own for model in shape.layout.models]
             return _Outcome(kind, shape, met)
 
         shape, layout = self.shape, self.shape.layout
@@ -129,26 +139,28 @@ class Offer:
         met = self._outcomes[0].needs_met[0]
         return row.unsound[1] if row.unsound and row.unsound[0] in met else None
 
-    def _spots(self, row: Statistic) -> Iterator[tuple[_Outcome, Spot]]:
-        needs = row.needs & ~Need.BASELINE  # without one, its pairs can still be asked for
+    def _spots(self, row: Statistic, everything: bool) -> Iterator[tuple[_Outcome, Spot]]:
+        # Without a baseline, pairs can still be asked for. Of two models, one may lack the rows.
+        needs = row.needs & ~(Need.BASELINE | Need.LACKING)
         for outcome in self._outcomes:
             if outcome.kind in row.valid:
                 models = [number for number, has in enumerate(outcome.needs_met) if needs in has]
-                for spot in spots(row, models, outcome.shape, self.settings):
+                for spot in spots(row, models, outcome.shape, self.settings, everything):
                     yield outcome, spot
 
     def _of_id(self, statistic: str) -> Iterator[Offered]:
         for (family, id), row in STATISTICS.items():
             if id == statistic:
-                yield from self._of_row(family, row)
+                yield from self._of_row(family, row, everything=True)
 
-    def _of_row(self, family: str, row: Statistic) -> list[Offered]:
-        if (family, row.id) not in self._offered:
-            found = () if self._unsound(row) else self._spots(row)
-            self._offered[family, row.id] = [
-                offered for outcome, spot in found for offered in _tasks(family, row, outcome, spot)
+    def _of_row(self, family: str, row: Statistic, *, everything: bool) -> list[Offered]:
+        if (name := (family, row.id, everything)) not in self._offered:
+            self._offered[name] = [
+                offered
+                for outcome, spot in (() if self._unsound(row) else self._spots(row, everything))
+                for offered in _tasks(family, row, outcome, spot, everything)
             ]
-        return self._offered[family, row.id]
+        return self._offered[name]
 
 
 def plan(shape: Shape, settings: Settings, wanted: Iterable[Key] = ()) -> list[Task]:
@@ -171,6 +183,10 @@ def _row(task: Task) -> Statistic:
     return STATISTICS[task.family, task.key.statistic]
 
 
+def _tests(task: Task) -> tuple[str, object]:
+    return task.key.statistic, task.work.family_of_tests
+
+
 def _is_shown(row: Statistic, has: Need) -> bool:
     return any(need in has for need in row.shown)
 
@@ -180,15 +196,21 @@ def _in_a_group(task: Task, row: Statistic) -> bool:
     return task.work.group is not None and row.between != "groups" and row.scope != "grade"
 
 
-def _tasks(family: str, row: Statistic, outcome: _Outcome, whole: Spot) -> Iterator[Offered]:
+def _tasks(
+    family: str, row: Statistic, outcome: _Outcome, whole: Spot, everything: bool
+) -> Iterator[Offered]:
     shape, met = outcome.shape, outcome.needs_met[whole.work.model]
     if (other := whole.work.versus_model) is not None:
-        met |= outcome.needs_met[other] & Need.LACKING
+        met |= outcome.needs_met[other] & (Need.LACKING | Need.EQUIVOCAL | Need.CHOSEN_THRESHOLD)
+    if Need.LACKING in row.needs and Need.LACKING not in met:
+        return
     subgroups = set(shape.subgroups) if row.grouped else ()
-    for spot in (whole, *groups_for(row, whole, shape)):
-        has = met if spot is whole else met | Need.SUBGROUP
-        varied = spot is whole or (spot.work.group in subgroups and not spot.work.within)
-        given = row_given(family, row.id, has)
+    in_group = (met | Need.SUBGROUP) & ~Need.ALL_ROWS
+    grouped = everything or _is_shown(row, in_group)
+    for spot in (whole, *(groups_for(row, whole, shape, everything) if grouped else ())):
+        has = met if spot is whole else in_group
+        varied = not spot.at and (spot is whole or spot.work.group in subgroups)
+        given, shown = row_given(family, row.id, has), _is_shown(row, has)
         for each in (spot, *(_variants(row, spot, shape, has) if varied else ())):
             work = each.work._replace(
                 measure=given.measure, modifier=given.modifier, target=outcome.target
@@ -200,21 +222,23 @@ def _tasks(family: str, row: Statistic, outcome: _Outcome, whole: Spot) -> Itera
             printout &= outcome.target is None
             key = key_of(row, each, shape, outcome.label)
             task = Task(key, family, work, given.part, given.r_function, printout)
-            yield Offered(task, each.on_request or not _is_shown(row, has))
+            yield Offered(task, each.on_request or not shown)
 
 
 def _variants(row: Statistic, spot: Spot, shape: Shape, has: Need) -> Iterator[Spot]:
-    work, found = spot.work, list[tuple[Variant, At]]()
+    work, stated = spot.work, shape.layout.at_prevalence
+    headline = row.modifier == "value" and work.group is None
+
+    def variant(name: Variant, at: At, shown: bool = True) -> Spot:
+        return Spot(work._replace(variant=name), at, spot.on_request or not shown)
+
     if row.each_way and Need.EQUIVOCAL in has and work.group is None:
-        found += [(way, At("equivocal", way)) for way in EACH_WAY]
-    if row.apparent and Need.CHOSEN_THRESHOLD in has and work.group is None:
-        found.append(("apparent", APPARENT))
-    if (
-        row.at_prevalence
-        and shape.binary
-        and (work.group is None or not row.bound)
-        and (stated := shape.layout.at_prevalence)
-    ):
-        found.append(("prevalence", stated))
-    for variant, at in found:
-        yield Spot(work._replace(variant=variant), at, spot.on_request)
+        yield from (variant(way, At("equivocal", way)) for way in EACH_WAY)
+    if Need.DECISION in row.needs and Need.CHOSEN_THRESHOLD in has and row.measure != "threshold":
+        yield variant("apparent", APPARENT, shown=headline)
+    # A bare matrix has no rows to reweight, and equivocal results need the variant for themselves.
+    has_rows = shape.layout.truth_column is not None
+    unclear = row.measure == "selection_rate" and Need.EQUIVOCAL in has
+    if row.at_prevalence and stated and has_rows and not unclear:
+        shown = shape.binary and not row.between and (work.group is None or not row.bound)
+        yield variant("prevalence", stated, shown or headline)

@@ -5,7 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from parity.catalogue import probabilities, roc, table
-from parity.catalogue.row import POSITIVE, Cases, Family, Need, Statistic, bounds
+from parity.catalogue.oracles import BY_HAND
+from parity.catalogue.row import (
+    GENERAL,
+    ONE_OUTCOME,
+    POSITIVE,
+    Cases,
+    Family,
+    Need,
+    Statistic,
+    bounds,
+)
 
 PERCENTILE = "Percentile interval of the bootstrap replicates; both sides draw the same resamples."
 MEASURES = [
@@ -15,7 +25,7 @@ MEASURES = [
         *(roc.ROC, roc.MULTICLASS, probabilities.PROBABILITIES),
     )
     for row in family.statistics
-    if row.modifier == "value" and row.kind in ("real", "fit") and not row.drawn
+    if row.is_measure
 ]
 # Drawing within each class fixes the prevalence, so only these may be drawn that way.
 PREVALENCE_FREE = {
@@ -64,7 +74,9 @@ def _resampled(row: Statistic, in_proc: bool = True, **changes: Any) -> tuple[St
     if row.id == "partial_auc_corrected":
         changes["label"] = "Corrected partial AUC, bootstrap"
     changes |= _drawing(row, in_proc) | {"needs": needs, "each_way": False}
-    return bounds(row, method="bootstrap", definition=PERCENTILE, **changes)
+    changes |= {"derived": False, "by_site": False, "generic": True}
+    changes["at_prevalence"] = row.at_prevalence and row in probabilities.PROBABILITIES.statistics
+    return bounds(row, method="bootstrap", definition=PERCENTILE, valid=GENERAL, **changes)
 
 
 def _of_folds(row: Statistic) -> Iterator[Statistic]:
@@ -74,7 +86,9 @@ def _of_folds(row: Statistic) -> Iterator[Statistic]:
         modifier="folds",
         estimate=row.id,
         **dict[str, Any](derived=True, counts=None, printout=None, cases={}, grouped=False),
-        **dict[str, Any](folded=False, each_way=False, at_prevalence=False),
+        **dict[str, Any](folded=False, each_way=False, at_prevalence=False, by_site=False),
+        oracle=BY_HAND,
+        generic=True,
     )
     yield replace(
         summary,
@@ -100,9 +114,9 @@ BAND = roc.scored(
     "pROC::coords",
     needs=roc.ONE_CURVE | Need.BOOTSTRAP,
     drawn=True,
+    valid=ONE_OUTCOME,
 )
 RATES_AT = roc.AT_SPECIFICITY.statistics[0], roc.AT_SENSITIVITY.statistics[0]
-CUTS = [row for row in roc.POINTS.statistics if row.kind == "real"]
 
 FAMILIES = (
     Family(
@@ -118,7 +132,11 @@ FAMILIES = (
     Family(
         "bootstrap_cuts",
         "Bootstrap intervals at a given threshold",
-        tuple(end for row in CUTS for end in _resampled(row, in_proc=False, scope="given_cut")),
+        tuple(
+            end
+            for row in roc.RATES_AT_CUTS
+            for end in _resampled(row, in_proc=False, scope="given_cut")
+        ),
     ),
     Family(
         "folds",

@@ -67,6 +67,15 @@ class Need(Flag):
     COMPETING = auto()
     WIDTH = auto()
     MARGIN = auto()
+    ONE_OUTCOME = auto()
+    ALL_ROWS = auto()
+    TRADE_OFF = auto()
+    ONE_TRADE_OFF = auto()
+    DECISION_CURVE = auto()
+    EARLIER_SCORES = auto()
+    EARLIER_GRADES = auto()
+    OVER_3_CLASSES = auto()
+    OVER_5_CLASSES = auto()
 
 
 class Valid(Flag):
@@ -83,9 +92,12 @@ class Valid(Flag):
     READERS = auto()
 
 
-DESIGNS = Valid.CLUSTERS | Valid.WEIGHTS
+DESIGNS: Valid = Valid.CLUSTERS | Valid.WEIGHTS
 TWO_OR_MORE_CLASSES = Valid.CLASSES | Valid.EACH_LABEL
+ONE_OUTCOME = Valid.CLASSES | DESIGNS
 GENERAL = TWO_OR_MORE_CLASSES | DESIGNS
+ANYWHERE: Valid = ~Valid(0)
+"""For a method that holds wherever the estimate that it is applied to does."""
 ALWAYS, ON_REQUEST = (Need.NOTHING,), ()
 
 
@@ -101,7 +113,9 @@ class Statistic:
     kind: Kind = "real"
     scope: Scope = "model"
     needs: Need = Need.NOTHING
-    valid: Valid = Valid.CLASSES | DESIGNS
+    valid: Valid = Valid.CLASSES
+    oracle: str = ""
+    """What holds it to the truth, if `r_function` does not compute this very statistic."""
     why_not: Message | None = field(default=None, compare=False)
     """Why it is left out under the other designs, if more is known than that it has no method."""
     between: Literal["models", "groups"] | None = None
@@ -142,8 +156,15 @@ class Statistic:
     """Whether each fold gets it too."""
     by_site: bool = False
     by_reader: bool = False
-    apparent: bool = False
-    """Whether it also comes without cross-validation, where the threshold is chosen on the rows."""
+    contrast: Literal["difference", "ratio", "symmetric"] | None = None
+    """Of a comparison: how it changes when its sides are exchanged. None if it cannot be had."""
+    belongs_to: str | None = None
+    """The id of the estimate that it comes with, if that is not `estimate`."""
+    textbook: bool = False
+    """Whether it is a bound as published, beside the one that we stand behind."""
+    generic: bool = False
+    """Whether it was made by a rule from its measure's row. Its label then has parts, which ', '
+    divides and which are translated one by one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "measure", self.measure or self.id)
@@ -155,9 +176,14 @@ class Statistic:
         return replace(self, **{name: value for each in changes for name, value in each.items()})
 
     @property
+    def is_measure(self) -> bool:
+        """Whether it is one number that describes a model, and is no count or test."""
+        return self.modifier == "value" and self.kind in ("real", "fit") and not self.drawn
+
+    @property
     def stem(self) -> str:
         """The id of the estimate that it is, bounds or tests."""
-        return self.estimate or self.id
+        return self.belongs_to or self.estimate or self.id
 
     @property
     def bound(self) -> Literal["lower", "upper"] | None:
@@ -176,15 +202,20 @@ class Family:
 
 
 def bounds(
-    of: Statistic, modifier: Modifier, method: str, definition: str, **changes: Any
+    of: Statistic,
+    modifier: Modifier,
+    method: str,
+    definition: str,
+    valid: Valid = Valid.CLASSES,
+    **changes: Any,
 ) -> tuple[Statistic, Statistic]:
-    """The two ends of an interval around the statistic `of`."""
+    """The two ends of an interval around `of`, where both it and the method are valid."""
     stem = of.id
     if method == "bootstrap":
         stem, changes = f"{stem}_boot", {"label": f"{of.label}, bootstrap"} | changes
     row = replace(of, modifier=modifier, method=method, definition=definition, estimate=of.id)
     own: dict[str, Any] = {"printout": None, "counts": None, "cases": {}, "folded": False}
-    row = replace(row, **own | changes)
+    row = replace(row, **own | changes, valid=of.valid & valid)
     return (
         replace(row, id=f"{stem}_lower", part="lower"),
         replace(row, id=f"{stem}_upper", part="upper"),

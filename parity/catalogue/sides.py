@@ -8,37 +8,29 @@ from parity.model.check import Check
 from parity.model.criteria import Conversion
 from parity.model.message import Message, message
 
-Contrast = Literal["difference", "ratio", "symmetric"]
-# With the sides exchanged, a difference turns its sign and a ratio inverts. What is not here, such
-# as a PSI with its bins from one side, cannot be had in the other order.
-CONTRASTS: dict[str, Contrast] = {
-    **dict.fromkeys(("auc_difference", "sensitivity_difference"), "difference"),
-    **dict.fromkeys(("specificity_difference", "ppv_difference"), "difference"),
-    **dict.fromkeys(("delong_z", "delong_t", "bootstrap_z"), "difference"),
-    "selection_rate_ratio": "ratio",
-    **dict.fromkeys(("delong_df", "venkatraman_e"), "symmetric"),
-    **dict.fromkeys(("only_model_right", "only_versus_right"), "symmetric"),
-}
 OPPOSITES = {
     "lower": "upper",
     "upper": "lower",
+    "first": "second",
+    "second": "first",
     "only_first": "only_second",
     "only_second": "only_first",
 }
 
 
-def contrast(row: Statistic) -> Contrast | None:
-    """Every test between two sides is two-sided."""
-    return "symmetric" if row.kind == "p_value" else CONTRASTS.get(row.estimate or row.id)
+def contrast(row: Statistic) -> Literal["difference", "ratio", "symmetric"] | None:
+    """With the sides exchanged, a difference turns its sign and a ratio inverts. What has none,
+    such as a PSI with its bins from one side, cannot be had in the other order."""
+    return row.contrast
 
 
 def opposite(family: str, row: Statistic) -> Statistic:
     """The interval's other end, or the other side's count; else the row itself."""
     if row.part not in OPPOSITES:
         return row
-    wanted = row.estimate, row.modifier, OPPOSITES[row.part]
+    wanted = row.stem, row.modifier, OPPOSITES[row.part]
     rows = FAMILIES[family].statistics
-    return next(each for each in rows if (each.estimate, each.modifier, each.part) == wanted)
+    return next(each for each in rows if (each.stem, each.modifier, each.part) == wanted)
 
 
 def turning(row: Statistic) -> Conversion:

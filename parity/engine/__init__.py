@@ -2,13 +2,14 @@
 
 import platform
 from collections.abc import Sequence
+from importlib import import_module
 from math import nan
+from pkgutil import walk_packages
 
 import numpy as np
 import scipy
 
 from parity.engine.cautions import cautions
-from parity.engine.inference.modifiers import MODIFIERS
 from parity.engine.study import Study
 from parity.engine.undefined import Undefined, Unsolved
 from parity.model.progress import Progress
@@ -17,6 +18,10 @@ from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.task import Task
 from parity.version import __version__
+
+# Importing a module files its measures and modifiers under their names.
+for module in walk_packages(__path__, f"{__name__}."):
+    import_module(module.name)
 
 VERSIONS = {
     "parity": __version__,
@@ -27,14 +32,14 @@ VERSIONS = {
 
 
 def begin(sample: Sample, settings: Settings, tasks: Sequence[Task], progress: Progress) -> Study:
-    return Study(sample, settings, [task.work for task in tasks], MODIFIERS, progress)
+    return Study(sample, settings, [task.work for task in tasks], progress)
 
 
 def compute(
     sample: Sample, settings: Settings, tasks: Sequence[Task], progress: Progress
 ) -> Readings:
     study, readings = begin(sample, settings, tasks, progress), Readings(versions=dict(VERSIONS))
-    for task in sorted(tasks, key=lambda task: task.work.model):
+    for task in sorted(tasks, key=lambda task: (task.work.target or 0, task.work.model)):
         try:
             readings.values[task.key] = study.reading(task.work, task.part)
             if task.part in ("lower", "upper") and (

@@ -1,18 +1,20 @@
 """One audit's computations, each done once, when first asked for."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
 
-from parity.engine.classification import measure
+from parity.engine.classification.averages import measure
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.rows import Rows
-from parity.engine.undefined import Numbers, Undefined
+from parity.engine.undefined import NO_ROWS, Numbers, Undefined, only_if
 from parity.model.message import Message
 from parity.model.progress import Progress
 from parity.model.readings import Reading
-from parity.model.sample import Sample
+from parity.model.sample import Flags, Sample
 from parity.model.settings import Settings
 from parity.model.task import Modifier, Part, Work
 
@@ -21,6 +23,14 @@ Answer = dict[Part, Numbers]
 Modify = Callable[["Study", Work], Answer]
 Kept = TypeVar("Kept")
 
+MODIFIERS: dict[Modifier, Modify] = {"value": lambda study, work: {"value": study.value(work)}}
+
+
+def modifier(function: Modify) -> Modify:
+    """Files what can be done to a measure under its name, which R's table has too."""
+    MODIFIERS[function.__name__] = function
+    return function
+
 
 class Study:
     def __init__(
@@ -28,13 +38,11 @@ class Study:
         sample: Sample,
         settings: Settings,
         works: Sequence[Work],
-        modifiers: Mapping[Modifier, Modify],
         progress: Progress,
     ) -> None:
         self.sample, self.settings, self.progress = sample, settings, progress
         self.works = list(dict.fromkeys(works))
         self.cautions: list[Message] = []
-        self._modifiers = modifiers
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -51,19 +59,19 @@ class Study:
 
     def rows(self, work: Work) -> Rows:
         """The rows that the work is about. Two models are compared on those that both have."""
-        sample = self.sample.only(work.target or 0)
+        if work.target is None and len(self.sample.targets) > 1:
+            work = work._replace(target=0)
+        sample = self.once(("target", work.target), lambda: self.sample.only(work.target or 0))
         other = None if work.versus_model is None else sample.models[work.versus_model]
         shared = other.present if other else None
         whole = work._replace(versus_model=None, versus_group=None)
 
         def make() -> Rows:
             if shared is not None:
-                own = self.rows(whole)
-                return own.within(own.own(shared), own.group)
+                return _some(self.rows(whole), shared, work.group and work.group.name)
             if group := work.within or work.group:
                 wider = whole._replace(within=None) if work.within else whole._replace(group=None)
-                own = self.rows(wider)
-                return own.within(own.own(sample.members(group)), group.name)
+                return _some(self.rows(wider), sample.members(group), group.name)
             if work.variant == "prevalence":
                 return self.rows(whole._replace(variant=None)).at_stated_prevalence()
             return Rows.of(sample, self.settings, sample.models[work.model], work.variant)
@@ -84,7 +92,7 @@ class Study:
         return measure(work.measure, self.tallies(work), work.average)
 
     def answer(self, work: Work) -> Answer:
-        return self.once(work, lambda: self._modifiers[work.modifier](self, work))
+        return self.once(work, lambda: MODIFIERS[work.modifier](self, work))
 
     def reading(self, work: Work, part: Part) -> Reading:
         found = self.answer(work)["p_value" if part == "adjusted" else part]
@@ -94,16 +102,26 @@ class Study:
             found = self.once(("holm", work.family_of_tests), lambda: self._holm(work))[work]
         return found if isinstance(found, np.ndarray) and found.ndim else float(found)
 
+    def _families_of_tests(self) -> dict[Hashable, list[Work]]:
+        found: dict[Hashable, list[Work]] = defaultdict(list)
+        for work in self.works:
+            found[work.family_of_tests].append(work)
+        return found
+
     def _holm(self, one: Work) -> dict[Work, float]:
         """Holm (1979): the i-th smallest of m is multiplied by m - i + 1, and none may fall."""
         raw = {}
-        for work in self.works:
-            if work.family_of_tests == one.family_of_tests:
-                try:
-                    raw[work] = float(self.reading(work, "p_value"))
-                except Undefined:
-                    continue
+        for work in self.once("families", self._families_of_tests)[one.family_of_tests]:
+            with suppress(Undefined):
+                raw[work] = float(self.reading(work, "p_value"))
         adjusted, floor = {}, 0.0
         for position, work in enumerate(sorted(raw, key=raw.__getitem__)):
             adjusted[work] = floor = max(floor, min(1.0, raw[work] * (len(raw) - position)))
         return adjusted
+
+
+def _some(rows: Rows, of_sample: Flags, name: str | None) -> Rows:
+    """A model that lacks rows, or a grade within a segment, can leave none."""
+    member = rows.own(of_sample)
+    only_if(bool(member.any()), NO_ROWS)
+    return rows.within(member, name)

@@ -38,8 +38,8 @@ def only_if(holds: Numbers, otherwise: Message) -> Numbers:
 
 
 def ratio(numerator: Numbers, denominator: Numbers, otherwise: Message) -> Numbers:
-    return only_if(denominator != 0, otherwise) * numerator / denominator
+    return only_if(denominator.real != 0, otherwise) * numerator / denominator
 
 
 def both_classes(positives: Numbers, negatives: Numbers) -> Numbers:
-    return only_if(positives > 0, NO_POSITIVES) * only_if(negatives > 0, NO_NEGATIVES)
+    return only_if(positives.real > 0, NO_POSITIVES) * only_if(negatives.real > 0, NO_NEGATIVES)

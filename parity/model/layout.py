@@ -1,5 +1,6 @@
 """The shape of a Sample without its rows: what it takes to read data.csv and to plan R's calls."""
 
+from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,7 @@ from msgspec import Struct
 from parity.model.design import INDEPENDENT, Design
 from parity.model.outcome import TimeToEvent
 from parity.model.place import At, Group
+from parity.model.previous import Distribution
 from parity.model.sample import Grouping, Model, Sample, Target
 
 
@@ -21,6 +23,8 @@ class ModelLayout(Struct, frozen=True, kw_only=True):
     equivocal: bool = False
     decides: bool = True
     horizon: float | None = None
+    earlier_scores: Distribution | None = None
+    earlier_grades: Distribution | None = None
     lacking: int = 0
     """How many of the analysed rows it has no value for."""
 
@@ -29,6 +33,13 @@ class ModelLayout(Struct, frozen=True, kw_only=True):
         shared = {name: getattr(model, name) for name in cls.__annotations__ if name != "lacking"}
         lacking = 0 if model.present is None else int(np.count_nonzero(~model.present))
         return cls(**shared, lacking=lacking)
+
+
+def trade_off(models: Iterable[Model | ModelLayout]) -> float | None:
+    """The probability at which a model with labels alone is given a net benefit: the first
+    threshold that was set on another model's probabilities."""
+    cuts = (model.threshold for model in models if model.probabilities)
+    return next((cut for cut in cuts if isinstance(cut, float)), None)
 
 
 class LabelLayout(Struct, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Self, cast, get_args
 
 NumberKind = Literal["threshold", "sensitivity", "specificity", "prevalence"]
 Kind = Literal[
-    NumberKind, "youden", "closest-topleft", "predicted", "equivocal", "apparent", "grade"
+    NumberKind, "youden", "closest-topleft", "predicted", "equivocal", "apparent", "grade", "reader"
 ]
 
 
@@ -25,8 +25,8 @@ class At(NamedTuple):
 
     It is a point on the ROC curve (a threshold, a rule that chooses one, or a given sensitivity or
     specificity), a column of the confusion matrix (`predicted`), a way to count equivocal results,
-    a stated prevalence, one grade within a subgroup, or `apparent`: at a threshold that was chosen
-    on the same rows.
+    a stated prevalence, one grade or reader within a subgroup, or `apparent`: at a threshold that
+    was chosen on the same rows.
     """
 
     kind: Kind

@@ -19,7 +19,7 @@ from parity.model.row_counts import RowCounts
 from parity.model.settings import Settings
 from parity.model.source import Source
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Tally(Struct, frozen=True):
@@ -89,6 +89,8 @@ class Results(Struct, frozen=True, kw_only=True):
     """Limits of --watch. They are shown, and leave every verdict alone."""
     left_out: tuple[LeftOut, ...] = ()
     previous: Previous | None = None
+    file_not_read: Note | None = None
+    """Why R did not read the original file too. If it did, the checks of 'original' say so."""
     row_counts: RowCounts | None = None
     checks: tuple[Check, ...]
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from parity.model.design import INDEPENDENT, Design
 from parity.model.outcome import Classes, Outcome
 from parity.model.place import Group
+from parity.model.previous import Distribution
 from parity.model.source import Source
 
 Codes = NDArray[np.int32]
@@ -49,6 +50,9 @@ class Model:
     """The rows that it has a value for, if it lacks some. Its arrays hold 0 in the others."""
     horizon: float | None = None
     """With follow-up times: `score` is the risk of the event by this time."""
+    earlier_scores: Distribution | None = None
+    earlier_grades: Distribution | None = None
+    """How the earlier audit's rows were spread over its scores and grades."""
     file_order: tuple[int, ...] = ()
     """The classes' codes, in the order in which the columns of `proba` stand in the input."""
 

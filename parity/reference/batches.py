@@ -5,9 +5,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from parity.model.layout import Layout
+from msgspec import structs
+
+from parity.model.layout import Layout, trade_off
 from parity.model.place import Group
-from parity.model.sample import Sample
+from parity.model.sample import Model, Sample
 from parity.model.settings import Settings
 from parity.model.task import Task, Work
 
@@ -96,14 +98,18 @@ def _key(task: Task) -> Hashable:
 
 def r_settings(layout: Layout, settings: Settings) -> dict[str, Any]:
     numbers = group_numbers(layout)
-    partitions = {"folds": layout.folds, "sites": layout.sites, "readers": layout.readers}
+    partitions = {name: getattr(layout, name) for name in ("folds", "grades", "sites", "readers")}
     names = "level interval partial_auc bootstrap stratified seed venkatraman power width margin"
     return {name: getattr(settings, name) for name in names.split()} | {
         "prevalence": layout.prevalence,
+        "background": layout.background,
         **{name: by and [numbers[group] for group in by.groups] for name, by in partitions.items()},
         "by_model": [
             {
                 "direction": settings.direction_of(model.name),
+                "trade_off": None if model.probabilities else trade_off(layout.models),
+                "earlier_scores": model.earlier_scores and structs.asdict(model.earlier_scores),
+                "earlier_grades": model.earlier_grades and structs.asdict(model.earlier_grades),
                 "operating_points": [point._asdict() for point in settings.points_of(model.name)],
             }
             for model in layout.models
@@ -113,14 +119,26 @@ def r_settings(layout: Layout, settings: Settings) -> dict[str, Any]:
 
 def r_audit(sample: Sample, settings: Settings) -> dict[str, Any]:
     """Rows and settings only: nothing that the engine computed."""
-    fields = "name", "predicted", "score", "proba", "threshold"
     return {
-        "classes": sample.classes,
-        "truth": sample.truth,
+        "targets": [
+            {
+                "classes": each.outcome.labels,
+                "truth": each.truth,
+                "models": [_r_model(model) for model in each.models],
+            }
+            for each in sample.targets
+        ],
+        "several": sample.target.label is not None,
+        "times": sample.target.times,
         "counts": sample.counts,
         "clusters": sample.clusters,
         "weights": sample.weights,
-        "models": [{name: getattr(model, name) for name in fields} for model in sample.models],
         "groupings": [{"names": each.names, "codes": each.codes} for each in sample.partitions],
         "settings": r_settings(Layout.of(sample), settings),
     }
+
+
+def _r_model(model: Model) -> dict[str, Any]:
+    fields = "name", "predicted", "score", "proba", "threshold", "decides", "horizon"
+    present = None if model.present is None else model.present.astype("int32")
+    return {name: getattr(model, name) for name in fields} | {"present": present}

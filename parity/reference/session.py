@@ -120,6 +120,21 @@ class Session:
         readings.session_info, readings.packages = self._session_info, self._packages
         return readings
 
+    def ask(self, function: str, **arguments: Any) -> dict[str, Any] | None:
+        """One more call, after `finish`. None if R cannot answer."""
+        if self._runtime is None or self._unavailable or not self._outcomes:
+            return None
+        worker = pool.take(self._runtime, for_caret=True)
+        self._busy.add(worker)
+        try:
+            answer: dict[str, Any] = worker.call(function, self._machine.timeout, **arguments)
+        except (Unavailable, RError):
+            worker.kill()
+            answer = {}
+        self._busy.discard(worker)
+        pool.give_back(worker)
+        return answer or None
+
     def _ticks_done(self) -> int:
         with self._lock:
             finished = sum(self._batches[index].ticks for index in self._outcomes)

@@ -13,3 +13,4 @@ STATISTICS = tuple(
     )
 )
 BRIDGE = FOLDER / "bridge.R"
+ORIGINAL = FOLDER / "original.R"

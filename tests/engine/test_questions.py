@@ -29,7 +29,7 @@ def paired(both, first, second, neither):
     a, b = (np.repeat(hits, counts).tolist() for hits in ([1, 1, 0, 0], [1, 0, 1, 0]))
     data = {"y": [1] * len(a) + [0, 0], "a": [*a, 0, 1], "b": [*b, 0, 1]}
     return parity.audit(
-        data, truth="y", pred=["a", "b"], require="sensitivity_difference_lower>=-0.05"
+        data, truth="y", pred=["a", "b"], require="sensitivity_difference_lower[versus=b]>=-0.05"
     )
 
 

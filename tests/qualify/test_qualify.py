@@ -7,7 +7,7 @@ from support import pdf_pages, run_parity
 
 from parity.cli import cli
 from parity.compare import checks
-from parity.engine.classification.registry import MEASURES
+from parity.engine.registry import MEASURES
 from parity.model.machine import Machine
 from parity.qualify import curve_cases, design_cases, published, table_cases
 from parity.qualify.random_cases import random_case

@@ -2,9 +2,9 @@
 
 from operator import attrgetter
 
-from parity.engine.classification.registry import MEASURES, of_counts, of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.counts import Counts
+from parity.engine.registry import MEASURES, OF_COUNTS, of_counts, of_tallies
 from parity.engine.undefined import (
     ALWAYS_PREDICTED,
     NEVER_PREDICTED,
@@ -19,6 +19,14 @@ from parity.engine.undefined import (
 from parity.model.message import Message, message
 
 BOTH_ZERO = message("Precision and recall are both 0.")
+SAME_AS = {
+    "recall": "sensitivity",
+    "ppv": "precision",
+    "npv": "negative_share",
+    "prevalence": "event_rate",
+    "selection_rate": "detection_prevalence",
+}
+"""As functions of the counts, unless a prevalence is stated."""
 MARGINS = "positives", "negatives", "predicted_positives", "predicted_negatives"
 
 MEASURES.update({name: attrgetter(f"counts.{name}") for name in (*Counts._fields, *MARGINS)})
@@ -37,6 +45,12 @@ def specificity(counts: Counts) -> Numbers:
 @of_counts
 def precision(counts: Counts) -> Numbers:
     return ratio(counts.true_positives, counts.predicted_positives, NEVER_PREDICTED)
+
+
+@of_counts
+def negative_share(counts: Counts) -> Numbers:
+    """Of the rows predicted negative, those that are."""
+    return ratio(counts.true_negatives, counts.predicted_negatives, ALWAYS_PREDICTED)
 
 
 MEASURES["recall"] = MEASURES["sensitivity"]
@@ -107,14 +121,21 @@ def npv_at(counts: Counts, prevalence: Numbers) -> Numbers:
     return ratio(cleared, cleared + missed, ALWAYS_PREDICTED)
 
 
+def rate(name: str, counts: Counts, stated_prevalence: float | None) -> Numbers:
+    """Sensitivity, specificity or a predictive value."""
+    if name in ("ppv", "npv") and stated_prevalence:
+        return (ppv_at if name == "ppv" else npv_at)(counts, stated_prevalence)
+    return OF_COUNTS[SAME_AS.get(name, name)](counts)
+
+
 @of_tallies
 def ppv(tallies: Tallies) -> Numbers:
-    return ppv_at(tallies.counts, prevalence(tallies))
+    return rate("ppv", tallies.counts, tallies.stated_prevalence)
 
 
 @of_tallies
 def npv(tallies: Tallies) -> Numbers:
-    return npv_at(tallies.counts, prevalence(tallies))
+    return rate("npv", tallies.counts, tallies.stated_prevalence)
 
 
 @of_counts

@@ -2,21 +2,27 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from parity.engine.classification.logistic import Likelihood, maximise, refit
-from parity.engine.classification.registry import of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.curve import Curve
 from parity.engine.classification.tallies.rows import Rows
+from parity.engine.registry import INFLUENCES, Influence, of_tallies
 from parity.engine.undefined import Numbers, Undefined, only_if
+from parity.model.estimate import UNBOUNDED
 from parity.model.message import message
 from parity.model.sample import Floats
 
 LEAST_LOGIT_RANGE = 1e-4
 ONE_OUTCOME = message("The rows with a probability above 0 and below 1 do not hold both outcomes.")
+CERTAIN_AND_WRONG = message(
+    "Some rows have a probability of exactly 0 or 1 and the other outcome. No line fits those, and "
+    "leaving them out would flatter the model."
+)
 SEPARATED = message("The probabilities separate the classes, so no finite slope fits.")
 CONSTANT = message("The probabilities hardly vary, so no slope can be fitted.")
 
@@ -45,7 +51,10 @@ def _mean_weight(rows: Rows) -> float:
 
 
 def _fit(curve: Curve, with_slope: bool, unit: float) -> tuple[float, float]:
-    """A probability of 0 or 1 has no logit, and its rows are left out."""
+    """A probability of 0 or 1 has no logit. If it is right, it adds nothing to the likelihood of
+    any rising line. If it is wrong, that likelihood is 0."""
+    wrong = curve.cases[curve.scores == 0].sum() + curve.controls[curve.scores == 1].sum()
+    only_if(not wrong, CERTAIN_AND_WRONG)
     inner = slice(curve.scores.searchsorted(0, "right"), curve.scores.searchsorted(1))
     scores, cases, controls = curve.scores[inner], curve.cases[inner], curve.controls[inner]
     if not (present := cases + controls > 0).all():
@@ -83,22 +92,36 @@ def _coefficient(tallies: Tallies, with_slope: bool) -> Numbers:
     rows, event = tallies.rows, tallies.event
     if rows.weights is None or rows.weights.ndim == 1:
         return line(tallies, with_slope)[with_slope]
-    # Replicates lie near the fit to all rows. Only those that do not settle are fitted afresh.
-    whole, found = rows.unweighted, np.full(len(rows.weights), np.nan)
+    found = np.full(len(rows.weights), np.nan)
     with suppress(Undefined):
-        start = whole.at_stated_prevalence() if rows.variant == "prevalence" else whole
-        near = whole.once(
-            ("near", event, with_slope, rows.variant),
-            lambda: refit(
-                *logits_of(whole, event),
-                whole.truth == event,
-                line(Tallies(start, event), with_slope),
-                with_slope,
-            ),
-        )
-        found = near(rows.weights, rows.total / rows.times.sum(axis=-1))
+        start = line(Tallies(rows.unweighted, event), with_slope)
+        logits, used = logits_of(rows, event)
+        weights = rows.weights * used * (rows.times.sum(axis=-1) / rows.total)[:, None]
+        found = refit(logits, rows.truth == event, weights, start, with_slope)
+    # Those that do not settle near the fit to all rows are fitted with every safeguard.
     for replicate in np.flatnonzero(np.isnan(found) & ~np.isnan(rows.total)):
         with suppress(Undefined):
             one = replace(rows, weights=rows.weights[replicate], times=rows.times[replicate])
             found[replicate] = line(Tallies(one, event), with_slope)[with_slope]
     return found
+
+
+def scores(tallies: Tallies, with_slope: bool) -> tuple[Floats, float]:
+    """Each row's score for the last coefficient, and the information on that coefficient."""
+    rows, (intercept, slope) = tallies.rows, line(tallies, with_slope)
+    logits, used = logits_of(rows, tallies.event)
+    side = np.where(rows.truth == tallies.event, 1, -1)
+    missed = expit(-side * (intercept + slope * logits))
+    curvature = used * missed * expit(side * (intercept + slope * logits))
+    curvature *= 1 if rows.weights is None else rows.weights
+    x = logits - (curvature * logits).sum() / curvature.sum() if with_slope else 1
+    return used * side * missed * x, float((curvature * x * x).sum())
+
+
+def _of_coefficient(with_slope: bool, tallies: Tallies) -> Influence:
+    each, information = scores(tallies, with_slope)
+    return Influence(lambda: each / information, UNBOUNDED)
+
+
+INFLUENCES["calibration_intercept"] = partial(_of_coefficient, False)
+INFLUENCES["calibration_slope"] = partial(_of_coefficient, True)

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from parity.engine.classification.registry import of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.curve import Curve
 from parity.engine.inference.binomial import normal_quantile, t_quantile, wilson
-from parity.engine.inference.linearisation import LEAST_ERROR, kish_size
+from parity.engine.inference.estimates import LEAST_ERROR, kish_size
 from parity.engine.inference.shares import Share
+from parity.engine.registry import of_tallies
 from parity.engine.undefined import Numbers, Undefined
 from parity.model.sample import Floats
 
@@ -36,7 +36,7 @@ def calibration_curve(tallies: Tallies) -> Floats:
     curve, rows, bins = tallies.curve, tallies.rows, []
     sizes = curve.cases + curve.controls
     for start, end in pairwise(tenths(rows_below(_by_rows(tallies)))):
-        if rows.weights is None and rows.sample.clusters is None:
+        if rows.plain:
             share = Share(curve.cases[start:end].sum(), sizes[start:end].sum())
         else:
             ranks = tallies.ranking.row_ranks
@@ -66,7 +66,7 @@ def calibration_smooth(tallies: Tallies) -> Floats:
         weights = kernel * sizes[start:end]
         mean, total = (weights * curve.scores[start:end]).sum(), weights.sum()
         share = min((kernel * curve.cases[start:end]).sum() / total, 1)
-        if tallies.rows.weights is None and tallies.rows.sample.clusters is None:
+        if tallies.rows.plain:
             size, z = total**2 / (kernel * weights).sum(), normal_quantile(tallies.settings.level)
         else:
             size, z = _designed(

@@ -1,11 +1,8 @@
 """Logistic regression on one variable, by maximum likelihood."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from math import comb
 
 import numpy as np
-from numpy.polynomial import Polynomial
 from scipy.special import expit
 
 from parity.engine.classification.tallies.curve import SCORES_AT_ONCE
@@ -15,7 +12,7 @@ from parity.model.sample import Floats
 
 MOST_NEWTON_STEPS = 200
 LARGEST_STANDARD_ERROR = 100
-TAYLOR_ORDER = 8
+QUICK_NEWTON_STEPS = 6
 UNDETERMINED = message("The data do not determine it: its standard error is above 100.")
 NOT_CONVERGED = message("Python's fit did not converge.")
 
@@ -86,50 +83,22 @@ def _determined(information: Floats) -> bool:
 
 
 def refit(
-    x: Floats, used: Numbers, outcome: Numbers, line: tuple[float, float], with_slope: bool
-) -> Callable[[Floats, Floats], Floats]:
-    """Fits under many weightings at once, for those whose line lies near `line`; else NaN.
-
-    The score is expanded about that line. Its coefficients are sums over the rows, which one
-    matrix product gives for all weightings, and Newton's method then touches no row.
-    """
-    fitted = expit(line[0] + line[1] * x)
-    terms, derivative = [(fitted - outcome) * used], Polynomial([0, 1])
-    for order in range(1, TAYLOR_ORDER + 1):  # each derivative of expit is a polynomial in it
-        derivative = derivative.deriv() * Polynomial([0, 1, -1]) / order
-        terms.append(derivative(fitted) * used)
-    powers = [(j, m) for j in range(TAYLOR_ORDER + 1) for m in range(j + 2 if with_slope else 1)]
-    columns = np.column_stack([terms[j] * x**m for j, m in powers])
-    # The term of order j is (a + b x)^j. For the two scores it is multiplied by 1 and by x.
-    orders = [(j, k) for j in range(TAYLOR_ORDER + 1) for k in range(j + 1 if with_slope else 1)]
-    of_a, of_b = np.array([(j - k, k) for j, k in orders]).T
-    factors = np.array([comb(j, k) for j, k in orders])
-    picks = [[powers.index((j, k + by_x)) for j, k in orders] for by_x in range(1 + with_slope)]
-    last, spread = of_a + of_b >= TAYLOR_ORDER - 1, np.abs(x).max()
-
-    def solve(weights: Floats, unit: Floats) -> Floats:
-        moments = (weights @ columns)[:, picks] * factors
-        shift = np.zeros((len(weights), 2))
-        for _ in range(5):
-            a, b = (np.vander(each, TAYLOR_ORDER + 1, increasing=True) for each in shift.T)
-            slopes = [of_a * a[:, of_a - 1] * b[:, of_b], of_b * a[:, of_a] * b[:, of_b - 1]]
-            score = moments * (a[:, of_a] * b[:, of_b])[:, None]
-            information = moments @ np.stack(slopes[: 1 + with_slope], axis=-1)
-            step, precision = _solve(information, score.sum(axis=-1))
-            shift[:, : 1 + with_slope] -= step
-        left_out = np.abs(_solve(information, score[..., last].sum(axis=-1))[0]).max(axis=-1)
-        settled = (np.maximum(np.abs(step).max(axis=-1), left_out) < 1e-8) & (precision > unit)
-        settled &= np.abs(shift) @ [1, spread] < 3  # the expansion holds within π
-        return np.where(settled, line[with_slope] + shift[:, int(with_slope)], np.nan)
-
-    return solve
-
-
-def _solve(information: Floats, score: Floats) -> tuple[Floats, Floats]:
-    """Newton's step for each replicate, and the information on its last coefficient."""
-    if score.shape[-1] == 1:
-        return score / information[:, 0], information[:, 0, 0]
-    (aa, ab), (_, bb) = information.T
-    precision = bb - ab * ab / aa
-    second = (score[:, 1] - ab / aa * score[:, 0]) / precision
-    return np.column_stack([(score[:, 0] - ab * second) / aa, second]), precision
+    x: Floats, outcome: Numbers, weights: Floats, start: tuple[float, float], with_slope: bool
+) -> Floats:
+    """The last coefficient under many weightings at once, by Newton's method from `start`. It is
+    NaN where that does not settle on a well determined line."""
+    intercept, slope = (np.full(len(weights), each, dtype=float) for each in start)
+    powers = np.vander(x, 3, increasing=True)
+    for _ in range(QUICK_NEWTON_STEPS):
+        fitted = expit(intercept[:, None] + slope[:, None] * x)
+        total, moment = ((weights * (outcome - fitted)) @ powers[:, :2]).T
+        aa, ab, bb = ((weights * fitted * (1 - fitted)) @ powers).T
+        precision = bb - ab * ab / aa if with_slope else aa
+        of_slope = (moment - ab / aa * total) / precision if with_slope else 0 * total
+        of_intercept = (total - ab * of_slope) / aa
+        intercept, slope = intercept + of_intercept, slope + of_slope
+        # Each step squares the error, so that after so small a one it is far below the tolerance.
+        settled = (np.abs(of_intercept) + np.abs(of_slope) < 1e-5) & (precision > 1)
+        if settled.all():
+            break
+    return np.where(settled, slope if with_slope else intercept, np.nan)

@@ -7,13 +7,14 @@ import numpy as np
 
 from parity.engine.classification import by_class
 from parity.engine.classification.areas import first_reaching, sensitivity_at
-from parity.engine.classification.registry import MEASURES, of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.counts import Counts
 from parity.engine.classification.tallies.curve import Curve
-from parity.engine.undefined import ALWAYS_PREDICTED, Numbers, only_if, ratio
+from parity.engine.registry import MEASURES, of_tallies
+from parity.engine.undefined import Numbers, only_if
 from parity.model.message import message
 
+RATES = "sensitivity", "specificity", "ppv", "npv"
 INTERPOLATED = message("The point is interpolated between two thresholds.")
 
 
@@ -43,29 +44,20 @@ def _at_cut(of_counts: Callable[[Counts], Numbers], tallies: Tallies) -> Numbers
     return of_counts(_cut(tallies))
 
 
-MEASURES["point_sensitivity"] = partial(_at_cut, by_class.sensitivity)
-MEASURES["point_specificity"] = partial(_at_cut, by_class.specificity)
 MEASURES["point_true_positives"] = partial(_at_cut, lambda counts: counts.true_positives)
 MEASURES["point_false_negatives"] = partial(_at_cut, lambda counts: counts.false_negatives)
 MEASURES["point_false_positives"] = partial(_at_cut, lambda counts: counts.false_positives)
 MEASURES["point_true_negatives"] = partial(_at_cut, lambda counts: counts.true_negatives)
 
 
-@of_tallies
-def point_ppv(tallies: Tallies) -> Numbers:
-    counts, stated = _cut(tallies), tallies.stated_prevalence
-    return by_class.ppv_at(counts, stated) if stated else by_class.precision(counts)
+def _rate_at_cut(name: str, tallies: Tallies) -> Numbers:
+    return by_class.rate(name, _cut(tallies), tallies.stated_prevalence)
 
 
-@of_tallies
-def point_npv(tallies: Tallies) -> Numbers:
-    counts = _cut(tallies)
-    if stated := tallies.stated_prevalence:
-        return by_class.npv_at(counts, stated)
-    return ratio(counts.true_negatives, counts.predicted_negatives, ALWAYS_PREDICTED)
+MEASURES.update({f"point_{name}": partial(_rate_at_cut, name) for name in RATES})
 
 
-def _facing(curve: Curve, by: str) -> tuple[Numbers, Numbers]:
+def facing(curve: Curve, by: str) -> tuple[Numbers, Numbers]:
     """Read backwards, with the classes exchanged, a given sensitivity is a given specificity."""
     if by == "sensitivity":
         return curve.true_negatives[..., ::-1], curve.true_positives[..., ::-1]
@@ -75,15 +67,15 @@ def _facing(curve: Curve, by: str) -> tuple[Numbers, Numbers]:
 @of_tallies
 def other_rate(tallies: Tallies) -> Numbers:
     """The sensitivity at a given specificity, or the reverse."""
-    curve, (by, value) = tallies.outline, tallies.point
-    return curve.exists() * sensitivity_at(*_facing(curve, by), np.array([value]), curve.slack).T[0]
+    curve, (by, value) = tallies.corners, tallies.point
+    return curve.exists() * sensitivity_at(*facing(curve, by), np.array([value]), curve.slack).T[0]
 
 
 @of_tallies
 def point_threshold(tallies: Tallies) -> Numbers:
     curve, (by, value) = tallies.curve, tallies.point
     curve.exists()
-    _, cleared = _facing(curve, by)
+    _, cleared = facing(curve, by)
     point = first_reaching(cleared, np.array([value]), curve.slack).item()
     only_if(abs(cleared[point] / cleared[-1] - value) <= curve.slack, INTERPOLATED)
     return curve.thresholds[-1 - point if by == "sensitivity" else point]

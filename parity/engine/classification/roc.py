@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from parity.engine.classification.areas import partial_area, sensitivity_at
-from parity.engine.classification.registry import of_curve, of_outline, of_rows, of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.curve import Curve
 from parity.engine.classification.tallies.rows import Rows
+from parity.engine.registry import of_corners, of_curve, of_rows, of_tallies
 from parity.engine.undefined import Numbers, only_if, ratio
 from parity.model.message import message
 from parity.model.sample import Floats
@@ -24,22 +24,22 @@ NO_POWER = message("The formula needs an AUC above 0.5 and below 1.")
 ONE_CLASS = message("Only one class occurs in the truth.")
 
 
-@of_outline
+@of_corners
 def auc(curve: Curve) -> Numbers:
     return curve.auc
 
 
-@of_outline
+@of_corners
 def controls(curve: Curve) -> Numbers:
     return curve.negatives
 
 
-@of_outline
+@of_corners
 def gini(curve: Curve) -> Numbers:
     return 2 * curve.auc - 1
 
 
-@of_outline
+@of_corners
 def ks(curve: Curve) -> Numbers:
     exists, gaps = curve.exists(), []
     for part in curve.stretches():
@@ -74,7 +74,7 @@ def gains(curve: Curve) -> Floats:
     return np.column_stack([TENTHS, found, found / TENTHS, np.diff(found, prepend=0) * 10])
 
 
-@of_outline
+@of_corners
 def roc_band(curve: Curve) -> Numbers:
     """What the band is made of: the sensitivity at each of its specificities."""
     found, cleared = curve.true_positives, curve.true_negatives
@@ -84,7 +84,7 @@ def roc_band(curve: Curve) -> Numbers:
 
 @of_tallies
 def partial_auc(tallies: Tallies) -> Numbers:
-    curve, limits = tallies.outline, tallies.settings.partial_auc
+    curve, limits = tallies.corners, tallies.settings.partial_auc
     assert limits
     return curve.exists() * partial_area(curve.true_positives, curve.true_negatives, limits)
 

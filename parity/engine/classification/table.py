@@ -1,17 +1,19 @@
 """Measures of a whole confusion matrix, with truth in its rows."""
 
+from functools import partial
 from math import fsum
 
 import numpy as np
 from scipy.special import betainc, chdtrc
 
-from parity.engine.classification.registry import of_rows, of_table, of_tallies
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.rows import Rows
+from parity.engine.registry import MEASURES, of_rows, of_table, of_tallies
 from parity.engine.undefined import NO_ROWS, Numbers, only_if, ratio
 from parity.model.message import message
 from parity.model.sample import EQUIVOCAL, Floats
 
+TOP_K = {f"top_{k}_accuracy": k for k in (2, 3, 5)}
 ONE_CELL = message("Truth and prediction are one and the same class in every row.")
 CONSTANT = message("The truth or the prediction is the same in every row.")
 NO_ERRORS = message("There are no errors to compare.")
@@ -65,6 +67,28 @@ def correct(table: Floats) -> Numbers:
 @of_table
 def accuracy(table: Floats) -> Numbers:
     return ratio(correct(table), total_weight(table), NO_ROWS)
+
+
+def rank_of_truth(rows: Rows) -> Numbers:
+    """How many classes come before the true one. Tied classes stand in the order of the classes."""
+
+    def make() -> Numbers:
+        own = rows.scores[np.arange(len(rows.truth)), rows.truth][:, None]
+        earlier = np.arange(rows.scores.shape[1]) < rows.truth[:, None]
+        return np.count_nonzero((rows.scores > own) | ((rows.scores == own) & earlier), axis=1)
+
+    return rows.unweighted.once("rank of the truth", make)
+
+
+def _is_in_top(rows: Rows, k: int) -> Numbers:
+    return rank_of_truth(rows) < k
+
+
+def _top_k_accuracy(k: int, tallies: Tallies) -> Numbers:
+    return tallies.rows.mean(_is_in_top, k)
+
+
+MEASURES.update({name: partial(_top_k_accuracy, k) for name, k in TOP_K.items()})
 
 
 @of_table

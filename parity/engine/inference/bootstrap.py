@@ -3,10 +3,10 @@
 import numpy as np
 
 from parity.engine.classification.roc import BAND_SPECIFICITIES
-from parity.engine.inference.delong import need_two_of_each, normal_test, paired_variance
+from parity.engine.inference.auc import need_two_of_each, normal_test, paired_variance
 from parity.engine.inference.intervals import ends
 from parity.engine.inference.resampling import replicates, resamples, smallest_pool
-from parity.engine.study import Answer, Study
+from parity.engine.study import MODIFIERS, Answer, Study, modifier
 from parity.engine.undefined import only_if
 from parity.model.message import message
 from parity.model.sample import Floats
@@ -36,6 +36,7 @@ def percentiles(values: Floats, level: float) -> Answer:
     return {"value": np.column_stack([BAND_SPECIFICITIES, lower, upper])}
 
 
+@modifier
 def bootstrap(study: Study, work: Work) -> Answer:
     study.value(work)  # what is undefined has no interval
     only_if(smallest_pool(study, work) > 1, NOTHING_TO_DRAW)
@@ -47,12 +48,20 @@ def bootstrap(study: Study, work: Work) -> Answer:
     return percentiles(defined, level)
 
 
+MODIFIERS["stratified_bootstrap"] = bootstrap
+
+
+def _beside(work: Work, measure: str, drawing: str) -> Work:
+    return Work(measure, None, drawing, work.model, work.event, work.group, target=work.target)
+
+
 def _areas(study: Study, work: Work) -> Floats:
     """The replicates of the AUC. With a class of one row, pROC draws from 1:score instead."""
     need_two_of_each(study.tallies(work).curve)
-    return replicates(study, Work("auc", None, "roc_bootstrap", work.model, work.event, work.group))
+    return replicates(study, _beside(work, "auc", "roc_bootstrap"))
 
 
+@modifier
 def roc_bootstrap(study: Study, work: Work) -> Answer:
     """As pROC, which drops a resample without positives but stops at one without negatives."""
     whole = ~np.isnan(_areas(study, work))
@@ -65,23 +74,32 @@ def roc_bootstrap(study: Study, work: Work) -> Answer:
                 replicates=len(whole),
             )
         )
-    negatives = Work("controls", None, work.modifier, work.model, work.event, work.group)
+    negatives = _beside(work, "controls", work.modifier)
     only_if(replicates(study, negatives).all(), LACKING_CLASS)
     only_if(np.count_nonzero(whole) >= 2, NO_REPLICATES)
     only_if(whole.all() or work.measure not in ("sensitivity", "specificity"), LACKING_CLASS)
     return percentiles(replicates(study, work)[whole], study.settings.level)
 
 
+@modifier
 def bootstrap_test(study: Study, work: Work) -> Answer:
     """Hanley and McNeil's (1983) z, with the standard error taken from the replicates."""
     first, second = study.pair(work)
     if work.versus_group is None:
         paired_variance(first.ranking, second.ranking)  # what DeLong cannot test, pROC will not
-        differences = _areas(study, work) - _areas(study, work.other_side)
+        if first.rows.model.present is None and second.rows.model.present is None:
+            differences = _areas(study, work) - _areas(study, work.other_side)
+        else:
+            differences = np.concatenate(
+                [
+                    one.corners(0).auc - second.rows.resampled(one.times).corners(0).auc
+                    for (one,) in resamples(study, [work])
+                ]
+            )
     else:
         need_two_of_each(first.curve, second.curve)
         drawn = resamples(study, [work, work.other_side])
-        differences = np.concatenate([a.outline(0).auc - b.outline(0).auc for a, b in drawn])
+        differences = np.concatenate([a.corners(0).auc - b.corners(0).auc for a, b in drawn])
     differences = differences[~np.isnan(differences)]
     only_if(len(differences) >= 2, NO_REPLICATES)
     # Equal differences of rounded AUCs can differ in the last bit, which is no variance.

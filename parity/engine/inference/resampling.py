@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from parity.engine.classification import measure
+from parity.engine.classification.averages import measure
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.rows import Rows
 from parity.engine.inference.r_stream import RStream
@@ -30,7 +30,7 @@ class Draw:
     """What is drawn from: clusters, or rows, or the negatives and then the positives."""
 
     def __init__(self, study: Study, work: Work) -> None:
-        self.rows = study.rows(work._replace(variant=None, versus_model=None))
+        self.rows = study.rows(work._replace(variant=None))
         truth = self.rows.truth
         self.sizes: list[int] = [len(truth)]
         self.unit_of_row: Numbers = None

@@ -5,17 +5,37 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from parity.engine.classification import table
+from parity.engine.classification.by_class import SAME_AS
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.counts import Counts
 from parity.engine.classification.tallies.rows import Rows
-from parity.engine.inference.binomial import clopper_pearson, normal_quantile, t_quantile, wilson
-from parity.engine.inference.linearisation import LEAST_ERROR, Influence, cluster_sums, kish_size
+from parity.engine.inference.binomial import (
+    Interval,
+    clopper_pearson,
+    normal_quantile,
+    t_quantile,
+    wilson,
+)
+from parity.engine.inference.estimates import (
+    LEAST_ERROR,
+    cautious,
+    cluster_sums,
+    guard_level,
+    kish_size,
+    linearised,
+    moment,
+    quantile,
+)
+from parity.engine.registry import INFLUENCES, Influence
 from parity.engine.undefined import NO_ROWS, Numbers, ratio
+from parity.model.estimate import Estimate
 from parity.model.message import Message, message
 from parity.model.sample import Flags
 from parity.model.settings import Settings
 
 FALLBACK = message("exact, each cluster counted as one case")
+OF_ALL_ROWS = ("equivocal_rate", *table.TOP_K)
 
 
 class Bounds(NamedTuple):
@@ -25,32 +45,43 @@ class Bounds(NamedTuple):
     """If the usual one gives no interval."""
 
 
-def effective_size(spread: float, influence: Influence) -> float | None:
-    """As many independent rows, each with the variance `spread`, would be as precise."""
-    clusters = len(influence.of_clusters)
-    variance = influence.squares * clusters / (clusters - 1)
+def effective_size(spread: float, estimate: Estimate) -> float | None:
+    """As many independent rows, each with the variance `spread`, would be as precise. As in a
+    survey's domain, all clusters of the sample count, also those with none of these rows."""
+    assert estimate.influence is not None
+    clusters = len(estimate.influence)
+    variance = moment(estimate, 2) * clusters / max(clusters - 1, 1)
     return spread / variance if variance > LEAST_ERROR**2 else None
+
+
+def _influence(rows: Rows, hit: Flags, among: Flags) -> Influence:
+    _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
+    share, total = hits / (hits + misses), hits + misses
+    possible = np.array([[0, 0], [-share, 1 - share]]) / total
+    return Influence(
+        lambda: among * (hit - share) / total, possible=possible, strata=lambda: among, counted=True
+    )
 
 
 @dataclass(frozen=True)
 class Share:
     hits: float
     total: float
-    influence: Influence | None = None
+    estimate: Estimate | None = None
     """None for independent rows of equal weight, and then the rest is not needed."""
     rows: int = 0
     least_size: float = 0
-    """The size if every cluster were one case."""
+    """Kish's effective number of clusters: the size if each cluster's rows were copies of one."""
 
     @classmethod
     def of(cls, rows: Rows, hit: Flags, among: Flags) -> Self:
         _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
         share = ratio(hits, hits + misses, NO_ROWS)
-        if rows.weights is None and rows.sample.clusters is None:
+        if rows.plain:
             return cls(hits, hits + misses)
-        influence = Influence.of(rows, among * (hit - share) / (hits + misses), among)
+        estimate = linearised(rows, share, _influence(rows, hit, among), among)
         least_size = kish_size(cluster_sums(rows, among))
-        return cls(hits, hits + misses, influence, int(np.count_nonzero(among)), least_size)
+        return cls(hits, hits + misses, estimate, int(np.count_nonzero(among)), least_size)
 
     @property
     def value(self) -> float:
@@ -58,21 +89,21 @@ class Share:
 
     @property
     def size(self) -> float | None:
-        """None if the clusters do not vary, as at 0 and at 1."""
-        if self.influence is None:
+        """The effective size. None if the clusters do not vary, as at 0 and at 1."""
+        if self.estimate is None:
             return self.total
         if self.hits in (0, self.total):
             return None
-        return effective_size(self.value * (1 - self.value), self.influence)
+        return effective_size(self.value * (1 - self.value), self.estimate)
 
     def bounds(self, settings: Settings) -> Bounds:
         """Under a design, as Korn and Graubard (1998): the usual interval on the effective size."""
         level, exact, share = settings.level, settings.interval == "exact", self.value
-        if self.influence is None:
+        if self.estimate is None:
             if exact:
                 return Bounds(*clopper_pearson(self.hits, self.total, level))
             return Bounds(*wilson(self.hits, self.total, normal_quantile(level)))
-        t, size = t_quantile(level, self.influence.freedom), self.size
+        t, size = quantile(self.estimate, level), self.size
         if size is None:
             return Bounds(
                 *clopper_pearson(share * self.least_size, self.least_size, level), FALLBACK
@@ -82,8 +113,20 @@ class Share:
         size *= (t_quantile(level, self.rows - 1) / t) ** 2
         return Bounds(*clopper_pearson(share * size, size, level))
 
-
-SAME_AS = {"recall": "sensitivity", "ppv": "precision", "prevalence": "event_rate"}
+    def guard(self, settings: Settings) -> Interval:
+        """What every interval of it must hold, so that neither side misses twice too often."""
+        level, share = guard_level(settings.level), self.value
+        if self.estimate is None:
+            return clopper_pearson(self.hits, self.total, level)
+        if self.size is None:
+            return self.bounds(settings)[:2]
+        # Towards 0.5 a small sample hides its variance; towards the nearer end the skew is known.
+        lower, upper = cautious(self.estimate, level)
+        size = self.size * (normal_quantile(level) / quantile(self.estimate, level)) ** 2
+        exact = clopper_pearson(share * size, size, level)
+        if share > 0.5 + LEAST_ERROR:
+            return lower, exact[1]
+        return (exact[0] if share < 0.5 - LEAST_ERROR else lower), upper
 
 
 def _fraction(measure: str, counts: Counts) -> tuple[Numbers, Numbers]:
@@ -93,18 +136,20 @@ def _fraction(measure: str, counts: Counts) -> tuple[Numbers, Numbers]:
         "specificity": (counts.true_negatives, counts.negatives),
         "alarm_rate": (counts.false_positives, counts.negatives),
         "precision": (counts.true_positives, counts.predicted_positives),
-        "npv": (counts.true_negatives, counts.predicted_negatives),
+        "negative_share": (counts.true_negatives, counts.predicted_negatives),
         "event_rate": (counts.positives, counts.total),
-        "selection_rate": (counts.predicted_positives, counts.total),
+        "detection_rate": (counts.true_positives, counts.total),
+        "detection_prevalence": (counts.predicted_positives, counts.total),
     }[SAME_AS.get(measure, measure)]
 
 
 def flags_of(measure: str, tallies: Tallies) -> tuple[Flags, Flags]:
     """Of a proportion: the rows that count towards it, and those that it is taken among."""
-    rows = tallies.rows
+    rows, everyone = tallies.rows, np.ones(len(tallies.rows.truth), bool)
+    if measure in table.TOP_K:
+        return table.rank_of_truth(rows) < table.TOP_K[measure], everyone
     if measure in ("accuracy", "equivocal_rate"):
-        hit = rows.truth == rows.predicted if measure == "accuracy" else rows.equivocal
-        return hit, np.ones_like(hit)
+        return rows.truth == rows.predicted if measure == "accuracy" else rows.equivocal, everyone
     actual, called = rows.truth == tallies.event, rows.predicted == tallies.event
     each_row = Counts(actual & called, actual & ~called, ~actual & called, ~actual & ~called)
     return _fraction(measure, each_row)
@@ -114,10 +159,14 @@ def share_of(measure: str, tallies: Tallies) -> Share:
     rows = tallies.rows
 
     def make() -> Share:
-        if rows.settings.designed or measure == "equivocal_rate":
+        if not rows.plain or measure in OF_ALL_ROWS:
             return Share.of(rows, *flags_of(measure, tallies))
         if measure == "accuracy":
             return Share(rows.table.trace(), rows.table.sum())
         return Share(*_fraction(measure, tallies.counts))
 
     return rows.once(("share", SAME_AS.get(measure, measure), tallies.event), make)
+
+
+for name in OF_ALL_ROWS:
+    INFLUENCES[name] = lambda of, name=name: _influence(of.rows, *flags_of(name, of))  # type: ignore[misc]

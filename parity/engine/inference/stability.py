@@ -7,12 +7,13 @@ from scipy.special import chndtr
 
 from parity.engine.inference.binomial import bisect, normal_quantile
 from parity.engine.inference.intervals import ends
-from parity.engine.study import Answer, Study
+from parity.engine.study import Answer, Study, modifier
 from parity.model.task import Work
 
 NEARLY_NORMAL = 1000
 
 
+@modifier
 def psi(study: Study, work: Work) -> Answer:
     sides = [
         (side.rows, side.rows.column(side.event) * side.rows.sign) for side in study.pair(work)

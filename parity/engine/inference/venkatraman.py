@@ -4,11 +4,12 @@ import numpy as np
 
 from parity.engine.classification.tallies.ranking import Ranking
 from parity.engine.inference.r_stream import RStream
-from parity.engine.study import Answer, Study
+from parity.engine.study import Answer, Study, modifier
 from parity.model.sample import Flags, Floats, Integers
 from parity.model.task import Work
 
 
+@modifier
 def venkatraman(study: Study, work: Work) -> Answer:
     first, second = (side.ranking for side in study.pair(work))
     first.curve.exists()

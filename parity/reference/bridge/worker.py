@@ -23,7 +23,7 @@ from parity.reference.runtime import (
     Unavailable,
     is_utf8,
 )
-from parity.reference.sources import BRIDGE, STATISTICS
+from parity.reference.sources import BRIDGE, ORIGINAL, STATISTICS
 
 LAST_WORDS = 1500
 INVENTORY = Path(__file__).with_name("inventory.R")
@@ -46,7 +46,7 @@ class Worker:
         # R's working and temporary files, such as pROC's dump of the data on a fault, land here.
         self._scratch = tempfile.mkdtemp(prefix="parity-r-", dir=_plain_folder())
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        sources = [str(path) for path in (*STATISTICS, BRIDGE, INVENTORY)]
+        sources = [str(path) for path in (*STATISTICS, ORIGINAL, BRIDGE, INVENTORY)]
         start = {"options": runtime.options, "sources": sources}
         try:
             self.process = subprocess.Popen(

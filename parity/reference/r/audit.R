@@ -5,18 +5,40 @@
 #   counts    or a bare table, truth in rows
 #   models    each with a name and some of: predicted (a factor, whose third level of two
 #             classes is an equivocal result), score, proba (a column for
-#             each class), threshold (a number, "youden" or "closest-topleft")
+#             each class), threshold (a number, "youden" or "closest-topleft"), decides (FALSE if it
+#             has no labels), present (the rows that it has, if it lacks some), horizon
+#   times     each row's follow-up; the truth's levels are then event, censored and competing
+#   labels    where a row can have several: for each, its own classes, truth and models
 #   groups    each with a name and its rows
 #   clusters  each row's cluster, counted from 1; weights, its sampling weight
 #   settings  level, seed and so on; and by_model, each model's direction and operating points
 # Packages are named at every call, since yardstick masks several of caret's functions.
 
 new_audit <- function(classes, truth, models, settings, counts = NULL, groups = list(),
-                      clusters = NULL, weights = NULL) {
+                      clusters = NULL, weights = NULL, times = NULL, labels = list()) {
   list(classes = classes, truth = truth, counts = counts, models = models, groups = groups,
        clusters = clusters, weights = weights, designed = !is.null(clusters) || !is.null(weights),
        settings = settings, binary = length(classes) == 2, views = new.env(), kept = new.env(),
-       tick = function() NULL)
+       times = times, labels = labels, tick = function() NULL)
+}
+
+# One label of several, as an audit of its own on the same rows. Target 0 is the audit itself.
+audit_of_target <- function(audit, target) {
+  if (!target) return(audit)
+  whole <- if (is.null(audit$whole)) audit else audit$whole
+  once(whole, paste("label", target), {
+    own <- c(whole$labels[[target]], list(whole = whole, kept = new.env()))
+    replace(whole, names(own), own)
+  })
+}
+
+# The rows that all these models have, among `rows`. NULL stands for all rows.
+rows_of_model <- function(audit, models, rows = NULL) {
+  for (model in audit$models[models]) {
+    present <- model[["present"]]
+    if (!is.null(present)) rows <- if (is.null(rows)) which(present) else rows[present[rows]]
+  }
+  rows
 }
 
 as_classes <- function(codes, classes) structure(codes, levels = classes, class = "factor")
@@ -29,20 +51,24 @@ once <- function(holder, key, value) {
 
 # A view, `v` throughout, is one model on some rows. `event` is the class that is held against
 # the rest, and `point` the number of an operating point. The variant says what equivocal results
-# count as, or that the rows are reweighted to the stated prevalence.
-new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE) {
+# count as, that the rows are reweighted to the stated prevalence, or that a chosen threshold is
+# applied without cross-validation.
+new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE, in_group = FALSE) {
   given <- audit$models[[model]]
-  if (variant == "excluded") rows <- which(as.integer(given$predicted) < 3L)
+  if (variant == "excluded") {
+    rows <- rows_of_model(audit, model, which(as.integer(given$predicted) < 3L))
+  }
   own <- function(x) if (is.null(rows)) x else if (is.matrix(x)) x[rows, , drop = FALSE] else
     x[rows]
   v <- list(audit = audit, model = model, classes = audit$classes, rows = rows, own = own,
             settings = c(audit$settings, audit$settings$by_model[[model]]),
             variant = variant, resampled = resampled, event = 1L, kept = new.env(),
-            truth = own(audit$truth), weights = own(audit$weights),
+            in_group = in_group, truth = own(audit$truth), weights = own(audit$weights),
             scores = own(if (audit$binary) given[["score"]] else given[["proba"]]))
   if (variant == "prevalence") {
-    basis <- if (resampled) v else audit
+    basis <- if (resampled) v else new_view(audit, model, rows_of_model(audit, model))
     sizes <- tapply(weights_of(basis), basis$truth, sum)
+    v$lacks_class <- anyNA(sizes)
     v$weights <- weights_of(v) * as.numeric(audit$settings$prevalence / sizes)[v$truth]
   }
   v
@@ -64,14 +90,27 @@ by_rows <- function(v) {
   replace(v, c("weights", "kept"), list(NULL, once(v, "by rows", new.env())))
 }
 
-view_name <- function(task) paste(task$model, task$group, task$variant)
+view_name <- function(task) {
+  paste(task$target, task$model, task$group, task$within, task$variant, task$beside)
+}
 
-# The view that a task is about. Group 0 is all rows.
+# The view that a task is about. Group 0 is all rows. Two models are compared on the rows that
+# both have.
 view_of <- function(audit, task) {
-  rows <- if (task$group) audit$groups[[task$group]]$rows
-  v <- once(list(kept = audit$views), view_name(task),
-            new_view(audit, task$model, rows, task$variant))
+  audit <- audit_of_target(audit, task$target)
+  lacks_rows <- task$versus_model && !is.null(audit$models[[task$versus_model]][["present"]])
+  task$beside <- if (lacks_rows) task$versus_model else 0L
+  v <- once(list(kept = audit$views), view_name(task), {
+    groups <- lapply(audit$groups[c(task$group, task$within)], `[[`, "rows")
+    rows <- rows_of_model(audit, c(task$model, task$beside), Reduce(intersect, groups))
+    new_view(audit, task$model, rows, task$variant, in_group = task$group > 0)
+  })
   asked(v, task)
+}
+
+# A model that lacks rows, or a grade within a segment, can leave none to measure.
+is_empty <- function(v) {
+  isTRUE(v$lacks_class) || (!is.null(v$rows) && !length(v$rows) && v$variant != "excluded")
 }
 
 asked <- function(v, task) replace(v, c("event", "point"), list(max(task$event, 1L), task$point))
@@ -97,7 +136,9 @@ threshold_of <- function(v) {
   rule <- v$audit$models[[v$model]][["threshold"]]
   if (!is.character(rule)) return(rule)
   once(v$audit, paste("threshold", v$model), {
-    whole <- if (is.null(v$rows) && v$variant == "") v else new_view(v$audit, v$model)
+    whole <- if (is.null(v$rows) && v$variant == "") v else {
+      new_view(v$audit, v$model, rows_of_model(v$audit, v$model))
+    }
     best_points(whole, rule)$threshold[1]
   })
 }
@@ -110,7 +151,9 @@ is_equivocal <- function(v) {
 predictions <- function(v) once(v, "predictions", {
   given <- v$audit$models[[v$model]]
   threshold <- threshold_of(v)
-  if (!is.null(given[["predicted"]])) {
+  if (isFALSE(given[["decides"]])) {  # only the truth's margin of the table will be read
+    as_classes(rep(1L, length(v$truth)), v$classes)
+  } else if (!is.null(given[["predicted"]])) {
     codes <- as.integer(v$own(given$predicted))
     unclear <- which(is_equivocal(v))
     codes[unclear] <- switch(v$variant, positive = 1L, negative = 2L,
@@ -118,9 +161,9 @@ predictions <- function(v) once(v, "predictions", {
     as_classes(codes, v$classes)
   } else if (is.null(threshold)) {
     as_classes(max.col(v$own(given$proba), ties.method = "first"), v$classes)
+  } else if (is.character(given$threshold) && v$variant != "apparent") {
+    as_classes(v$own(cross_validated(v, given$threshold)), v$classes)
   } else {
-    positive <- if (v$settings$direction == "higher") v$scores >= threshold else
-      v$scores <= threshold
-    as_classes(2L - positive, v$classes)
+    as_classes(2L - is_positive_at(v, threshold), v$classes)
   }
 })

@@ -29,20 +29,27 @@ bridge_session_info <- function(packages) {
 }
 
 # Labels arrive as codes that count from 0.
-bridge_begin <- function(classes, truth, models, settings, groupings, counts = NULL,
-                         clusters = NULL, weights = NULL) {
-  labels <- function(codes) as_classes(codes + 1L,
-                                       c(classes, if (any(codes == length(classes))) "?"))
-  models <- lapply(models, function(model) {
-    if (!is.null(model[["predicted"]])) model$predicted <- labels(model$predicted)
-    model
+bridge_begin <- function(targets, several, settings, groupings, counts = NULL, clusters = NULL,
+                         weights = NULL, times = NULL) {
+  targets <- lapply(targets, function(target) {
+    labels <- function(codes) {
+      as_classes(codes + 1L, c(target$classes, if (any(codes == length(target$classes))) "?"))
+    }
+    list(classes = target$classes, truth = labels(target$truth),
+         models = lapply(target$models, function(model) {
+      if (!is.null(model[["predicted"]])) model$predicted <- labels(model$predicted)
+      if (!is.null(model[["present"]])) model$present <- as.logical(model$present)
+      model
+    }))
   })
   groups <- lapply(groupings, function(grouping) {
     rows <- split(seq_along(grouping$codes), as_classes(grouping$codes + 1L, grouping$names))
     unname(Map(function(name, rows) list(name = name, rows = rows), grouping$names, rows))
   })
-  bridge$audit <- new_audit(classes, labels(truth), models, settings, counts, do.call(c, groups),
-                            if (!is.null(clusters)) clusters + 1L, weights)
+  bridge$audit <- with(targets[[1]], {
+    new_audit(classes, truth, models, settings, counts, do.call(c, groups),
+              if (!is.null(clusters)) clusters + 1L, weights, times, if (several) targets)
+  })
   bridge$audit$tick <- function() cat(".", file = "ticks", append = TRUE)
   list()
 }

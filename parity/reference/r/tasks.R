@@ -62,7 +62,8 @@ attempt <- function(call) {
 # `tasks` has a column for each field; a field that does not apply is 0. Gives a reading for each.
 run_tasks <- function(audit, tasks) {
   tasks$variant[is.na(tasks$variant)] <- ""
-  needed <- view_name(tasks)
+  tasks$average[is.na(tasks$average)] <- ""
+  needed <- view_name(c(tasks, beside = 0L))
   rm(list = setdiff(ls(audit$views), needed), envir = audit$views)
   work <- do.call(paste, unname(tasks[setdiff(names(tasks), c("check", "part", "printout"))]))
   first <- match(work, work)
@@ -70,7 +71,11 @@ run_tasks <- function(audit, tasks) {
   kept <- new.env()
   answers <- lapply(seq_along(together), function(position) {
     task <- c(together[[position]], list(together = together, position = position, kept = kept))
-    attempt(modifiers[[task$modifier]](view_of(audit, task), task))
+    attempt({
+      v <- view_of(audit, task)
+      empty <- is_empty(v) || (task$versus_group && is_empty(other_view(v, task)))
+      if (empty) undefined("base::table") else modifiers[[task$modifier]](v, task)
+    })
   })
   found <- Map(function(answer, part, printout) {
     reading <- c(answer[[sub("adjusted", "p_value", part)]], answer[["any"]])
@@ -82,7 +87,8 @@ run_tasks <- function(audit, tasks) {
 
 with_holm <- function(found, tasks) {
   rows <- which(tasks$part == "adjusted")
-  for (family in split(rows, paste(tasks$measure, tasks$modifier, tasks$tests)[rows])) {
+  families <- with(tasks, paste(measure, average, modifier, variant, tests))
+  for (family in split(rows, families[rows])) {
     raw <- lapply(found[family], `[[`, "value")
     if (any(lengths(raw) == 0)) {
       found[family] <- list(list())

@@ -27,8 +27,8 @@ class Tallies:
         return self.rows.curve(self.event)
 
     @property
-    def outline(self) -> Curve:
-        return self.rows.outline(self.event)
+    def corners(self) -> Curve:
+        return self.rows.corners(self.event)
 
     @property
     def ranking(self) -> Ranking:

@@ -61,7 +61,9 @@ class Ranking:
         return self._gathered(sums, slack, *self._every_score)
 
     def corners(self, sums: Sums, slack: float, every_case: bool) -> Curve:
-        return self._gathered(sums, slack, *(self._rungs if every_case else self._straight_pieces))
+        return self._gathered(
+            sums, slack, *(self._precision_steps if every_case else self._straight_pieces)
+        )
 
     def _gathered(self, sums: Sums, slack: float, scores: Floats, slots: Integers) -> Curve:
         found = sums(slots, 2 * len(scores))
@@ -80,7 +82,7 @@ class Ranking:
         return self._merged((kind[1:] != kind[:-1]) | (kind[1:] == 3))
 
     @cached_property
-    def _rungs(self) -> tuple[Floats, Integers]:
+    def _precision_steps(self) -> tuple[Floats, Integers]:
         """Precision is read at each positive, so there only the negatives can be merged."""
         return self._merged(self.curve.cases[1:] + self.curve.cases[:-1] > 0)
 

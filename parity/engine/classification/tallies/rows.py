@@ -1,23 +1,27 @@
 """One model on some rows, with the tallies that its measures share."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from parity.engine.classification.tallies import cross_validation
 from parity.engine.classification.tallies.counts import Counts, count_two_classes
 from parity.engine.classification.tallies.curve import Curve
 from parity.engine.classification.tallies.ranking import Ranking
-from parity.engine.undefined import Numbers, both_classes
+from parity.engine.undefined import Numbers, Undefined, only_if
+from parity.model.message import message
 from parity.model.sample import EQUIVOCAL, Codes, Flags, Floats, Model, Sample
 from parity.model.settings import Settings
 from parity.model.task import Variant
 
 Kept = TypeVar("Kept")
 POOLED = -1
-"""In place of a class: the counts of all classes, added up."""
+"""In place of a class: the counts of all averaged classes, added up."""
+CLASS_ABSENT = message("A class has no rows to stand for its stated prevalence.")
 MOST_CELLS_BY_PRODUCT = 9
 SLACK_OF_WEIGHTS = 1e-9
 
@@ -33,6 +37,7 @@ class Rows:
     source: Self | None = None
     """The rows that these are some of, or a reweighting of. They lend labels and ranking."""
     member: Flags | None = None
+    """Which of the source's rows these are; with no source, which of the sample's."""
     group: str | None = None
     variant: Variant | None = None
     times: Numbers = None
@@ -43,9 +48,10 @@ class Rows:
     def of(
         cls, sample: Sample, settings: Settings, model: Model, variant: Variant | None = None
     ) -> Self:
-        rows = cls(sample, settings, model, sample.truth, sample.weights, variant=variant)
-        if model.present is not None:
-            rows = rows.within(model.present, None)
+        has = slice(None) if model.present is None else model.present
+        weights = None if sample.weights is None else sample.weights[has]
+        rows = cls(sample, settings, model, sample.truth[has], weights, None, model.present)
+        rows = replace(rows, variant=variant)
         return rows.within(~rows.equivocal, None) if variant == "excluded" else rows
 
     def within(self, member: Flags, group: str | None) -> Self:
@@ -63,8 +69,11 @@ class Rows:
 
     def at_stated_prevalence(self) -> Self:
         assert self.sample.prevalence
-        sizes = self.sums(self.truth, 2)
-        factors = both_classes(*sizes.T) * (np.array(self.sample.prevalence) / sizes).T
+        sizes = self.sums(self.truth, len(self.sample.classes))
+        factors = (
+            only_if((sizes > 0).all(axis=-1), CLASS_ABSENT)
+            * (np.array(self.sample.prevalence) / sizes).T
+        )
         return replace(self.reweighted(factors.T.take(self.truth, -1)), variant="prevalence")
 
     def once(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -79,6 +88,11 @@ class Rows:
         return self.source.unweighted if self.source and self.member is None else self
 
     @property
+    def plain(self) -> bool:
+        """Whether the rows are independent and of equal weight."""
+        return self.weights is None and self.sample.clusters is None
+
+    @property
     def sign(self) -> int:
         return 1 if self.settings.direction_of(self.model.name) == "higher" else -1
 
@@ -89,7 +103,7 @@ class Rows:
             return self._own(self.source.scores)
         scores = self.model.score if self.sample.binary else self.model.proba
         assert scores is not None
-        return scores
+        return self._own(scores)
 
     def column(self, event: int) -> Floats:
         return self.scores if self.sample.binary else self.scores[:, event]
@@ -99,43 +113,66 @@ class Rows:
         rule = self.model.threshold
         if self.source:
             return self.source.threshold
-        if isinstance(rule, str):
-            return float(self.curve(0).thresholds[self.curve(0).best(rule)[0]])
-        return rule
+        return self._best_threshold(rule) if isinstance(rule, str) else rule
+
+    def _best_threshold(self, rule: str) -> float:
+        return float(self.curve(0).thresholds[self.curve(0).best(rule)[0]])
 
     @cached_property
     def predicted(self) -> Codes:
         if self.source:
             return self._own(self.source.predicted)
+        if not self.model.decides:  # only the truth's margin of the table will be read
+            return np.zeros_like(self.truth)
         if self.model.predicted is not None:
             if not self.model.equivocal:
-                return self.model.predicted
-            wrong = 1 - self.truth
-            called = 0 if self.variant == "positive" else 1 if self.variant else wrong
-            return np.where(self.equivocal, called, self.model.predicted).astype(np.int32)
-        if self.threshold is not None:
-            scores, cut = self.scores, self.threshold
-            return (scores < cut if self.sign > 0 else scores > cut).astype(np.int32)
-        assert self.model.proba is not None
-        largest: Codes = self.model.proba.argmax(axis=1).astype(np.int32)
-        return largest
+                return self._own(self.model.predicted)
+            called = {"positive": 0, "negative": 1, "excluded": 1}.get(self.variant or "")
+            unclear = 1 - self.truth if called is None else called
+            given = self._own(self.model.predicted)
+            return np.where(self.equivocal, unclear, given).astype(np.int32)
+        if self.threshold is None:
+            assert self.model.proba is not None
+            largest: Codes = self._own(self.model.proba).argmax(axis=1).astype(np.int32)
+            return largest
+        if isinstance(self.model.threshold, str) and self.variant != "apparent":
+            return self._cross_validated(self.model.threshold)
+        return self._cut_at(self.threshold, self.scores)
+
+    def _cut_at(self, threshold: float, scores: Floats) -> Codes:
+        return (scores < threshold if self.sign > 0 else scores > threshold).astype(np.int32)
+
+    def _cross_validated(self, rule: str) -> Codes:
+        """Each row's label at the threshold that the rule chooses without that row's fold. If the
+        other folds lack a class there is none, and the row counts as an error."""
+        clusters = None if self.sample.clusters is None else self.clusters
+        scores, seed = self.scores * self.sign, self.settings.seed
+        fold_of_row = cross_validation.folds(self.truth, scores, self.weights, clusters, seed)
+        labels = 1 - self.truth
+        for fold in range(cross_validation.FOLDS):
+            held_out = fold_of_row == fold
+            with suppress(Undefined):
+                if held_out.any() and not held_out.all():
+                    threshold = self.within(~held_out, None)._best_threshold(rule)
+                    labels[held_out] = self._cut_at(threshold, self.scores[held_out])
+        return labels
 
     @cached_property
     def equivocal(self) -> Flags:
-        if self.source:
-            return self._own(self.source.equivocal)
-        return np.asarray(self.model.predicted == EQUIVOCAL)
+        assert self.model.predicted is not None
+        return np.asarray(self.own(self.model.predicted) == EQUIVOCAL)
 
     @cached_property
     def clusters(self) -> Numbers:
         """Each row's cluster. Without clusters, every row of the sample is one."""
         if self.source:
             return self._own(self.source.clusters)
-        return np.arange(len(self.truth)) if self.sample.clusters is None else self.sample.clusters
+        clusters = self.sample.clusters
+        return self._own(np.arange(len(self.sample.truth)) if clusters is None else clusters)
 
     def own(self, of_all_rows: Kept) -> Kept:
         """These rows' part of what is given for every row of the sample."""
-        return self._own(self.source.own(of_all_rows)) if self.source else of_all_rows
+        return self._own(self.source.own(of_all_rows) if self.source else of_all_rows)
 
     def _own(self, values: Kept) -> Kept:
         return values if self.member is None else values[self.member]  # type: ignore[index]
@@ -177,11 +214,22 @@ class Rows:
         return table
 
     @cached_property
-    def _counts(self) -> Counts:
+    def counts_by_class(self) -> Counts:
         return Counts.of_classes(self.table)
 
+    @cached_property
+    def averaged(self) -> Flags:
+        """The classes that averages cover: all but the background."""
+        return np.array([label != self.sample.background for label in self.sample.classes])
+
+    @property
+    def pooled_counts(self) -> Counts:
+        return Counts(*((n * self.averaged).sum(-1) for n in self.counts_by_class))
+
     def counts(self, event: int) -> Counts:
-        return Counts(*(n.sum(-1) if event == POOLED else n.T[event] for n in self._counts))
+        if event == POOLED:
+            return self.pooled_counts
+        return Counts(*(n.T[event] for n in self.counts_by_class))
 
     def ranking(self, event: int) -> Ranking:
         def make() -> Ranking:
@@ -204,19 +252,25 @@ class Rows:
             return Curve.of_labels(self.counts(event))
         alone = sample.binary and len(sample.models) == 1 and not sample.partitions
         ranked = self.settings.bootstrap or self.settings.designed or sample.prevalence
-        if alone and not ranked:  # nothing will ask which row went where
+        if (
+            alone and not ranked and not isinstance(self.model.threshold, str)
+        ):  # nothing will ask which row went where
             return Curve.of_scores(self.scores, self.truth == 0, self.sign)
         return self.ranking(event).curve
 
     @property
     def _slack(self) -> float:
-        return 0.0 if self.sample.weights is None else SLACK_OF_WEIGHTS
+        return (
+            0.0
+            if self.sample.weights is None and self.variant != "prevalence"
+            else SLACK_OF_WEIGHTS
+        )
 
-    def outline(self, event: int, every_case: bool = False) -> Curve:
+    def corners(self, event: int, every_case: bool = False) -> Curve:
         """The same line through fewer points, which saves time over many replicates."""
         if self.weights is None or self.weights.ndim == 1:
             return self.curve(event)
         return self.once(
-            ("outline", event, every_case),
+            ("corners", event, every_case),
             lambda: self.ranking(event).corners(self.sums, self._slack, every_case),
         )

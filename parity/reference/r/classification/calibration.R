@@ -55,15 +55,17 @@ own_fit <- function(problem) with(problem, {
   if (at$arrived) at else stop("the logistic fit did not converge on these probabilities")
 })
 
-# A probability of exactly 0 or 1 has no logit, so its row is left out. The weights are scaled to a
-# mean of 1, so that their unit does not decide what counts as determined.
+# A probability of exactly 0 or 1 has no logit. If it is right, it adds nothing to the likelihood;
+# if it is wrong, no line fits. The weights are scaled to a mean of 1, so that their unit does not
+# decide what counts as determined.
 line_of <- function(v, with_slope) for_event(v, paste("line", with_slope), (function() {
   source <- "stats::glm.fit"
   p <- event_scores(v)
   inner <- p > 0 & p < 1
   weights <- if (weighted(v)) v$weights[inner] / mean(v$weights) else rep(1, sum(inner))
   outcome <- is_event(v)[inner]
-  if (all(outcome) || !any(outcome)) return(list(reading = derived(source, NA_real_)))
+  wrong <- any(p[!inner] != is_event(v)[!inner])
+  if (wrong || all(outcome) || !any(outcome)) return(list(reading = derived(source, NA_real_)))
   p <- p[inner]
   logit <- stats::qlogis(p)
   problem <- list(design = if (with_slope) cbind(1, logit) else matrix(1, length(p)),
@@ -84,7 +86,9 @@ line_of <- function(v, with_slope) for_event(v, paste("line", with_slope), (func
   if (fit$information < 100^-2) return(list(reading = withheld(source, b[last])))
   list(reading = if (own) derived("stats::uniroot", fit$coefficients[[last]]) else
          from(source, b[[last]]),
-       information = fit$information, scores = replace(numeric(length(inner)), inner, fit$scores),
+       information = fit$information, inner = inner, start = if (!own) b,
+       # A difference of two coefficients needs more digits than glm's own tolerance leaves.
+       polished = function() newton_step(fit$coefficients + fit$step, problem),
        # glm's own standard errors are those of its last step but one, so it takes one more.
        refit = if (!own && length(outcome) <= 1e5) function() glm_fit(problem, start = b))
 })())
@@ -93,15 +97,40 @@ for (with_slope in c(FALSE, TRUE)) local({
   slope <- with_slope
   name <- if (slope) "calibration_slope" else "calibration_intercept"
   measures[[name]] <<- function(v) line_of(v, slope)$reading
-  influences[[name]] <<- function(v, estimate) {
-    with(line_of(v, slope), scores / information / mean(weights_of(v)))
-  }
+  influences[[name]] <<- function(v) with(line_of(v, slope), if (!is.na(reading$value)) {
+    fit <- polished()
+    each <- replace(numeric(length(inner)), inner, fit$scores) / fit$information
+    list(value = fit$coefficients[[1 + slope]], limits = c(-Inf, Inf),
+         each = function() each / mean(weights_of(v)))
+  })
 })
 
+# On more rows svyglm takes seconds, and the same sandwich comes from the scores.
+most_rows_for_svyglm <- 5e4
+
+svyglm_bounds <- function(v, line, with_slope) {
+  rows <- data.frame(event = as.numeric(is_event(v)), cluster = clusters_of(v),
+                     logit = ifelse(line$inner, stats::qlogis(event_scores(v)), 0),
+                     weight = weights_of(v))
+  design <- survey::svydesign(~cluster, weights = ~weight, data = rows)[line$inner, ]
+  # The warnings are about fitted values near 0 and 1.
+  fit <- suppressWarnings(do.call(survey::svyglm, list(
+    if (with_slope) event ~ logit else event ~ offset(logit), design = quote(design),
+    family = stats::quasibinomial(), start = unname(line$start), epsilon = 1e-12)))
+  bounds <- stats::confint(fit, level = v$settings$level, ddf = sum(clusters_with(v)) - 1)
+  ends(from, "survey::svyglm", bounds[1 + with_slope, ])
+}
+
 modifiers$wald <- function(v, task) {
-  if (weighted(v)) return(modifiers$linearised(v, task))
-  line <- line_of(v, task$measure == "calibration_slope")
+  with_slope <- task$measure == "calibration_slope"
+  line <- line_of(v, with_slope)
   if (is.na(line$reading$value)) return(undefined(line$reading$source))
+  if (!is_plain(v)) {
+    estimate <- estimate_of(v, task$measure)
+    by_svyglm <- suits_survey(v) && !is.null(line$start) && isTRUE(estimate$variance > 1e-10) &&
+      length(v$truth) <= most_rows_for_svyglm
+    return(if (by_svyglm) svyglm_bounds(v, line, with_slope) else wald(estimate, v$settings$level))
+  }
   if (is.null(line$refit)) {
     interval <- line$reading$value + either_side(v) / sqrt(line$information)
     return(ends(derived, line$reading$source, interval))

@@ -11,7 +11,7 @@ measures$calibration_curve <- function(v) {
   tenth <- findInterval(probability, tenth_edges(probability), left.open = TRUE)
   source <- NULL
   bins <- vapply(split(seq_along(tenth), tenth), function(rows) {
-    share <- if (weighted(v) || v$audit$designed) {
+    share <- if (!is_plain(v)) {
       new_share(v, outcome, tenth == tenth[rows[1]])
     } else {
       list(hits = sum(outcome[rows]), total = length(rows), value = mean(outcome[rows]))
@@ -37,7 +37,7 @@ measures$calibration_smooth <- function(v) {
   centres <- unique(rank[((n - 1) * 0:20) %/% 20 + 1])
   firsts <- findInterval(centres - reach, rank) + 1
   lasts <- findInterval(centres + reach - 1, rank)
-  plain_rows <- !(weighted(v) || v$audit$designed)
+  plain_rows <- is_plain(v)
   derived("base::findInterval",
           t(mapply(centres, firsts, lasts, FUN = function(centre, first, last) {
     rows <- first:last
@@ -60,8 +60,8 @@ measures$calibration_smooth <- function(v) {
 designed_window <- function(v, rows, weight, residual) {
   sums <- cbind(weight, residual)
   if (!is.null(v$audit$clusters)) sums <- rowsum(sums, clusters_of(v)[rows], reorder = FALSE)
-  varies <- sum(residual^2) > (least_error * sum(weight))^2
-  size <- if (varies) kish_size(weight) / max(1, sum(sums[, 2]^2) / sum(residual^2)) else
+  spread <- sum(residual^2) > (least_error * sum(weight))^2
+  size <- if (spread) kish_size(weight) / max(1, sum(sums[, 2]^2) / sum(residual^2)) else
     kish_size(sums[, 1])
-  list(size = size, z = t_quantile(v, nrow(sums) - 1))
+  list(size = size, z = t_quantile(v$settings$level, nrow(sums) - 1))
 }

@@ -16,7 +16,7 @@ kappa_parts <- function(v, measure) once(v, paste("parts of", measure), {
     scheme <- if (measure == "kappa_quadratic") "Fleiss-Cohen" else "Equal-Spacing"
     suppressWarnings(vcd::Kappa(table_of(v), scheme))[[if (measure == "kappa") 1 else 2]]
   }
-  list(value = value, cells = cells, by_vcd = by_vcd)
+  list(value = value, cells = cells, cost = cost, by_vcd = by_vcd)
 })
 
 add_measures(sapply(c("kappa_linear", "kappa_quadratic"), function(measure) function(v) {
@@ -26,19 +26,45 @@ add_measures(sapply(c("kappa_linear", "kappa_quadratic"), function(measure) func
   }
 }))
 
+for (name in names(kappa_powers)) local({
+  measure <- name
+  influences[[measure]] <<- function(v) with(kappa_parts(v, measure), {
+    influence_of_cells(v, value, t(unclass(cells)), c(-1, 1), kappa_form(v, measure))
+  })
+})
+
+# For survey: the weighted disagreement over that which the margins lead one to expect.
+kappa_form <- function(v, measure) if (length(v$classes) <= most_classes_for_survey) {
+  function(prefix) {
+    cost <- kappa_parts(v, measure)$cost
+    off <- paste0(prefix, "_disagreement")
+    form <- table_form(v, function(n) {
+      expected <- sum((n$tp + n$fn)[col(cost)] * (n$tp + n$fp)[row(cost)] * as.numeric(cost))
+      1 - symbolic(list(as.name(off))) * sum(n$tp + n$fn) / expected
+    })(prefix)
+    costs <- cost[cbind(as.integer(predictions(v)), as.integer(v$truth))]
+    form$columns[[off]] <- by_cluster(v, costs * weights_of(v))
+    form
+  }
+}
+
+kappa_bounds <- function(v, measure, kappa) {
+  if (!is_plain(v)) return(wald(kappa, v$settings$level))
+  kappa[c("variance", "degrees")] <- list(moment(kappa, 2), Inf)
+  by_vcd <- kappa_parts(v, measure)$by_vcd
+  if (is.null(by_vcd) || kappa$variance * sum(table_of(v)) < 0.01) {
+    return(wald(kappa, v$settings$level))
+  }
+  fit <- structure(list(Unweighted = by_vcd, Weighted = by_vcd), class = "Kappa")
+  ends(from, "vcd::Kappa", within_limits(kappa, stats::confint(fit, level = v$settings$level)[1, ]))
+}
+
 modifiers$kappa_interval <- function(v, task) {
-  parts <- kappa_parts(v, task$measure)
-  if (is.na(parts$value)) return(undefined("base::table"))
-  clipped <- function(interval) pmin(pmax(interval, -1), 1)
-  if (v$audit$designed) {
-    each <- parts$cells[cbind(as.integer(predictions(v)), as.integer(v$truth))]
-    return(ends(derived, "base::table", clipped(parts$value + margins(v, influence_of(v, each)))))
-  }
-  error <- sqrt(sum(table_of(v) * parts$cells^2))
-  if (error <= least_error) return(undefined("base::table"))
-  if (is.null(parts$by_vcd) || error^2 * sum(table_of(v)) < 0.01) {
-    return(ends(derived, "base::table", clipped(parts$value + either_side(v) * error)))
-  }
-  fit <- structure(list(Unweighted = parts$by_vcd, Weighted = parts$by_vcd), class = "Kappa")
-  ends(from, "vcd::Kappa", clipped(stats::confint(fit, level = v$settings$level)[1, ]))
+  kappa <- estimate_of(v, task$measure, by_row = FALSE)
+  if (is.null(kappa)) undefined("base::table") else kappa_bounds(v, task$measure, kappa)
+}
+
+modifiers$widened_kappa <- function(v, task) {
+  kappa <- estimate_of(v, task$measure, by_row = FALSE)
+  guarded(kappa, v$settings$level, kappa_bounds(v, task$measure, kappa))
 }

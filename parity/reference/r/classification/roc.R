@@ -51,15 +51,6 @@ delong_interval <- function(v) for_event(v, "interval", {
   pROC::ci.auc(curve_of(v), conf.level = v$settings$level, method = "delong")
 })
 
-modifiers$delong <- function(v, task) {
-  if (is.null(curve_of(v))) return(undefined("pROC::roc"))
-  if (task$measure == "gini") {
-    return(ends(derived, "pROC::ci.auc", 2 * delong_interval(v)[c(1, 3)] - 1))
-  }
-  c(ends(from, "pROC::ci.auc", delong_interval(v)[c(1, 3)]),
-    list(variance = from("pROC::var", pROC::var(curve_of(v), method = "delong"))))
-}
-
 measures$auc <- of_curve(function(curve, v) from("pROC::auc", as.numeric(curve$auc)), function(v) {
   from("survival::concordance", concordance_of(v)$concordance[[1]])
 })

@@ -48,11 +48,31 @@ add_measures(lapply(FUN = caret_overall, c(
   mcnemar_p_value = "McnemarPValue")))
 
 add_measures(lapply(FUN = caret_by_class, c(
-  sensitivity = "Sensitivity", specificity = "Specificity", ppv = "Pos Pred Value",
-  npv = "Neg Pred Value", precision = "Precision", recall = "Recall", f1 = "F1",
+  sensitivity = "Sensitivity", specificity = "Specificity",
+  precision = "Precision", recall = "Recall", f1 = "F1",
   prevalence = "Prevalence", detection_rate = "Detection Rate",
   detection_prevalence = "Detection Prevalence", selection_rate = "Detection Prevalence",
   balanced_accuracy = "Balanced Accuracy")))
+
+# caret goes through Bayes' rule, and so has no predictive value unless both classes occur.
+add_measures(Map(function(measure, name) function(v) {
+  found <- caret_by_class(name)(v)
+  counted <- of_one_class[[usual_name(measure)]](lapply(class_counts(v), `[`, v$event))
+  if (is.na(found$value) && is.null(stated_prevalence(v)) && !is.na(counted)) {
+    derived("base::table", counted)
+  } else found
+}, c(ppv = "ppv", npv = "npv"), c("Pos Pred Value", "Neg Pred Value")))
+
+# Whether the true class is among the first k. Tied classes stand in the order of the classes.
+is_in_top <- function(v, k) once(v, "rank of the truth", {
+  truth <- as.integer(v$truth)
+  own <- v$scores[cbind(seq_along(truth), truth)]
+  rowSums(v$scores > own | (v$scores == own & col(v$scores) < truth))
+}) < k
+
+top_k <- c(top_2_accuracy = 2, top_3_accuracy = 3, top_5_accuracy = 5)
+
+add_measures(lapply(top_k, function(k) function(v) derived("base::mean", mean_of(v, is_in_top(v, k)))))
 
 measures$no_information_rate <- function(v) {
   if (weighted(v)) return(derived("base::table", max(colSums(prop.table(table_of(v))))))

@@ -65,7 +65,7 @@ run_boot <- function(v, tasks, stratified) {
     lapply(tasks, function(task) {
       one <- once(views, paste("variant", task$variant),
                   new_view(v$audit, v$model, unlist(units[drawn]), task$variant, resampled = TRUE))
-      if (task$variant == "prevalence" && !both_classes(one)) return(derived("", NA_real_))
+      if (isTRUE(one$lacks_class)) return(derived("", NA_real_))
       suppressWarnings(reading_of(asked(one, task), task$measure, task$average))
     })
   }

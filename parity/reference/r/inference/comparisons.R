@@ -1,17 +1,18 @@
 # ---- Between models and between subgroups ----------------------------------------------------
 
 other_view <- function(v, task) {
-  if (task$versus_model) task$model <- task$versus_model else task$group <- task$versus_group
-  view_of(v$audit, task)
+  sides <- if (task$versus_model) c("model", "versus_model") else c("group", "versus_group")
+  view_of(v$audit, replace(task, sides, task[rev(sides)]))
 }
 
+# The two values are the package's, on the rows that are compared.
 modifiers$difference <- function(v, task) {
-  side <- function(v) {
-    if (task$measure == "auc") return(reading_of(v, "auc"))
-    derived("base::table", if (has_estimate(v, task$measure)) share_of(v, task$measure)$value else
-              NA)
-  }
-  list(value = derived(side(v)$source, side(v)$value - side(other_view(v, task))$value))
+  sides <- lapply(list(first = v, second = other_view(v, task)), function(v) {
+    once(v, paste("value of", task$measure, task$average, v$event, v$point),
+         reading_of(v, task$measure, task$average)[c("value", "evidence", "source")])
+  })
+  gap <- sides$first$value - sides$second$value
+  c(sides, list(value = derived(sides$first$source, if (is.finite(gap)) gap else NA_real_)))
 }
 
 modifiers$quotient <- function(v, task) {
@@ -21,7 +22,8 @@ modifiers$quotient <- function(v, task) {
 
 modifiers$folds <- function(v, task) {
   found <- lapply(v$settings$folds, function(fold) {
-    reading_of(view_of(v$audit, replace(task, "group", fold)), task$measure, task$average)
+    one <- view_of(v$audit, replace(task, "group", fold))
+    if (is_empty(one)) derived("base::table", NA) else reading_of(one, task$measure, task$average)
   })
   values <- vapply(found, function(reading) as.numeric(reading$value), 0)
   lapply(list(value = mean(values), spread = stats::sd(values)), derived,
@@ -59,13 +61,14 @@ curve_test <- function(run, sound = comparable) function(v, task) {
   }
   sound <- sound && is.finite(test$statistic) &&
     (abs(test$statistic) < 1e7 || task$modifier == "venkatraman")
-  parts <- list(statistic = test$statistic, p_value = test$p.value, freedom = test$parameter,
-                lower = test$conf.int[1], upper = test$conf.int[2])
+  parts <- list(statistic = test$statistic, p_value = test$p.value,
+                degrees_of_freedom = test$parameter, lower = test$conf.int[1], upper = test$conf.int[2])
   found <- lapply(parts, function(part) (if (sound) from else withheld)("pROC::roc.test",
                                                                         part[[1]]))
   if (sound && task$modifier == "unpaired_delong") {  # pROC gives that test no interval
     error <- sqrt(pROC::var(one, method = "delong") + pROC::var(other, method = "delong"))
-    interval <- diff(rev(test$estimate)) + c(-1, 1) * t_quantile(v, test$parameter) * error
+    margin <- t_quantile(v$settings$level, test$parameter) * error
+    interval <- diff(rev(test$estimate)) + c(-1, 1) * margin
     found[c("lower", "upper")] <- ends(derived, "pROC::roc.test", unname(interval))
   }
   found

@@ -2,7 +2,7 @@
 
 # Of the rows that a proportion is taken among: the weight that counts for one model alone.
 discordant <- function(v, task) {
-  hit <- fractions[[task$measure]][1]
+  hit <- fractions[[usual_name(task$measure)]][1]
   one <- counted_rows(v, hit)
   other <- counted_rows(other_view(v, task), hit)
   c(total_of(v, one & !other), total_of(v, other & !one))
@@ -41,37 +41,38 @@ modifiers$tango <- function(v, task) {
   size <- one$total
   z <- either_side(v)[2]
   p_value <- mcnemar_p(counts, FALSE)
-  if (v$audit$designed) {
-    influence <- influence_on_gap(one$influence,
-                                  share_of(other_view(v, task), task$measure)$influence)
-    z <- t_quantile(v, influence$clusters - 1)
+  if (!is_plain(v)) {
+    gap <- gap_between(one$estimate, share_of(other_view(v, task), task$measure)$estimate)
+    z <- t_quantile(v$settings$level, gap$degrees)
     if (is.na(z)) return(undefined("base::table"))
-    size <- effective_size(sum(only) - diff(only)^2, influence)
+    size <- effective_size(sum(only) - diff(only)^2, gap)
     if (is.na(size)) size <- one$least_size()
     counts <- only * size
     statistic <- abs(diff(only)) * sqrt(size / sum(only))
-    p_value <- derived("stats::pt", 2 * stats::pt(-statistic, influence$clusters - 1))
+    p_value <- derived("stats::pt", 2 * stats::pt(-statistic, gap$degrees))
   }
+  # Under a design PropCIs gets counts and a level that our code worked out.
+  kind <- if (is_plain(v)) from else derived
   by_package <- if (z < 5 && at_hand(v, "PropCIs")) tryCatch(error = function(error) NULL, {
     suppressWarnings(PropCIs::scoreci.mp(counts[2], counts[1], size,
                                          2 * stats::pnorm(z) - 1)$conf.int)
   })
   c(list(p_value = p_value),
-    if (length(by_package) == 2) ends(from, "PropCIs::scoreci.mp", by_package) else {
+    if (length(by_package) == 2) ends(kind, "PropCIs::scoreci.mp", by_package) else {
     ends(derived, "stats::uniroot", own_tango(only, size, z))
   })
 }
 
-modifiers$newcombe <- function(v, task) {
+# `bounds_of` gives each side's own interval.
+newcombe <- function(v, task, bounds_of) {
   sides <- list(v, other_view(v, task))
-  if (!all(vapply(sides, has_estimate, TRUE, task$measure))) return(undefined("base::table"))
   shares <- lapply(sides, share_of, task$measure)
-  intervals <- lapply(sides, interval_of, task$measure)
-  reach <- Map(function(share, interval) abs(plain(interval) - share$value), shares, intervals)
+  if (shares[[1]]$total == 0 || shares[[2]]$total == 0) return(c(NA_real_, NA_real_))
+  reach <- Map(function(v, share) abs(bounds_of(v, task$measure) - share$value), sides, shares)
   correlation <- 0
-  if (v$audit$designed) {
-    sums <- sapply(shares, function(share) share$influence$sums)
-    clusters <- min(sapply(shares, function(share) share$influence$clusters))
+  if (!is_plain(v)) {
+    sums <- cbind(shares[[1]]$estimate$sums, shares[[2]]$estimate$sums)
+    clusters <- 1 + min(sapply(shares, function(share) share$estimate$degrees))
     # Shrunk, so that groups that agree in every cluster get no interval of no width.
     if (min(colSums(sums^2)) > least_error^2) {
       correlation <- stats::cov2cor(crossprod(sums))[1, 2] * (1 - 2 / clusters)
@@ -79,13 +80,35 @@ modifiers$newcombe <- function(v, task) {
   }
   a <- reach[[1]]
   b <- rev(reach[[2]])
-  ends(derived, intervals[[1]]$lower$source,
-       shares[[1]]$value - shares[[2]]$value + c(-1, 1) * sqrt(a^2 + b^2 - 2 * correlation * a * b))
+  shares[[1]]$value - shares[[2]]$value + c(-1, 1) * sqrt(a^2 + b^2 - 2 * correlation * a * b)
 }
 
-modifiers$quotient_interval <- function(v, task) {
-  shares <- lapply(list(v, other_view(v, task)), share_of, task$measure)
-  ends(derived, "base::table", exp(log_ratio_interval(v, shares[[1]], shares[[2]])))
+modifiers$newcombe <- function(v, task) {
+  source <- if (is_plain(v)) "stats::prop.test" else "survey::svyciprop"
+  ends(derived, source, newcombe(v, task, function(...) plain(interval_of(...))))
+}
+
+modifiers$widened_newcombe <- function(v, task) {
+  holding(modifiers$newcombe(v, task), newcombe(v, task, share_guard))
+}
+
+# The warning is about small expected counts.
+modifiers$two_proportions <- function(v, task) {
+  if (!is_plain(v)) return(modifiers$contrast(v, task))
+  n <- sapply(shares_of(both_sides(v, task)), function(share) c(share$hits, share$total))
+  if (any(n[2, ] == 0)) return(undefined("base::table"))
+  test <- suppressWarnings(stats::prop.test(n[1, ], n[2, ], correct = FALSE))
+  list(p_value = from("stats::prop.test", test$p.value))
+}
+
+both_sides <- function(v, task) {
+  lapply(list(v, other_view(v, task)), function(v) list(v = v, measure = task$measure))
+}
+
+modifiers$quotient_interval <- function(v, task) ratio_bounds(both_sides(v, task))
+
+modifiers$`widened quotient_interval` <- function(v, task) {
+  holding(ratio_bounds(both_sides(v, task)), ratio_guard(both_sides(v, task)))
 }
 
 # ---- Population stability --------------------------------------------------------------------

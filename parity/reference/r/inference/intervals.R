@@ -24,24 +24,41 @@ clopper_pearson <- function(share, size, level) {
   stats::qbeta(c(1 - level, 1 + level) / 2, hits + 0:1, size - hits + 1:0)
 }
 
-# A share is a proportion with what its interval needs. `hit` and `among` flag the rows.
+influence_on_share <- function(v, hit, among) {
+  total <- total_of(v, among)
+  share <- total_of(v, hit & among) / total
+  list(value = share, each = function() among * (hit - share) / total, counted = TRUE,
+       possible = rbind(0, c(-share, 1 - share) / total), strata = function() 1L + among,
+       form = ratio_form(v, hit & among, among))
+}
+
+for (name in c("equivocal_rate", names(top_k))) local({
+  measure <- name
+  influences[[measure]] <<- function(v) {
+    influence_on_share(v, counted_rows(v, fractions[[measure]][1]), counted_rows(v, "total_weight"))
+  }
+})
+
+# As many independent rows, each with the variance `spread`, would be as precise. As in a survey's
+# domain, all clusters of the audit count.
+effective_size <- function(spread, estimate) {
+  variance <- moment(estimate, 2) * length(estimate$sums) / max(length(estimate$sums) - 1, 1)
+  if (variance > least_error^2) spread / variance else NA_real_
+}
+
+# A share is a proportion with what its interval needs. `hit` and `among` flag the rows. Its
+# `least_size` is the size if each cluster's rows were copies of one.
 new_share <- function(v, hit, among) {
   hits <- total_of(v, hit & among)
   misses <- total_of(v, !hit & among)
   share <- list(hits = hits, total = hits + misses, value = hits / (hits + misses))
-  if (!(weighted(v) || v$audit$designed) || share$total == 0) return(share)
-  influence <- influence_of(v, among * (hit - share$value) / share$total, among)
+  if (is_plain(v) || share$total == 0) return(share)
+  estimate <- linearised(v, influence_on_share(v, hit, among), among)
   spread <- share$value * (1 - share$value)
   c(share, list(
-    hit = hit, among = among, influence = influence,
-    size = if (hits > 0 && misses > 0) effective_size(spread, influence) else NA,
+    hit = hit, among = among, estimate = estimate,
+    size = if (hits > 0 && misses > 0) effective_size(spread, estimate) else NA,
     least_size = function() kish_size(by_cluster(v, among * weights_of(v)))))
-}
-
-# The size if every cluster were one case stands in where the clusters do not vary.
-any_size <- function(share) {
-  if (is.null(share$influence)) return(share$total)
-  if (is.na(share$size) || share$influence$clusters < 2) share$least_size() else share$size
 }
 
 fractions <- list(
@@ -54,13 +71,14 @@ fractions <- list(
   precision = c("true_positives", "predicted_positives"),
   npv = c("true_negatives", "predicted_negatives"),
   event_rate = c("positives", "total_weight"),
+  detection_rate = c("true_positives", "total_weight"),
   selection_rate = c("predicted_positives", "total_weight"))
-
-same_share <- c(recall = "sensitivity", ppv = "precision", prevalence = "event_rate")
+fractions[names(top_k)] <- lapply(names(top_k), c, "total_weight")
 
 # The rows that each count is a sum over.
 counted_rows <- function(v, count) {
   called <- function() as.integer(predictions(v)) == v$event
+  if (count %in% names(top_k)) return(is_in_top(v, top_k[[count]]))
   switch(count,
     total_weight = rep(TRUE, length(v$truth)), equivocal = is_equivocal(v),
     correct = as.integer(predictions(v)) == as.integer(v$truth),
@@ -71,9 +89,9 @@ counted_rows <- function(v, count) {
 }
 
 share_of <- function(v, measure) {
-  if (measure %in% names(same_share)) measure <- same_share[[measure]]
+  measure <- usual_name(measure)
   counts <- fractions[[measure]]
-  for_event(v, paste("share", measure), if (v$audit$designed) {
+  for_event(v, paste("share", measure), if (!is_plain(v) || measure %in% names(top_k)) {
     new_share(v, counted_rows(v, counts[1]), counted_rows(v, counts[2]))
   } else {
     n <- unname(vapply(counts, value_of, 0, v = v))
@@ -81,13 +99,43 @@ share_of <- function(v, measure) {
   })
 }
 
-share_interval <- function(v, share, by_survey = TRUE) {
+# Wilson's method came with survey 4.5, which few distributions have yet.
+survey_has_method <- function(v) {
+  v$settings$interval == "exact" ||
+    once(v$audit, "survey 4.5", utils::packageVersion("survey") >= "4.5")
+}
+
+# svyciprop on a subset of the whole design. A cluster can go in as one row that holds its share,
+# which gives the same and is far quicker; but the "beta" method counts the rows.
+survey_interval <- function(v, share) {
+  exact <- v$settings$interval == "exact"
+  if (exact) {
+    design <- once(v$audit, "design", {
+      rows <- data.frame(weight = weights_of(v$audit))
+      rows$cluster <- v$audit$clusters
+      ids <- if (is.null(v$audit$clusters)) ~1 else ~cluster
+      survey::svydesign(ids, weights = ~weight, data = rows)
+    })
+    own <- v$own(seq_len(nrow(design)))
+    everywhere <- function(flags) replace(logical(nrow(design)), own, flags)
+    design <- stats::update(design, hit = everywhere(share$hit))[everywhere(share$among), ]
+  } else {
+    total <- by_cluster(v, share$among * weights_of(v))
+    hits <- by_cluster(v, (share$among & share$hit) * weights_of(v))
+    design <- design_of_clusters(v, length(total))
+    design$prob[] <- 1 / total
+    design <- stats::update(design, hit = hits / total)[total > 0, ]
+  }
+  attr(survey::svyciprop(~hit, design, if (exact) "beta" else "wilson", v$settings$level), "ci")
+}
+
+share_interval <- function(v, share, by_survey = suits_survey(v)) {
   level <- v$settings$level
   if (share$total == 0) return(ends(derived, "base::table", c(NA_real_, NA_real_)))
-  if (is.null(share$influence)) {
+  if (is.null(share$estimate)) {
     return(binomial_interval(share$hits, share$total, level, v$settings$interval))
   }
-  t <- t_quantile(v, share$influence$clusters - 1)
+  t <- t_quantile(level, share$estimate$degrees)
   if (is.na(t)) return(ends(derived, "survey::svyciprop", c(t, t)))
   # At 0 and 1 svyciprop gives NaN.
   if (is.na(share$size)) {
@@ -98,33 +146,41 @@ share_interval <- function(v, share, by_survey = TRUE) {
   }
   ends(derived, "base::sum",
        if (v$settings$interval == "wilson") wilson(share$value, share$size, t) else {
-    clopper_pearson(share$value, share$size * (t_quantile(v, sum(share$among) - 1) / t)^2, level)
+    size <- share$size * (t_quantile(level, sum(share$among) - 1) / t)^2
+    clopper_pearson(share$value, size, level)
   })
 }
 
-interval_of <- function(v, measure) for_event(v, paste("interval of", measure), {
+interval_of <- function(v, measure) for_event(v, paste("interval of", usual_name(measure)), {
   share_interval(v, share_of(v, measure))
 })
 
 plain <- function(interval) c(interval$lower$value, interval$upper$value)
 
-# By Bayes' rule, as caret has them, predictive values need both classes.
-has_estimate <- function(v, measure) {
-  n <- counts_of(v)
-  share_of(v, measure)$total > 0 &&
-    (!measure %in% c("ppv", "npv") || n$positives > 0 && n$negatives > 0)
+# What every interval of a proportion must hold, so that neither side misses twice too often.
+share_guard <- function(v, measure) {
+  share <- share_of(v, measure)
+  level <- guard_level(v$settings$level)
+  if (share$total == 0) return(c(NA_real_, NA_real_))
+  if (is.null(share$estimate)) return(clopper_pearson(share$value, share$total, level))
+  if (is.na(share$size) || share$estimate$degrees < 1) return(plain(interval_of(v, measure)))
+  size <- share$size * (t_quantile(level, Inf) / t_quantile(level, share$estimate$degrees))^2
+  # Towards 0.5 a small sample hides its variance; towards the nearer end the skew is known.
+  ifelse(c(-1, 1) * (share$value - 0.5) > least_error, clopper_pearson(share$value, size, level),
+         cautious(share$estimate, level))
 }
 
-modifiers$proportion <- function(v, task) {
-  if (!has_estimate(v, task$measure)) return(undefined("base::table"))
-  same <- same_share[task$measure]
-  interval_of(v, if (is.na(same)) task$measure else same[[1]])
+modifiers$proportion <- function(v, task) interval_of(v, task$measure)
+
+modifiers$`widened proportion` <- function(v, task) {
+  holding(interval_of(v, task$measure), share_guard(v, task$measure))
 }
 
 modifiers$exact_proportion <- function(v, task) {
+  if (!is_plain(v)) return(modifiers$`widened proportion`(v, task))
   share <- share_of(v, task$measure)
   if (share$total == 0) return(undefined("base::table"))
-  if (v$settings$level == 0.95) {  # caret's interval is always 95%
+  if (task$measure == "accuracy" && v$settings$level == 0.95) {  # caret's is always 95%
     return(ends(from, "caret::confusionMatrix",
                 caret_of(v)$overall[c("AccuracyLower", "AccuracyUpper")]))
   }
@@ -133,56 +189,57 @@ modifiers$exact_proportion <- function(v, task) {
 
 either_side <- function(v) c(-1, 1) * stats::qnorm((1 + v$settings$level) / 2)
 
-log_ratio_interval <- function(v, one, other) {
-  if (one$hits == 0 || other$hits == 0) return(c(NA_real_, NA_real_))
-  log(one$value / other$value) + if (is.null(one$influence)) {
-    either_side(v) * sqrt(1 / one$hits - 1 / one$total + (1 / other$hits - 1 / other$total))
-  } else {
-    margins(v, influence_on_gap(one$influence, other$influence, 1 / c(one$value, other$value)))
-  }
+# A ratio of two proportions has two sides, each a view and the name of a proportion.
+shares_of <- function(sides) lapply(sides, function(side) share_of(side$v, side$measure))
+
+ratio_bounds <- function(sides) {
+  shares <- shares_of(sides)
+  one <- shares[[1]]
+  other <- shares[[2]]
+  if (one$hits == 0 || other$hits == 0) return(ends(derived, "base::table", c(NA_real_, NA_real_)))
+  v <- sides[[1]]$v
+  if (!is_plain(v)) return(wald(ratio_between(one$estimate, other$estimate), v$settings$level))
+  error <- sqrt(1 / one$hits - 1 / one$total + (1 / other$hits - 1 / other$total))
+  ends(derived, "base::table", one$value / other$value * exp(either_side(v) * error))
 }
 
-ratio_parts <- list(lr_positive = c("sensitivity", "alarm_rate"),
-                    ppv = c("sensitivity", "alarm_rate"),
-                    lr_negative = c("miss_rate", "specificity"),
-                    npv = c("miss_rate", "specificity"))
+# Zou and Donner (2008): each proportion's own bounds, combined on the logarithm.
+ratio_guard <- function(sides) {
+  values <- vapply(shares_of(sides), `[[`, 0, "value")
+  reach <- Map(function(side, value) log(share_guard(side$v, side$measure) / value), sides, values)
+  values[1] / values[2] * exp(c(-1, 1) * sqrt(reach[[1]]^2 + rev(reach[[2]])^2))
+}
 
-modifiers$ratio_interval <- function(v, task) {
-  shares <- lapply(ratio_parts[[task$measure]], share_of, v = v)
-  ends(derived, "base::table", exp(log_ratio_interval(v, shares[[1]], shares[[2]])))
+rates_behind <- function(v, task) {
+  positive <- task$measure %in% c("lr_positive", "ppv")
+  lapply(if (positive) c("sensitivity", "alarm_rate") else c("miss_rate", "specificity"),
+         function(measure) list(v = v, measure = measure))
+}
+
+modifiers$ratio_interval <- function(v, task) ratio_bounds(rates_behind(v, task))
+
+modifiers$`widened ratio_interval` <- function(v, task) {
+  holding(ratio_bounds(rates_behind(v, task)), ratio_guard(rates_behind(v, task)))
+}
+
+by_bayes <- function(v, task, ratios) {
+  log_odds <- stats::qlogis(stated_prevalence(v)) + log(ratios)
+  stats::plogis(if (task$measure == "ppv") log_odds else -rev(log_odds))
 }
 
 # With an empty cell the ratio has no interval, and the bounds of the two rates stand in.
 modifiers$posterior_interval <- function(v, task) {
-  if (!has_estimate(v, task$measure)) return(undefined("base::table"))
-  rates <- ratio_parts[[task$measure]]
-  shares <- lapply(rates, share_of, v = v)
-  log_ratio <- if (shares[[1]]$hits > 0 && shares[[2]]$hits > 0) {
-    log_ratio_interval(v, shares[[1]], shares[[2]])
-  } else {
-    log(plain(interval_of(v, rates[1]))) - rev(log(plain(interval_of(v, rates[2]))))
+  rates <- rates_behind(v, task)
+  shares <- shares_of(rates)
+  hits <- vapply(shares, `[[`, 0, "hits")
+  if (any(vapply(shares, `[[`, 0, "total") == 0) || all(hits == 0)) return(undefined("base::table"))
+  ratios <- if (all(hits > 0)) plain(ratio_bounds(rates)) else {
+    plain(interval_of(v, rates[[1]]$measure)) / rev(plain(interval_of(v, rates[[2]]$measure)))
   }
-  log_odds <- stats::qlogis(stated_prevalence(v)) + log_ratio
-  ends(derived, "base::table",
-       stats::plogis(if (task$measure == "ppv") log_odds else -rev(log_odds)))
+  ends(derived, "base::table", by_bayes(v, task, ratios))
 }
 
-# ---- Rating grades ---------------------------------------------------------------------------
-
-grade_test <- function(alternative) function(v) {
-  share <- share_of(v, "event_rate")
-  predicted <- value_of(v, "mean_probability")
-  if (is.null(share$influence)) {
-    test <- stats::binom.test(share$hits, share$total, predicted, alternative)
-    return(from("stats::binom.test", as.numeric(test$p.value)))
-  }
-  n <- c(share$hits, share$total - share$hits) * any_size(share) / share$total
-  derived("stats::pbeta", if (alternative == "greater") {
-    if (n[1] > 0) stats::pbeta(predicted, n[1], n[2] + 1) else 1
-  } else {
-    if (n[2] > 0) stats::pbeta(predicted, n[1] + 1, n[2], lower.tail = FALSE) else 1
-  })
+modifiers$`widened posterior_interval` <- function(v, task) {
+  holding(modifiers$posterior_interval(v, task),
+          by_bayes(v, task, ratio_guard(rates_behind(v, task))))
 }
-
-measures$excess_p_value <- grade_test("greater")
-measures$shortfall_p_value <- grade_test("less")

@@ -1,0 +1,265 @@
+# ---- Estimates, and their intervals, differences and tests: survey ---------------------------
+#
+# influences[[measure]](v) gives a list, or NULL where the measure is undefined:
+#   value     the measure
+#   each      a function that gives its derivative by each row's weight
+#   limits    the values that it can take; scale, "log" if its interval is made on the logarithm
+#   possible  the derivative for every kind of row that could occur, with one line a stratum
+#   strata    a function that gives each row's line; by default its true class
+#   counts    the rows of each of those kinds; counted, whether the measure is made of counts
+#   form      a function of a prefix, for survey: the measure as a `call` in the names of `columns`
+# An estimate adds `sums`, each cluster's influence, and `variance`, `degrees` of freedom and
+# `one_more`: how far down and up one more row of the worst kind could move the value.
+
+least_error <- 1e-12
+
+is_plain <- function(v) !weighted(v) && is.null(v$audit$clusters)
+
+# Without clusters, every row of the audit is one.
+clusters_of <- function(v) once(v, "clusters", {
+  v$own(if (is.null(v$audit$clusters)) seq_along(v$audit$truth) else v$audit$clusters)
+})
+
+cluster_count <- function(v) {
+  if (is.null(v$audit$clusters)) length(v$audit$truth) else max(v$audit$clusters)
+}
+
+# The sum of the values in each of the slots 1 to `size`.
+sums_by <- function(values, slot, size) {
+  replace(numeric(size), unique(slot), rowsum(as.numeric(values), slot, reorder = FALSE))
+}
+
+# For every cluster of the audit, so that two views' sums line up.
+by_cluster <- function(v, values) {
+  sums <- numeric(cluster_count(v))
+  if (is.null(v$audit$clusters)) return(replace(sums, clusters_of(v), values))
+  present <- once(v, "present", unique(clusters_of(v)))
+  replace(sums, present, rowsum(as.numeric(values), clusters_of(v), reorder = FALSE))
+}
+
+clusters_with <- function(v, among = TRUE) tabulate(clusters_of(v)[among], cluster_count(v)) > 0
+
+kish_size <- function(weights) sum(weights)^2 / sum(weights^2)
+
+moment <- function(estimate, power) with(estimate, {
+  terms <- if (power == 2) sums * sums else sums * sums * sums
+  sum(if (is.null(estimate$times)) terms else terms * estimate$times)
+})
+
+with_variance <- function(estimate, clusters) {
+  estimate$variance <- if (clusters > 1) moment(estimate, 2) * clusters / (clusters - 1) else NA
+  estimate
+}
+
+varies <- function(estimate) isTRUE(estimate$variance > least_error^2)
+
+# `among` flags the rows that it rests on. A comparison needs it `by_row`.
+linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
+  estimate <- utils::modifyList(list(limits = c(0, 1), scale = "identity", counted = FALSE),
+                                influence)
+  if (is_plain(v) && !by_row && !is.null(influence[["counts"]])) {
+    estimate$sums <- as.numeric(influence$possible)
+    estimate$times <- as.numeric(influence$counts)
+    count <- sum(estimate$times)
+  } else {
+    each <- influence$each()
+    w <- weights_of(v)
+    if (v$variant == "prevalence" && !v$in_group) {  # given shares of the classes add no variance
+      each <- each - as.numeric(tapply(each * w, v$truth, sum) / tapply(w, v$truth, sum))[v$truth]
+    }
+    estimate$sums <- by_cluster(v, each * w)
+    estimate$clusters <- clusters_with(v, among)
+    count <- sum(estimate$clusters)
+  }
+  estimate <- with_variance(c(estimate, list(degrees = count - 1, views = list(v))), count)
+  seen <- if (is.null(influence$possible) || !is.null(v$audit$clusters)) range(estimate$sums)
+  unseen <- if (!is.null(influence$possible)) {
+    range(influence$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
+  }
+  c(estimate, list(one_more = range(0, seen, unseen)))
+}
+
+# In each stratum: the geometric mean of the weight of a row and that of a cluster. If no cluster
+# varies, that of a cluster.
+weight_of_one_more <- function(v, estimate) {
+  size <- nrow(estimate$possible)
+  strata <- if (is.null(estimate$strata)) as.integer(v$truth) else estimate$strata()
+  w <- weights_of(v)
+  of_cluster <- of_row <- sums_by(w^2, strata, size)
+  if (!is.null(v$audit$clusters)) {
+    cell <- clusters_of(v) * as.numeric(size) + strata
+    of_cluster <- sums_by(rowsum(w, cell, reorder = FALSE)^2, strata[!duplicated(cell)], size)
+  }
+  found <- (if (varies(estimate)) sqrt(of_row * of_cluster) else of_cluster) /
+    sums_by(w, strata, size)
+  replace(found, is.na(found), 0)
+}
+
+# NULL where the measure is undefined.
+estimate_of <- function(v, measure, average = "", by_row = TRUE) {
+  influence <- if (is_of_table(measure)) influence_on_table(v, measure, average) else {
+    if (nzchar(average)) influence_on_average(v, measure, average) else influences[[measure]](v)
+  }
+  if (isTRUE(is.finite(influence$value))) linearised(v, influence, by_row = by_row)
+}
+
+# Clusters that the two share count as dependent. `paired` estimates share all their rows.
+gap_between <- function(one, other, paired = FALSE, operator = "-") {
+  sums <- one$sums - other$sums
+  one_more <- range(one$one_more, -other$one_more)
+  if (paired) {  # one more row on which the two disagree
+    steps <- if (one$counted) c(diff(one$one_more), diff(other$one_more)) else abs(sums)
+    one_more <- c(-1, 1) * max(steps)
+  }
+  form <- if (!is.null(one$form) && !is.null(other$form)) function(prefix) {
+    sides <- list(one$form("a"), other$form("b"))
+    list(call = call(operator, sides[[1]]$call, sides[[2]]$call),
+         columns = c(sides[[1]]$columns, sides[[2]]$columns))
+  }
+  gap <- list(value = one$value - other$value, sums = sums, one_more = one_more, form = form,
+              clusters = one$clusters | other$clusters, scale = "identity",
+              limits = c(-1, 1) * diff(one$limits), degrees = min(one$degrees, other$degrees),
+              views = c(one$views, other$views))
+  with_variance(gap, sum(gap$clusters))
+}
+
+ratio_between <- function(one, other) {
+  value <- one$value / other$value
+  relative <- function(each) replace(each, "sums", list(each$sums * (value / each$value)))
+  utils::modifyList(gap_between(relative(one), relative(other), operator = "/"),
+                    list(value = value, scale = "log", limits = c(0, Inf)))
+}
+
+t_quantile <- function(level, degrees) {
+  if (degrees > 0) stats::qt((1 + level) / 2, degrees) else NA_real_
+}
+
+within_limits <- function(estimate, bounds) {
+  pmin(pmax(as.numeric(bounds), estimate$limits[1]), estimate$limits[2])
+}
+
+# A ratio of two totals, as a form for survey.
+ratio_form <- function(v, numerator, denominator) function(prefix) {
+  columns <- lapply(list(numerator, denominator), function(x) by_cluster(v, x * weights_of(v)))
+  names(columns) <- paste0(prefix, c("_over", "_under"))
+  list(call = call("/", as.name(names(columns)[1]), as.name(names(columns)[2])), columns = columns)
+}
+
+# Each cluster goes in as one row that holds its totals. Making a design takes far longer than
+# using it, so the latest is kept.
+design_of_clusters <- function(v, count) {
+  kept <- v$audit$kept
+  if (!identical(kept$clusters$count, count)) kept$clusters <- list(count = count, design = {
+    survey::svydesign(~1, probs = ~chance, data = data.frame(chance = rep(1, count)))
+  })
+  kept$clusters$design
+}
+
+# survey takes weights as known, which those of a stated prevalence are not.
+suits_survey <- function(v) v$audit$designed && v$variant != "prevalence" && !v$resampled
+
+# The estimate with its variance by survey's delta method, on the estimate's scale; else NULL.
+# Below this variance survey's quadratic form is mostly rounding.
+by_survey <- function(estimate) {
+  v <- estimate$views[[1]]
+  if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10) return(NULL)
+  form <- estimate$form("a")
+  columns <- form$columns[intersect(names(form$columns), all.vars(form$call))]
+  totals <- do.call(cbind, columns)[estimate$clusters, , drop = FALSE]
+  survey::svycontrast(survey::svytotal(totals, design_of_clusters(v, nrow(totals))),
+                      if (estimate$scale == "log") call("log", form$call) else form$call)
+}
+
+wald <- function(estimate, level, fit = by_survey(estimate)) {
+  source <- "stats::qt"
+  logged <- estimate$scale == "log"
+  if (!varies(estimate) || estimate$degrees < 1 || (logged && estimate$value <= 0)) {
+    return(ends(derived, source, c(NA_real_, NA_real_)))
+  }
+  if (!is.null(fit)) {
+    bounds <- as.numeric(stats::confint(fit, level = level, df = estimate$degrees))
+    inside <- within_limits(estimate, if (logged) exp(bounds) else bounds)
+    return(list(lower = (if (inside[1] == bounds[1]) from else derived)("survey::svycontrast",
+                                                                        inside[1]),
+                upper = (if (inside[2] == bounds[2]) from else derived)("survey::svycontrast",
+                                                                        inside[2])))
+  }
+  margins <- c(-1, 1) * t_quantile(level, estimate$degrees) * sqrt(estimate$variance)
+  ends(derived, source, within_limits(estimate, with(estimate, {
+    if (logged) value * exp(margins / value) else value + margins
+  })))
+}
+
+# The shift, the standard error and a sixth of the skewness towards one side, with one more row.
+with_one_more <- function(estimate, side) {
+  step <- abs(estimate$one_more[(side + 3) / 2])
+  error <- sqrt(estimate$variance + step^2)
+  skewness <- 2 * max(side * moment(estimate, 3) + step^3, 0) / error^3
+  list(step = step, error = error, skew = if (error > least_error) skewness / 6 else 0)
+}
+
+cautious <- function(estimate, level) {
+  if (estimate$degrees < 1) return(c(NA_real_, NA_real_))
+  q <- t_quantile(level, estimate$degrees)
+  margins <- vapply(c(-1, 1), function(side) {
+    with(with_one_more(estimate, side), side * max(step + error * (q + skew * (q^2 - 1)), 0))
+  }, 0)
+  within_limits(estimate, if (diff(margins) > least_error) estimate$value + margins else c(NA, NA))
+}
+
+# The one-sided p-value at which a cautious bound reaches 0.
+cautious_tail <- function(estimate) {
+  if (abs(estimate$value) <= least_error) return(1)
+  with(with_one_more(estimate, -sign(estimate$value)), {
+    distance <- (abs(estimate$value) - step) / error + skew
+    stats::pt(-2 * distance / (1 + sqrt(max(1 + 4 * skew * distance, 0))), estimate$degrees)
+  })
+}
+
+# No bound may miss more than twice as often as it says: a 95% interval holds a 90% one.
+guard_level <- function(level) max(2 * level - 1, level / 2)
+
+# A bound that has to move is no longer the package's.
+holding <- function(answer, guard) {
+  for (side in 1:2) {
+    bound <- answer[[c("lower", "upper")[side]]]
+    if (isTRUE(c(-1, 1)[side] * (guard[side] - bound$value) > 0)) {
+      answer[[c("lower", "upper")[side]]] <- derived(bound$source, guard[side])
+    }
+  }
+  answer
+}
+
+guarded <- function(estimate, level, textbook = wald(estimate, level)) {
+  if (is.null(estimate)) return(undefined("stats::qt"))
+  if (!varies(estimate)) return(ends(derived, "stats::qt", cautious(estimate, level)))
+  holding(textbook, cautious(estimate, guard_level(level)))
+}
+
+# The interval of a difference, and the p-value at which that interval reaches 0.
+tested <- function(gap, level) {
+  if (is.null(gap) || anyNA(cautious(gap, level))) return(undefined("stats::qt"))
+  fit <- if (varies(gap)) by_survey(gap)
+  tail <- cautious_tail(gap)
+  error <- if (is.null(fit)) sqrt(gap$variance) else as.numeric(survey::SE(fit))
+  p_value <- if (!varies(gap)) min(2 * tail, 1) else {
+    max(2 * stats::pt(-abs(gap$value) / error, gap$degrees), tail)
+  }
+  c(guarded(gap, level, wald(gap, level, fit)),
+    list(p_value = derived(if (is.null(fit)) "stats::pt" else "survey::svycontrast", p_value)))
+}
+
+modifiers$interval <- function(v, task) {
+  guarded(estimate_of(v, task$measure, task$average, by_row = FALSE), v$settings$level)
+}
+
+modifiers$linearised <- function(v, task) {
+  estimate <- estimate_of(v, task$measure, task$average, by_row = FALSE)
+  if (is.null(estimate)) undefined("stats::qt") else wald(estimate, v$settings$level)
+}
+
+modifiers$contrast <- function(v, task) {
+  sides <- lapply(list(v, other_view(v, task)), estimate_of, task$measure, task$average)
+  gap <- if (all(lengths(sides))) gap_between(sides[[1]], sides[[2]], task$versus_model > 0)
+  tested(gap, v$settings$level)
+}
