@@ -25,3 +25,5 @@ class Case(Struct, frozen=True, omit_defaults=True):
     known: tuple[Known, ...] = ()
     refusal: str | None = None
     """Words that the refusal must hold, for a case that must be refused."""
+    asked: tuple[str, ...] = ()
+    """Ids to compute everywhere, also where an audit has them only on request."""

@@ -7,11 +7,14 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit, softmax
 
+from parity.catalogue import STATISTICS
 from parity.model.sample import Floats
 from parity.qualify.case import Case
 from parity.qualify.random_designs import add_design, pick
 
 Options = dict[str, Any]
+IDS = sorted({id for _, id in STATISTICS})
+IDS_ASKED = 25
 
 
 def _ranks(latent: Floats) -> Floats:
@@ -49,7 +52,8 @@ def random_case(seed: int, number: int) -> Case:
     options["interval"] = pick(random, "wilson", "exact")
     if isinstance(data, dict):
         add_design(random, data, options)
-    return Case(f"random {seed}-{number}", data, options)
+    asked = tuple(random.choice(IDS, IDS_ASKED, replace=False).tolist())
+    return Case(f"random {seed}-{number}", data, options, asked=asked)
 
 
 def _truth(random: Generator, classes: int, rows: int) -> Any:
@@ -160,6 +164,10 @@ def _multiclass(random: Generator) -> tuple[dict[str, list[Any]], Options]:
         options["pred"].append("label")
     if options["proba"] and classes < 6 and random.random() < 0.2:
         options["bootstrap"] = 5
+    if random.random() < 0.15:
+        options["background"] = data["truth"][0]
+    if random.random() < 0.15 and options["proba"] and classes < 6:
+        options["prevalence"] = dict.fromkeys(labels, 1 / classes)
     if classes < 6:
         _subgroups(random, data, options, 3)
     return data, options

@@ -44,6 +44,17 @@ def add_design(random: Generator, data: Columns, options: dict[str, Any]) -> Non
         options["ordered"] = random.permutation(classes).tolist()
     if "positive" in options:
         _for_two_classes(random, data, options)
+    if len(options.get("score", ())) > 1 and not options["pred"] and random.random() < 0.3:
+        _leave_gaps(random, data, options)
+
+
+def _leave_gaps(random: Generator, data: Columns, options: dict[str, Any]) -> None:
+    """The last model lacks some rows, but has one of each class."""
+    kept = {data["truth"].index(label) for label in set(data["truth"])}
+    scores, share = data[options["score"][-1]], pick(random, 0.1, 0.6)
+    for row in set(np.flatnonzero(random.random(len(scores)) < share).tolist()) - kept:
+        scores[row] = None
+    options["missing"] = "drop"
 
 
 def _for_two_classes(random: Generator, data: Columns, options: dict[str, Any]) -> None:
@@ -51,6 +62,8 @@ def _for_two_classes(random: Generator, data: Columns, options: dict[str, Any]) 
     as_probabilities = options["score"] and not {"probabilities", "direction"} & options.keys()
     if as_probabilities and random.random() < 0.2:
         data["band"], options["grade"] = _codes(random, rows, 4), "band"
+        if random.random() < 0.3 and not options["pred"]:
+            options["threshold"] = "none"
     if options["pred"] and random.random() < 0.4:
         unclear = 1 + np.flatnonzero(random.random(rows - 1) < pick(random, 0.1, 0.6))
         for row in (rows - 1, *unclear):

@@ -4,14 +4,19 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from parity import pipeline
+from parity.catalogue.plan import Offer
+from parity.load import load
 from parity.model.check import Check
 from parity.model.errors import InputError
 from parity.model.machine import Machine
 from parity.model.progress import Progress
 from parity.model.results import Results
 from parity.model.settings import Settings
+from parity.model.shape import Shape
 from parity.qualify.case import Case, Known
 from parity.reference.session import Session
+
+MOST_OF_AN_ID = 6
 
 
 @dataclass
@@ -26,8 +31,15 @@ class Trial:
 def try_case(case: Case, machine: Machine) -> Trial:
     try:
         settings = Settings.from_options(case.options)
+        # Awkward data raise doubts on purpose, so they are loaded and not questioned.
+        sample = load(case.data, settings)
+        offer = Offer(Shape.of(sample), settings)
+        wanted = [each.key for id in case.asked for each in offer.checks(id)[:MOST_OF_AN_ID]]
+        plan = pipeline.Plan(sample, settings, wanted=wanted)
         with Session(machine, Progress()) as session:
-            results = pipeline.perform(case.data, settings, session, Progress(), case.name).results
+            results = pipeline.conclude(
+                plan, *pipeline.both_sides(plan, session, Progress()), case.name
+            )
     except InputError as refusal:
         expected = case.refusal is not None and case.refusal in str(refusal)
         return Trial(case, faults=[] if expected else [f"Refused: {refusal}"])
