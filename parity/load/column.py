@@ -54,6 +54,12 @@ def text_array(texts: Sequence[str]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
 
 
+def binary_value(data: memoryview) -> pa.Array:
+    """An array of one value, without a copy."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
+    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])
+
+
 def take(column: Column, rows: Rows) -> Any:
     if isinstance(column, np.ndarray):
         return column[rows]

@@ -1,17 +1,19 @@
 """What every reader hands over: column names now, and the values of chosen columns on request."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parity.load.column import Column
 from parity.load.journal import Journal, listed, quoted
 from parity.model.errors import InputError, suggestion
-from parity.model.message import Message, message
+from parity.model.message import message
 from parity.model.sample import Integers
 
 Grid = list[list[str]]
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+NUMERIC = re.compile(r"[+−-]?([0-9][0-9.,'’\s]*|[.,])?[0-9]\.?([eE][+-]?[0-9]+)?%?|(?i:nan|-?inf)")
 TOTAL_WORDS = frozenset(
     {"total", "totals", "grand total", "row total", "column total", "sum", "all"}
     | {"gesamt", "summe", "totaal", "totale", "合计", "总计", "合計", "總計"}
@@ -43,8 +45,8 @@ class Table:
     """Columns such as documents and embeddings, too dear to read unless they are named."""
     value_labels: Mapping[int, Mapping[object, str]] = field(default_factory=dict)
     """The names that SPSS and Stata give to a column's codes."""
-    doubts: Callable[[Collection[int]], Iterable[Message]] = lambda used: ()
-    """The warnings that are due if the columns at these positions are used."""
+    glance: Grid = field(default_factory=list)
+    """The first rows of a text file, where reading even one column means parsing them all."""
 
 
 def tidy(text: str) -> str:
@@ -53,9 +55,21 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.translate(INVISIBLE).replace("\xa0", " ").strip())
 
 
+def is_numeric(cell: str) -> bool:
+    return bool(NUMERIC.fullmatch(cell.strip()))
+
+
 def folded(name: str) -> str:
     """A column name without its letter case, its way of joining words or NumPy's "# "."""
     return "_".join(tidy(name).removeprefix("# ").casefold().replace("-", " ").split())
+
+
+def star_pattern(name: str) -> re.Pattern[str]:
+    """For a name such as has_*, matched as names are. Its group is what the star stands for."""
+    before, _, after = (
+        re.sub("_", "[-_ ]", re.escape(part)) for part in folded(name).partition("*")
+    )
+    return re.compile(f"{before}(.+){after}", re.IGNORECASE | re.DOTALL)
 
 
 def find_column(names: Sequence[str], wanted: str, flag: str, journal: Journal) -> int:
@@ -86,6 +100,17 @@ def find_column(names: Sequence[str], wanted: str, flag: str, journal: Journal) 
         f"{flag}: there is no column {quoted(wanted)}.{suggestion(wanted, known)} "
         f"The columns are: {listed(known, 20) or 'none'}.{hint}"
     )
+
+
+def named_sheet(names: Sequence[str], wanted: str) -> str:
+    found = [name for name in names if name == wanted]
+    found = found or [name for name in names if folded(name) == folded(wanted)]
+    if len(found) != 1:
+        raise InputError(
+            f"--sheet: there is no sheet {quoted(wanted)}.{suggestion(wanted, names)} "
+            f"The sheets are {listed(names, 20)}."
+        )
+    return found[0]
 
 
 def encoding_hint(*texts: str) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from parity.load.arrays.class_columns import by_class, doubts
+from parity.load.arrays import label_columns
+from parity.load.arrays.class_columns import by_class
 from parity.load.arrays.given import Given, is_array, sort_out, takes_many
 from parity.load.journal import Journal, listed, quoted
 from parity.load.table import find_column, folded
@@ -34,10 +35,15 @@ class Gathered(dict[str, Any]):
 def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, dict[str, Any]]:
     """The data and options as the loader takes them. Without arrays, they are as they came."""
     rest, given = dict(options), list[Given]()
+    several = label_columns.has_several_labels(options)
     for option in (name for name in COLUMN_OPTIONS if name in options):
-        rest[option], arrays = sort_out(option, options[option], data)
+        of_labels = several and option in label_columns.OPTIONS
+        if of_labels and (arrays := label_columns.sort_out_labels(option, options[option], data)):
+            rest[option] = None
+        else:
+            rest[option], arrays = sort_out(option, options[option], data)
         given += arrays
-    if classes is not None and not any(each.option == "proba" for each in given):
+    if classes is not None and not any(each.option == "proba" or each.by_label for each in given):
         raise InputError(
             "classes= names the columns of an array of probabilities, and there is none. Give "
             "proba=model.predict_proba(X), or remove classes=. For the positive class, give "
@@ -64,15 +70,20 @@ def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, di
     given = [each._replace(values=_values_of(each, columns)) for each in given]
     _check_rows(given, data, columns, named)
     truth = next((each.values for each in given if each.option == "truth"), None)
-    if rest.get("truth") is not None:
+    labels = label_columns.shared_labels(given, classes) if several else []
+    if rest.get("truth") is not None and not several:
         truth = _column_named(columns, str(rest["truth"]), "truth")
     gathered, taken = Gathered(columns), set(map(folded, named))
     for each in _paired_by_name(given, rest):
-        wide = each.option == "proba"
-        parts = by_class(each, classes, truth, gathered.steps) if wide else {"": each.values}
-        gathered.warnings += doubts(each) if classes is None else ()
+        # Without labels for its columns, an array stays whole, as a list in each row.
+        starred = each.by_label and bool(labels)
+        wide, parts = starred or each.option == "proba", {"": each.values}
+        if starred:
+            parts = label_columns.by_label(each, labels)
+        elif wide:
+            parts = by_class(each, labels or classes, truth, gathered.steps)
         name = next(
-            name for name in _names(each) if taken.isdisjoint(folded(name + p) for p in parts)
+            name for name in _names(each, wide) if taken.isdisjoint(folded(name + p) for p in parts)
         )
         # An unused column of the data gives way to an array of its name.
         for old in (column for column in columns if folded(column) not in taken):
@@ -80,6 +91,7 @@ def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, di
                 gathered.pop(old, None)
         gathered.update((name + part, values) for part, values in parts.items())
         taken.update(folded(name + part) for part in parts)
+        name += "*" if starred else ""
         many = takes_many(each.option)
         rest[each.option] = [*_listed(rest.get(each.option)), name] if many else name
     for name in [name for name, values in gathered.items() if values is None]:
@@ -124,7 +136,6 @@ def _values_of(given: Given, columns: Mapping[str, Any]) -> Any:
 def _check_rows(
     given: Sequence[Given], data: Any, columns: Mapping[str, Any], named: set[str]
 ) -> None:
-    """pandas would pair rows by index and NumPy by position. We do neither in silence."""
     parts = {str(each) if each.keyed else f"{each.option}=": each.values for each in given}
     if len(parts) < len(given):
         parts = {f"{each.option}[{at}]": each.values for at, each in enumerate(given)}
@@ -135,14 +146,7 @@ def _check_rows(
     if len({len(values) for values in parts.values()}) > 1:
         sizes = ", ".join(f"{name} has {len(values):,}" for name, values in parts.items())
         raise InputError(f"The lengths differ: {sizes}. Give one value for each row.")
-    for first_name, first, name, index in series_indexes.differing(parts):
-        at = series_indexes.first_difference(first, index)
-        one, other = (listed(each[at : at + 1]) for each in (first, index))
-        raise InputError(
-            f"The indexes of {first_name} and {name} differ, first at position {at}: {one} against "
-            f"{other}. Nothing is aligned for you. To pair the rows by index, put both in one "
-            "DataFrame; to pair them by position, give .to_numpy()."
-        )
+    series_indexes.refuse_differing(parts)
 
 
 def _paired_by_name(given: Sequence[Given], names: Mapping[str, Any]) -> list[Given]:
@@ -171,8 +175,8 @@ def _paired_by_name(given: Sequence[Given], names: Mapping[str, Any]) -> list[Gi
     ]
 
 
-def _names(given: Given) -> Iterator[str]:
-    """To choose a free one from. That of probabilities is a prefix."""
-    end = "_" if given.option == "proba" else ""
+def _names(given: Given, is_prefix: bool) -> Iterator[str]:
+    """To choose a free one from."""
+    end = "_" if is_prefix else ""
     yield given.name + end
     yield from (f"{given.name} ({number}){end}" for number in count(2))

@@ -1,6 +1,7 @@
 """Which class each column of an array of probabilities belongs to."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -17,15 +18,22 @@ SEVERAL_MODELS = "score={'a': scores[:, 0], 'b': scores[:, 1]}"
 MOST_ROUNDING = 0.05
 
 
-def by_class(given: Given, classes: Any, truth: Any, steps: list[Message]) -> dict[str, Any]:
-    if frames.is_frame(given.values):
-        own, columns = map(list, zip(*own_columns(given.values), strict=True))
+def own_names(values: Any) -> tuple[list[str], list[Any]]:
+    """The names of its columns, unless they are only numbered, and the columns."""
+    if frames.is_frame(values):
+        own, columns = map(list, zip(*own_columns(values), strict=True))
     else:
-        own, columns = [], list(np.asanyarray(given.values).T)
+        own, columns = frames.named_axis(values), list(np.asanyarray(values).T)
     numbered = [str(at) for at in range(len(columns))]
-    own = [] if own in (numbered, [f"column_{at}" for at in numbered]) else own
+    return [] if own in (numbered, [f"column_{at}" for at in numbered]) else own, columns
+
+
+def by_class(given: Given, classes: Any, truth: Any, steps: list[Message]) -> dict[str, Any]:
+    if given.was_score and classes is None:
+        _refuse_models_as_classes(given)
+    own, columns = own_names(given.values)
     if classes is not None:
-        labels = _stated_classes(classes, given, len(columns))
+        labels = stated_classes(classes, given, len(columns))
         if _spellings(own) == _spellings(labels):
             labels = own
     elif own:
@@ -43,28 +51,23 @@ def by_class(given: Given, classes: Any, truth: Any, steps: list[Message]) -> di
     return dict(zip(labels, columns, strict=True))
 
 
-def doubts(given: Given) -> Iterator[Message]:
+def _refuse_models_as_classes(given: Given) -> None:
     """Columns given as score= that are no probabilities may be models and not classes."""
-    if not given.was_score:
-        return
-    try:
-        totals = np.asarray(given.values, float).sum(axis=1)
-    except (TypeError, ValueError):
-        return  # the loader names the cell that is no number
-    if (np.abs(totals - 1) > MOST_ROUNDING).any():
-        yield message(
-            "The columns of the array {model} were read as one model's classes, and each is "
-            "ranked alone. If they are several models, give {example}.",
-            model=quoted(given.name),
-            example=SEVERAL_MODELS,
-        )
+    with suppress(TypeError, ValueError):  # the loader names the cell that is no number
+        if not (np.abs(np.asarray(given.values, float).sum(axis=1) - 1) > MOST_ROUNDING).any():
+            return
+    raise InputError(
+        f"The rows of the array {quoted(given.name)} do not sum to 1, so its columns may be "
+        "classes or models. For one model's classes, give it as proba=. For several models, give "
+        f"{SEVERAL_MODELS}."
+    )
 
 
 def _spellings(labels: list[str]) -> list[str]:
     return sorted(plain_spelling(label).casefold() for label in labels)
 
 
-def _stated_classes(classes: Any, given: Given, width: int) -> list[str]:
+def stated_classes(classes: Any, given: Given, width: int) -> list[str]:
     if not is_array(classes) or isinstance(classes, set | frozenset | Mapping):
         raise InputError(
             f"classes= takes the labels in the order of the columns, such as model.classes_; got "

@@ -20,6 +20,8 @@ class Given(NamedTuple):
     """Whether the name is the key of a mapping, and so that of a model."""
     was_score: bool = False
     """Whether it came as score=, and only its several columns made it probabilities."""
+    by_label: bool = False
+    """Whether it has a column for each of several labels."""
 
     def __str__(self) -> str:
         return f"{self.option}[{self.name!r}]" if self.keyed else self.option
@@ -56,7 +58,7 @@ def sort_out(option: str, value: Any, data: Any) -> tuple[Any, list[Given]]:
         value = np.asarray(value) if hasattr(value, "__array__") else list(value)
     if frames.is_frame(value):
         return _names_and_arrays(option, _of_frame(option, value))
-    if takes_many(option) and _are_names(value, data):
+    if takes_many(option) and are_names(value, data):
         return list(value), []
     if takes_many(option) and _are_several(option, value):
         return [item for item in value if not is_array(item)], [
@@ -75,7 +77,7 @@ def _names_and_arrays(option: str, found: list[Given]) -> tuple[None, list[Given
     return None, [_shaped(each) for each in found]
 
 
-def _are_names(items: Any, data: Any) -> bool:
+def are_names(items: Any, data: Any) -> bool:
     """A list of labels repeats itself, and a list of columns does not."""
     if not len(items) or data is None or getattr(items, "ndim", 1) != 1:
         return not len(items) and isinstance(items, list | tuple)

@@ -1,7 +1,5 @@
 """CSV and its kin, read by Arrow. Every cell arrives as text, so nothing is guessed there."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +9,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
+from msgspec import structs
 
+from parity.load.ambiguities import UNNAMED_LAST, ShortHeader
 from parity.load.column import Mask, to_arrow, to_mask, to_numpy
 from parity.load.journal import Journal, quoted
 from parity.load.limits import MOST_ROWS, check_row_count
 from parity.load.table import Cells, Table
-from parity.load.to_table.dialect import Dialect, find_dialect, records
-from parity.load.to_table.header import is_blank, note_blank_rows, usual_width
+from parity.load.to_table import quotes
+from parity.load.to_table.dialect import Dialect, find_dialect
+from parity.load.to_table.header import (
+    blank_rows_are_cases,
+    is_blank,
+    note_blank_rows,
+    numbered,
+    usual_width,
+)
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.sample import Integers
@@ -25,18 +32,24 @@ from parity.model.settings import Settings
 
 BLOCK_BYTES = 2**22
 LINE_END = re.compile(rb"\r\n|\r|\n")
-TRAILING_BYTES = 2**16
+GLANCE_BYTES = 2**16
 
 
 def text_table(text: bytes, settings: Settings, journal: Journal) -> Table:
     if len(text) > MOST_ROWS:
-        check_row_count(_line_count(text) - 1)
+        check_row_count(max(text.count(b"\n"), text.count(b"\r")) - 1)
     dialect = find_dialect(text, settings, journal)
-    if dialect.padded:
-        text = _without_padding(text, dialect)
-    start, end = _body_span(text, dialect)
-    names, unnamed = _names(text[start : start + TRAILING_BYTES], dialect, journal)
-    body = Body(text, start, end, dialect, len(names), journal)
+    if journal.form:
+        row = dialect.header + 1
+        journal.form = structs.replace(journal.form, delimiter=dialect.delimiter, header_row=row)
+    cells = _below_header(text, dialect)
+    first = bytes(cells[:GLANCE_BYTES])
+    names, unnamed = _names(first, dialect, settings, journal)
+    has_quotes = b'"' in text
+    if dialect.padded or (has_quotes and not quotes.are_closed(cells, dialect.delimiter)):
+        cells = memoryview(quotes.rewritten(bytes(cells), dialect, len(names), settings, journal))
+    keeps_blanks = blank_rows_are_cases(names, settings)
+    body = Body(cells, dialect, len(names), has_quotes, keeps_blanks, journal)
 
     def fetch(positions: Sequence[int]) -> Cells:
         cells = body.cells(sorted({*positions, *unnamed}))
@@ -44,41 +57,36 @@ def text_table(text: bytes, settings: Settings, journal: Journal) -> Table:
             _check_unnamed(cells, position, len(names))
         return cells
 
-    first = text[start : start + TRAILING_BYTES]
-    rows = _line_count(first) * (end - start) // max(len(first), 1)
+    rows = len(first.splitlines()) * len(cells) // max(len(first), 1)
     may_group = dialect.delimiter == ";"
-    return Table(names, fetch, points_may_group=may_group, has_header_row=True, rows=rows)
+    glance = [row for row in dialect.head[dialect.header + 1 :] if len(row) == len(names)]
+    return Table(names, fetch, may_group, has_header_row=settings.header, rows=rows, glance=glance)
 
 
 @dataclass(frozen=True)
 class Body:
     """The rows below the header."""
 
-    text: bytes
-    start: int
-    end: int
+    text: memoryview
     dialect: Dialect
     width: int
+    has_quotes: bool
+    keeps_blanks: bool
     journal: Journal
 
-    @property
-    def first_row(self) -> int:
-        return self.dialect.header + 2
-
-    @property
-    def has_quotes(self) -> bool:
-        return self.text.find(b'"', self.start, self.end) >= 0
-
     def cells(self, positions: Sequence[int]) -> Cells:
-        if self.start >= self.end:
+        if not self.text:
             return Cells({}, np.empty(0, np.int64))
         columns, row_numbers, skipped = self._read(positions)
-        if self.has_quotes:
-            self._check_quotes(len(row_numbers) + skipped)
         blank = _all_blank(columns)
         if blank.any():
             # A row with values in unused columns only is a case with missing values.
             blank &= _all_blank(self._read(range(self.width))[0])
+        if blank.any() and self.keeps_blanks:
+            # Among several columns, a line without so much as a separator is still no case.
+            lines = bytes(self.text).splitlines() if self.width > 1 else []
+            empty = [at for at, line in enumerate(lines, self.dialect.first_row) if not line]
+            blank &= np.isin(row_numbers, empty)
         if blank.any():
             columns = [column.filter(to_arrow(~blank)) for column in columns]
             row_numbers = row_numbers[~blank]
@@ -91,7 +99,8 @@ class Body:
             table = self._parse(positions)
         except pa.ArrowInvalid:
             table = self._parse_carefully(positions, skipped)
-        row_numbers = np.arange(self.first_row, self.first_row + len(table) + len(skipped))
+        first = self.dialect.first_row
+        row_numbers = np.arange(first, first + len(table) + len(skipped))
         if skipped:
             row_numbers = np.delete(row_numbers, skipped)
         return [column.combine_chunks() for column in table.columns], row_numbers, len(skipped)
@@ -110,22 +119,20 @@ class Body:
         try:
             return self._parse(positions, on_misfit)
         except pa.ArrowInvalid:
-            if self.has_quotes and (not ragged or LINE_END.search(ragged[0].text.encode())):
-                self._refuse_broken_quotes()
             if not ragged:
                 raise InputError(f"{self.journal.name} has a row too long to read.") from None
             row = ragged[0]
             raise InputError(
-                f"Row {self.first_row + row.number - 1} has {row.actual_columns} cells where "
-                f"{self.width} are expected: {quoted(row.text)}. Put quotes around any cell that "
-                f"holds {self.dialect.delimiter!r}, and remove notes below the header. "
+                f"Row {self.dialect.first_row + row.number - 1} has {row.actual_columns} cells "
+                f"where {self.width} are expected: {quoted(row.text)}. Put quotes around any cell "
+                f"that holds {self.dialect.delimiter!r}, and remove notes below the header. "
                 "If the file is misread, set --delimiter or --header-row."
             ) from None
 
     def _parse(self, positions: Sequence[int], on_misfit: object = None) -> pa.Table:
         wanted = [str(position) for position in positions]
         return arrow_csv.read_csv(
-            pa.BufferReader(pa.py_buffer(self.text)[self.start : self.end]),
+            pa.BufferReader(pa.py_buffer(self.text)),
             arrow_csv.ReadOptions(
                 column_names=[str(position) for position in range(self.width)],
                 use_threads=on_misfit is None,
@@ -144,76 +151,25 @@ class Body:
             ),
         )
 
-    def _check_quotes(self, rows: int) -> None:
-        """Arrow lets an open quote swallow the rows that follow it, without a word."""
-        extra_lines = _line_count(self.text, self.start, self.end) - rows
-        if extra_lines or self.text.count(b'"', self.start, self.end) % 2:
-            self._refuse_broken_quotes()
-        if extra_lines:
-            # Two stray quotes make valid CSV, in which every line still looks like a row.
-            marks = self.text.count(self.dialect.delimiter.encode(), self.start, self.end)
-            like_rows = marks >= (rows + extra_lines) * (self.width - 1)
-            (self.journal.warn if like_rows else self.journal.step)(
-                message(
-                    "Quoted cells hold line breaks, so there are fewer rows than lines: "
-                    "{rows} and {lines}.",
-                    rows=f"{rows:,}",
-                    lines=f"{rows + extra_lines:,}",
-                )
-            )
 
-    def _refuse_broken_quotes(self) -> None:
-        body = self.text[self.start : self.end]
-        complete = 0
-        try:
-            for _ in records(body, self.dialect.delimiter, padded=False, strict=True):
-                complete += 1
-        except csv.Error:
-            raise _open_quote(self.first_row + complete) from None
-
-
-def _open_quote(row: int) -> InputError:
-    return InputError(
-        f"Row {row} has a quote that is not closed at the end of its cell, so rows could run "
-        'together. Close it, and write a quote inside a cell as "".'
-    )
-
-
-def _line_count(text: bytes, start: int = 0, end: int | None = None) -> int:
-    end = len(text) if end is None else end
-    breaks = text.count(b"\n", start, end)
-    if text.find(b"\r", start, end) >= 0:
-        breaks += text.count(b"\r", start, end) - text.count(b"\r\n", start, end)
-    return breaks + (text[end - 1 : end] not in b"\r\n")
-
-
-def _without_padding(text: bytes, dialect: Dialect) -> bytes:
-    rewritten = io.StringIO()
-    writer = csv.writer(rewritten, delimiter=dialect.delimiter)
-    rows = records(text, dialect.delimiter, padded=True)
-    writer.writerows(islice(rows, dialect.header))
-    for number, row in enumerate(rows, dialect.header + 1):
-        # Padding defeats the strict check of quotes, so a line break in a cell is not trusted.
-        if "\n" in (joined := "".join(row)) or "\r" in joined:
-            raise _open_quote(number)
-        writer.writerow(row)
-    return rewritten.getvalue().encode()
-
-
-def _body_span(text: bytes, dialect: Dialect) -> tuple[int, int]:
+def _below_header(text: bytes, dialect: Dialect) -> memoryview:
     above = dialect.head[: dialect.header + 1]
     lines = len(above) + sum(len(LINE_END.findall(" ".join(row).encode())) for row in above)
-    header_end = next(islice(LINE_END.finditer(text), lines - 1, None), None)
-    # Empty lines at the end are no rows, and nor is the end-of-file mark of DOS.
-    tail = text[-TRAILING_BYTES:]
-    end = len(text) - len(tail) + len(tail.rstrip(b"\r\n\x1a"))
-    return (header_end.end() if header_end else len(text)), end
+    ends = [0, *(found.end() for found in islice(LINE_END.finditer(text), lines))]
+    # Empty lines at the end are no rows.
+    tail = text[-GLANCE_BYTES:]
+    end = len(text) - len(tail) + len(tail.rstrip(b"\r\n"))
+    return memoryview(text)[ends[lines] if lines < len(ends) else end : end]
 
 
-def _names(start: bytes, dialect: Dialect, journal: Journal) -> tuple[list[str], list[int]]:
-    """A name for each cell of a row, and the position of a column that the header leaves out."""
-    names = list(dialect.head[dialect.header])
+def _names(
+    start: bytes, dialect: Dialect, settings: Settings, journal: Journal
+) -> tuple[list[str], list[int]]:
+    """A name for each cell of a row, and the position of a column that must stay empty."""
     rows = [row for row in dialect.head[dialect.header + 1 :] if not is_blank(row)]
+    if not settings.header:
+        return numbered(usual_width(rows)), []
+    names = list(dialect.head[dialect.header])
     width = usual_width(rows) or len(names)
     # NumPy's savetxt writes the header as a comment.
     if names[:1] == ["#"] and len(names) == width + 1 and dialect.delimiter == " ":
@@ -226,12 +182,16 @@ def _names(start: bytes, dialect: Dialect, journal: Journal) -> tuple[list[str],
     if not any(row[-1].strip() for row in rows):
         journal.step(message("The separator at the end of each row was ignored."))
         return [*names, ""], [len(names)]
-    # 0,25 without quotes also gives a row one cell too many.
+    # R quotes its row names, unless told not to. 0,25 without quotes also adds a cell to a row.
+    are_quoted, first_cells = start.startswith(b'"'), [row[0] for row in rows]
     split_number = dialect.delimiter == "," and all(row[-1].isdigit() for row in rows)
-    if len({row[0] for row in rows}) < len(rows) or (split_number and not start.startswith(b'"')):
+    if len(set(first_cells)) < len(rows) or (split_number and not are_quoted):
         return names, []
-    # R quotes its row names. Without quotes, the nameless column could also be the last.
-    (journal.step if start.startswith(b'"') else journal.warn)(
+    if not are_quoted:
+        journal.ambiguities.append(ShortHeader(journal.name, names[0], first_cells))
+        if UNNAMED_LAST in settings.assume:
+            return [*names, ""], []
+    journal.step(
         message(
             "The header is one name short, so the first column was taken to be row names, "
             "as R writes them."

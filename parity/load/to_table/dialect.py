@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from parity.load.journal import Journal
-from parity.load.table import Grid
+from parity.load.table import Grid, is_numeric
 from parity.load.to_table.header import (
     accept_header,
     best_header,
@@ -16,13 +16,15 @@ from parity.load.to_table.header import (
     rows_needed,
     usual_width,
 )
-from parity.load.to_table.matrix_layout import MOST_LINES, is_numeric
+from parity.load.to_table.matrix_layout import MOST_LINES
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 SEP_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+ONE_COLUMN = "\x1f"
+"""A separator that no text holds."""
 HEAD_BYTES = 2**22
 LONGEST_CELL = 2**27
 
@@ -35,6 +37,11 @@ class Dialect:
     header: int
     head: Grid
     """The first rows, from the top of the file."""
+
+    @property
+    def first_row(self) -> int:
+        """The number of the first case. `header` counts from 0, and is -1 if there is none."""
+        return self.header + 2
 
 
 def records(
@@ -51,20 +58,36 @@ def records(
 def find_dialect(text: bytes, settings: Settings, journal: Journal) -> Dialect:
     count = rows_needed(settings)
     start = text if settings.header_row else text[:HEAD_BYTES]
-    best = None
-    for delimiter in _candidates(text, settings):
+    heads = {mark: _head(start, mark, count, padded=True) for mark in _candidates(text, settings)}
+    if settings.header:
+        fits = {mark: best_header(head, settings) for mark, head in heads.items()}
+        delimiter = max(fits, key=lambda mark: fits[mark][0])
+        dialect = Dialect(delimiter, True, fits[delimiter][1], heads[delimiter])
+        accept_header(dialect.head, dialect.header, settings, journal)
+    else:
+        stated = settings.delimiter is not None or SEP_LINE.match(text)
+        parting = (mark for mark in heads if stated or _parts_columns(mark, heads[mark], settings))
+        delimiter = next(parting, ONE_COLUMN)
         head = _head(start, delimiter, count, padded=True)
-        fit, header = best_header(head, settings)
-        if best is None or fit > best[0]:
-            best = fit, Dialect(delimiter, True, header, head)
-    assert best is not None
-    dialect = best[1]
-    _note_delimiter(dialect.delimiter, settings, journal)
-    accept_header(dialect.header, settings, journal)
+        dialect = Dialect(delimiter, True, 0 if SEP_LINE.match(text) else -1, head)
+    _note_delimiter(delimiter, settings, journal)
     plain = _head(start, dialect.delimiter, count, padded=False)
     if _needs_padding_removed(plain, dialect):
         return dialect
     return Dialect(dialect.delimiter, False, dialect.header, plain)
+
+
+def _parts_columns(mark: str, head: Grid, settings: Settings) -> bool:
+    """With no header to go by. A file of one label a line may hold 'grade 2', 'a;c' or 0,25."""
+    rows = [row for row in head if not is_blank(row)]
+    is_spoken_for = mark == settings.separator or (mark, settings.decimal) == (",", "comma")
+    if usual_width(rows) < 2 or is_spoken_for:
+        return False
+    if not settings.by_line or mark == "\t":
+        return True
+    if len(set(map(len, rows))) > 1 or len({row[0] for row in rows}) == 1 < len(rows):
+        return False
+    return mark != " " or all(is_numeric(row[-1]) for row in rows)
 
 
 def text_grid(text: bytes, settings: Settings, journal: Journal) -> Grid:
@@ -109,7 +132,7 @@ def _candidates(text: bytes, settings: Settings) -> list[str]:
 
 
 def _needs_padding_removed(plain: Grid, padded: Dialect) -> bool:
-    rows = plain[padded.header :]
+    rows = plain[max(padded.header, 0) :]
     if padded.delimiter != " ":
         return any(cell.startswith(" ") and cell.lstrip()[:1] == '"' for r in rows for cell in r)
     if all(all(row) for row in rows):
@@ -120,7 +143,7 @@ def _needs_padding_removed(plain: Grid, padded: Dialect) -> bool:
 
 
 def _note_delimiter(delimiter: str, settings: Settings, journal: Journal) -> None:
-    if settings.delimiter is None:
+    if settings.delimiter is None and delimiter != ONE_COLUMN:
         journal.step(
             message("The columns were found to be separated by {mark}.", mark=repr(delimiter))
         )

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from parity.load.journal import Journal
 from parity.load.limits import MEBIBYTE, MOST_FILE_BYTES, MOST_MATRIX_BYTES
@@ -22,6 +22,7 @@ from parity.load.to_table.r_files import r_matrix, r_table
 from parity.load.to_table.sheets import sheet_grid, sheet_table
 from parity.load.to_table.stats_files import stats_table
 from parity.model.errors import InputError, suggestion
+from parity.model.file_form import FileForm
 from parity.model.message import message
 from parity.model.settings import Settings
 
@@ -47,15 +48,18 @@ FORMAT_NAMES = {
     **{"spss": "sav", "zsav": "sav", "stata": "dta"},
 }
 OPTIONS_OF = {
-    "csv": ("delimiter", "encoding", "header_row"),
+    "csv": ("delimiter", "encoding", "header_row", "header"),
     "json": ("encoding",),
-    "workbook": ("sheet", "header_row"),
-    **dict.fromkeys(("rds", "sas7bdat", "xpt", "sav", "dta"), ("encoding",)),
+    "workbook": ("sheet", "header_row", "header"),
+    "npy": ("header",),
+    "xpt": ("sheet", "encoding"),
+    **dict.fromkeys(("rds", "sas7bdat", "sav", "dta"), ("encoding",)),
 }
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+DOS_END = b"\x1a"
+# Each further code page takes some Windows-1252 files for its own: see docs/input.md.
 ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"),
-    *("cp1252", "gb18030", "cp932", "big5", "cp949", "cp1251", "cp1250"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"),
+    *("utf-32-be", "cp1252", "cp1251", "gb18030", "cp932", "big5", "cp949"),
 ]
 
 
@@ -75,11 +79,14 @@ def read_file(path: str, settings: Settings) -> tuple[File, Journal]:
     if not data:
         raise InputError(f"{name} is empty. It needs a header and at least one row.")
     format = _stated_format(settings) or _signed_format(data)
+    encoding = settings.encoding
     if format in (None, "csv", "json"):
-        data = _as_utf8(data, settings, journal)
+        encoding = encoding or _detected_encoding(data, journal)
+        data = _as_utf8(data, encoding, name)
         is_json = JSON_START.match(data) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
         format = format or ("json" if is_json else "csv")
     assert format is not None
+    journal.form = FileForm(format=format, encoding=encoding)
     allowed = ("format", *OPTIONS_OF.get(format, ()))
     refuse_file_options(settings, f"{name}, a {format} file", allowed)
     if format != "csv" and settings.format is None:
@@ -123,32 +130,26 @@ def grid(file: File, settings: Settings, journal: Journal) -> Grid:
     )
 
 
-def _as_utf8(data: bytes, settings: Settings, journal: Journal) -> bytes:
-    encoding = settings.encoding
+def _detected_encoding(data: bytes, journal: Journal) -> str:
+    encoding = chardet.detect(
+        data.removesuffix(DOS_END),
+        max_bytes=len(data),
+        include_encodings=ENCODINGS,
+        compat_names=False,
+    )["encoding"]
     if encoding is None:
-        best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-        start = data[:4096].decode(best.encoding, "replace") if best else ""
-        if best is None or len(CONTROL.findall(start)) > 2 + len(start) / 50:
-            raise InputError(
-                f"{journal.name} is neither text nor a format that can be read. Save it as CSV, "
-                "or name its format with --format or its encoding with --encoding."
-            )
-        encoding = best.encoding
-        if encoding == "ascii":
-            return data
-        if best.bom:
-            name = encoding.upper().replace("_", "-")
-            journal.step(message("The text was read as {encoding}.", encoding=name))
-        elif encoding != "utf_8":
-            journal.guessed_encoding = encoding
-            journal.step(
-                message(
-                    "The file was not read as UTF-8. Its encoding was guessed to be {encoding}.",
-                    encoding=encoding,
-                )
-            )
+        raise InputError(
+            f"{journal.name} is neither text nor a format that can be read. Save it as CSV, "
+            "or name its format with --format or its encoding with --encoding."
+        )
+    if encoding not in ("ascii", "utf-8"):
+        journal.step(message("The text was read as {encoding}.", encoding=encoding.upper()))
+    return encoding
+
+
+def _as_utf8(data: bytes, encoding: str, name: str) -> bytes:
     try:
-        return data.decode(encoding).lstrip("\ufeff").encode()
+        return data.decode(encoding).lstrip("\ufeff").encode().removesuffix(DOS_END)
     except LookupError:
         raise InputError(
             f"--encoding: there is no text encoding {encoding!r}. "
@@ -157,7 +158,7 @@ def _as_utf8(data: bytes, settings: Settings, journal: Journal) -> bytes:
     except ValueError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{journal.name} is not valid {encoding} at line {line}. "
+            f"{name} is not valid {encoding} at line {line}. "
             "Give its encoding with --encoding, or save it as UTF-8."
         ) from None
 

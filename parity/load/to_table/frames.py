@@ -1,7 +1,6 @@
 """Data in memory: pandas, Polars, Arrow, NumPy and mappings of columns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from operator import length_hint
 from typing import Any
 
@@ -28,12 +27,8 @@ def kind(data: object) -> str:
 
 def table(data: Any, settings: Settings) -> Table:
     names, column_at = _columns(data)
-    if not isinstance(data, Mapping):
-        return table_of(names, column_at, settings, length_hint(data))
-    return replace(
-        table_of(names, column_at, settings, length_hint(next(iter(data.values()), None))),
-        doubts=lambda used: series_indexes.doubts({names[at]: column_at(at) for at in used}),
-    )
+    first = next(iter(data.values()), None) if isinstance(data, Mapping) else data
+    return table_of(names, column_at, settings, length_hint(first))
 
 
 def table_of(
@@ -44,7 +39,7 @@ def table_of(
         named = {names[at]: values for at, values in given.items()}
         length = _common_length(named)
         check_row_count(length)
-        series_indexes.refuse_shuffled(named)
+        series_indexes.refuse_differing({repr(name): each for name, each in named.items()})
         columns = {at: _column(values, names[at], settings.decimal) for at, values in given.items()}
         levels = {at: found for at, values in given.items() if (found := _levels(values))}
         orders = {at: found for at, found in levels.items() if _is_ordered(given[at])}
@@ -93,6 +88,13 @@ def is_frame(data: object) -> bool:
 def columns_of(data: object) -> list[tuple[str, Any]]:
     names, column_at = _columns(data)
     return [(name, column_at(position)) for position, name in enumerate(names)]
+
+
+def named_axis(values: Any) -> list[str]:
+    """The coordinate along the columns of an xarray, such as the classes of its probabilities."""
+    if not hasattr(values, "coords") or values.ndim != 2:
+        return []
+    return [cell_text(name) for name in values.indexes.get(values.dims[1], ())]
 
 
 def _library(data: object) -> str:
@@ -160,6 +162,8 @@ def _column(values: Any, name: str, decimal: str | None) -> Column:
         values = _from_extension_type(values)
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return from_arrow(values, name)
+    if len(classes := named_axis(values)) > 1:
+        return pa.StructArray.from_arrays(list(np.asarray(values).T), classes)
     if hasattr(values, "__array__"):
         return from_numpy(np.asanyarray(values), name, decimal)
     return from_objects(list(values), name, decimal)

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parity.load.ambiguities import Header
 from parity.load.journal import Journal
-from parity.load.table import Grid, folded
+from parity.load.table import Grid, folded, star_pattern
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -53,7 +54,7 @@ def best_header(rows: Grid, settings: Settings) -> tuple[Fit, int]:
     return best
 
 
-def accept_header(position: int, settings: Settings, journal: Journal) -> None:
+def accept_header(rows: Grid, position: int, settings: Settings, journal: Journal) -> None:
     if position < 0 and settings.header_row is not None:
         raise InputError(f"--header-row {settings.header_row} is past the end of {journal.name}.")
     if position < 0:
@@ -61,6 +62,9 @@ def accept_header(position: int, settings: Settings, journal: Journal) -> None:
             f"{journal.name} is empty. It needs a header and a row for each case. "
             f"If they start below row {ROWS_SEARCHED}, give --header-row N."
         )
+    if settings.header_row is None:
+        below = rows[position + 1 :]
+        journal.ambiguities.append(Header(journal.name, position + 1, rows[position], below))
     if position:
         journal.step(
             message(
@@ -68,6 +72,20 @@ def accept_header(position: int, settings: Settings, journal: Journal) -> None:
                 row=position + 1,
             )
         )
+
+
+def numbered(width: int) -> list[str]:
+    """The names of columns under --no-header."""
+    return [str(number) for number in range(1, width + 1)]
+
+
+def blank_rows_are_cases(names: Sequence[str], settings: Settings) -> bool:
+    """They are in a lone column that is paired by line, and where every cell is an empty set."""
+    of_sets = {
+        folded(name or "") for name in (settings.truth, *settings.pred, *settings.comparator)
+    }
+    only_sets = settings.separator is not None and of_sets.issuperset(map(folded, names))
+    return only_sets or (settings.by_line and len(names) == 1)
 
 
 def note_blank_rows(count: int, journal: Journal) -> None:
@@ -78,8 +96,9 @@ def note_blank_rows(count: int, journal: Journal) -> None:
 def _fit(row: Sequence[str], below: Grid, settings: Settings) -> Fit:
     cells = {folded(cell) for cell in row}
     wanted = [name for names in settings.columns.values() for name in names] or [""]
-    found = [bool(name) and folded(name) in cells for name in wanted] + [
-        any(cell.startswith(folded(prefix)) for cell in cells) for prefix in settings.proba
+    starred = [*(name for name in wanted if "*" in name), *(f"{p}*" for p in settings.proba)]
+    found = [bool(name) and folded(name) in cells for name in wanted if "*" not in name] + [
+        any(map(star_pattern(name).fullmatch, cells)) for name in starred
     ]
     width = usual_width(below) or len(row)
     fullest = max((_filled(other) for other in below), default=0)

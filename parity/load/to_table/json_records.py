@@ -99,7 +99,7 @@ def _read_lines_quickly(text: bytes) -> pa.Table | None:
 
 
 def _documents(data: bytes, journal: Journal) -> Iterator[Any]:
-    text = data.decode().rstrip().rstrip("\x1a")
+    text = data.decode()
     decoder = json.JSONDecoder(object_pairs_hook=_record)
     position = 0
     while (gap := GAP.match(text, position)) and gap.end() < len(text):

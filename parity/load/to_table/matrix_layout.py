@@ -1,17 +1,15 @@
 """Where a confusion matrix's labels and counts are in a grid of cells."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from parity.load.journal import Journal, listed
 from parity.load.limits import MOST_CLASSES
-from parity.load.table import Grid, tidy
+from parity.load.table import Grid, is_numeric, tidy
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
 
-NUMERIC = re.compile(r"[+−-]?([0-9][0-9.,'’\s]*|[.,])?[0-9]\.?([eE][+-]?[0-9]+)?%?|(?i:nan|-?inf)")
 MOST_LINES = MOST_CLASSES + 100
 
 
@@ -21,10 +19,6 @@ class Layout:
     columns: Sequence[str]
     cells: Grid
     corner: str = ""
-
-
-def is_numeric(cell: str) -> bool:
-    return bool(NUMERIC.fullmatch(cell.strip()))
 
 
 def find_layout(grid: Grid, settings: Settings, journal: Journal) -> Layout:
@@ -118,8 +112,7 @@ def _without_empty_columns(grid: Grid) -> Grid:
 
 
 def _unlabelled(cells: Grid, journal: Journal) -> Layout:
-    # A warning, since --positive 1 is the first row here and the second in a matrix of 0 and 1.
-    journal.warn(
+    journal.step(
         message("The matrix has no labels, so its classes are numbered from 1, the first row.")
     )
     rows, columns = ([str(at + 1) for at in range(size)] for size in (len(cells), len(cells[0])))

@@ -11,6 +11,7 @@ from parity.load.journal import Journal
 from parity.load.table import Table
 from parity.load.to_table import frames
 from parity.load.to_table.damaged_files import refusing_damage
+from parity.load.to_table.header import numbered
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -27,14 +28,17 @@ def numpy_table(data: bytes, settings: Settings, journal: Journal) -> Table:
         return frames.table_of(saved.files, named_array, settings)
     if saved.dtype.names:
         return frames.table(saved, settings)
-    if saved.ndim != 2:
+    if saved.ndim not in (1, 2):
         raise InputError(
             f"{journal.name} holds an array of shape {saved.shape}, which has no columns. Save a "
             "row for each case with numpy.column_stack, or named arrays with numpy.savez."
         )
-    journal.step(message("The array's columns were named by position, counted from 0."))
-    names = [str(position) for position in range(saved.shape[1])]
-    return frames.table_of(names, saved.T.__getitem__, settings, len(saved))
+    columns = np.atleast_2d(saved.T)
+    names = numbered(len(columns))
+    if settings.header:
+        journal.step(message("The array's columns were named by position, counted from 0."))
+        names = [str(position) for position in range(len(columns))]
+    return frames.table_of(names, columns.__getitem__, settings, len(saved))
 
 
 def numpy_arrays(data: bytes, journal: Journal) -> Any:

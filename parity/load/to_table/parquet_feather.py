@@ -1,5 +1,6 @@
 """Parquet and Feather, of which only the used columns are decoded."""
 
+import importlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,21 +20,43 @@ def columnar_table(data: bytes, format: str, settings: Settings, journal: Journa
         if format == "feather" and not data.startswith(b"ARROW1"):
             return frames.table(_read(data, format, None), settings)
         schema = _parquet(data).schema_arrow if format == "parquet" else _feather(data).schema
-        names = schema.names
+        ranges = _range_indexes(schema)
+        names = [*schema.names, *ranges]
         bulky = {at for at, kind in enumerate(schema.types) if pa.types.is_nested(kind)}
         rows = _parquet(data).metadata.num_rows if format == "parquet" else 0
 
     def fetch(positions: Sequence[int]) -> Cells:
         # Parquet is asked by name, and gives every column of that name.
-        wanted = dict.fromkeys(names[at] for at in positions)
+        wanted = dict.fromkeys(names[at] for at in positions if names[at] not in ranges)
         given = sorted(at for name in wanted for at in schema.get_all_field_indices(name))
         with refusing_damage(format, journal):
             read = _read(data, format, given if format == "feather" else list(wanted))
             found = {name: iter(read.schema.get_all_field_indices(name)) for name in wanted}
-            columns = {at: read.column(next(found[names[at]])) for at in given}
+            columns = {at: _decoded(read, next(found[names[at]])) for at in given}
+            columns |= {at: ranges[names[at]] for at in positions if names[at] in ranges}
             return frames.table_of(names, columns.__getitem__, settings).fetch(positions)
 
     return Table(names, fetch, rows=rows or len(data) // (4 * len(names) or 1), bulky=bulky)
+
+
+def _range_indexes(schema: pa.Schema) -> dict[str, range]:
+    """pandas keeps an index of evenly spaced whole numbers in the metadata, and not as a column."""
+    return {
+        str(index["name"]): range(index["start"], index["stop"], index["step"])
+        for index in (schema.pandas_metadata or {}).get("index_columns", ())
+        if isinstance(index, dict) and index["name"] not in (None, *schema.names)
+    }
+
+
+def _decoded(table: pa.Table, position: int) -> Any:
+    """pandas stores a month as its number since 1970, and an interval as a record."""
+    field = table.field(position)
+    if "pandas." not in f"{field.type} {field.metadata}":
+        return table.column(position)
+    importlib.import_module("pandas.core.arrays.arrow.extension_types")
+    # Arrow gives a column its extension type only as it reads a schema.
+    schema = pa.ipc.read_schema(pa.schema([field]).serialize())
+    return table.column(position).cast(schema.types[0]).to_pandas()
 
 
 def columnar_frame(data: bytes, format: str, journal: Journal) -> Any:

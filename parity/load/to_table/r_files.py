@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import length_hint
 from typing import Any
 
@@ -14,6 +15,7 @@ from parity.load.table import Table
 from parity.load.to_table import frames
 from parity.load.to_table.damaged_files import refusing_damage
 from parity.load.to_table.stats_files import library
+from parity.load.to_table.value_labels import with_value_labels
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -36,8 +38,11 @@ class RObject:
     def value(self) -> Any:
         return self.converter.convert(self.node)
 
+    def attributes(self) -> Iterator[tuple[str, "RObject"]]:
+        return self._pairs(self.node.attributes)
+
     def attribute(self, name: str) -> Any:
-        found = dict(self._pairs(self.node.attributes)).get(name)
+        found = dict(self.attributes()).get(name)
         return None if found is None else found.value()
 
     def is_a(self, kind: str) -> bool:
@@ -85,7 +90,11 @@ def r_table(data: bytes, settings: Settings, journal: Journal) -> Table:
                 return np.asanyarray(value)[:, part]
             return _list_cells(value, name) if isinstance(value, list) else value
 
-    return frames.table_of(names, values, settings, length_hint(columns[0][1].node.value))
+    with _reading(journal):
+        labelled = [at for at, (_, each, _) in enumerate(columns) if each.is_a("haven_labelled")]
+        labels = {at: found for at in labelled if (found := _value_labels(columns[at][1]))}
+    table = frames.table_of(names, values, settings, length_hint(columns[0][1].node.value))
+    return with_value_labels(table, labels, settings, journal)
 
 
 def r_matrix(data: bytes, settings: Settings, journal: Journal) -> Any:
@@ -109,7 +118,15 @@ def _reading(journal: Journal) -> Iterator[None]:
 def _saved_object(data: bytes, settings: Settings, journal: Journal) -> RObject:
     rdata = library("rdata", journal)
     is_workspace = data.startswith(b"RD")
-    parsed = rdata.parser.parse_data(data, extension=".rda" if is_workspace else ".rds")
+    expanders = rdata.parser.DEFAULT_ALTREP_MAP
+    parsed = rdata.parser.parse_data(
+        data,
+        extension=".rda" if is_workspace else ".rds",
+        altrep_constructor_dict={
+            **expanders,
+            b"deferred_string": partial(_deferred_text, expanders[b"deferred_string"]),
+        },
+    )
     converter = rdata.conversion.SimpleConverter(
         {**rdata.conversion.DEFAULT_CLASS_MAP, **CONSTRUCTORS},
         default_encoding=settings.encoding or "utf-8",
@@ -171,6 +188,31 @@ def _record(cell: Any) -> Any:
     return dict(zip(map(str, cell[cell.dims[0]].values), cell.values.tolist(), strict=True))
 
 
+def _deferred_text(expand: Any, state: Any) -> Any:
+    """R saves as.character(numbers) as the numbers, and rdata would spell their NA as "nan"."""
+    info, texts = expand(state)
+    for at in np.flatnonzero(np.isnan(_doubles(state.value[0].value))):
+        texts[at].value = None
+    return info, texts
+
+
+def _value_labels(column: RObject) -> dict[object, str]:
+    codes = dict(column.attributes()).get("labels")
+    if codes is None:
+        return {}
+    values = np.asarray(codes.value()).tolist()
+    return dict(zip(values, map(str, codes.attribute("names")), strict=True))
+
+
+def _declared_missing(values: Any, attributes: Any) -> Any:
+    """haven keeps the codes that SPSS declares missing, and R's is.na is true of them."""
+    missing = np.isin(values, attributes.get("na_values", []))
+    if "na_range" in attributes:
+        low, high = attributes["na_range"]
+        missing |= (values >= low) & (values <= high)
+    return np.ma.array(values, mask=missing)
+
+
 def _factor(codes: Any, attributes: Any) -> Any:
     """addNA makes NA a level, which pandas refuses."""
     import pandas as pd
@@ -203,15 +245,19 @@ def _time(seconds: Any, attributes: Any) -> Any:
     return times.tz_convert(zone).tz_localize(None).to_numpy()
 
 
+def _doubles(numbers: Any) -> Any:
+    return np.ma.filled(np.asanyarray(numbers).astype(np.float64), np.nan)
+
+
 def _finite(numbers: Any) -> Any:
-    doubles = np.ma.filled(np.asanyarray(numbers).astype(np.float64), np.nan)
-    return np.where(np.isfinite(doubles), doubles, np.nan)
+    return np.where(np.isfinite(doubles := _doubles(numbers)), doubles, np.nan)
 
 
 CONSTRUCTORS = {
     "factor": _factor,
     "ordered": _factor,
     "integer64": _integer64,
+    "haven_labelled_spss": _declared_missing,
     "Date": _date,
     "POSIXct": _time,
 }

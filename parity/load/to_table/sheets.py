@@ -3,21 +3,28 @@
 import io
 import re
 import zipfile
-from bisect import bisect_left
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from parity.load.ambiguities import VISIBLE_ROWS, HiddenRows
 from parity.load.column import cell_text, from_objects
 from parity.load.journal import Journal, listed, quoted
 from parity.load.limits import MOST_SHEET_CELLS
-from parity.load.table import Cells, Grid, Table, folded
+from parity.load.table import Cells, Grid, Table, named_sheet
 from parity.load.to_table.compression import ZIP_MAGIC
 from parity.load.to_table.damaged_files import refusing_damage
-from parity.load.to_table.header import accept_header, best_header, note_blank_rows, rows_needed
+from parity.load.to_table.header import (
+    accept_header,
+    best_header,
+    blank_rows_are_cases,
+    note_blank_rows,
+    numbered,
+    rows_needed,
+)
 from parity.load.to_table.sheet_state import SheetState, column_number, sheet_state
-from parity.model.errors import InputError, suggestion
+from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings
 
@@ -26,51 +33,77 @@ FAR_COLUMN = re.compile(rb'c r="([A-Z]{2,3})[0-9]+"[^>/]*>')
 CELL_ROW = re.compile(rb'c r="[A-Z]+([0-9]{1,9})"')
 
 
+class Sheet(NamedTuple):
+    position: int
+    rows: Rows
+
+
 def sheet_table(data: bytes, settings: Settings, journal: Journal) -> Table:
-    sheets = _candidate_sheets(data, settings, journal)
-    if len(sheets) > 1:
-        heads = {name: _texts(sheets[name][: rows_needed(settings)], settings) for name in sheets}
-        fitting = [name for name in sheets if best_header(heads[name], settings)[0].has_every_name]
-        sheets = {name: sheets[name] for name in fitting} or sheets
-    sheet, rows = _only_sheet(sheets, journal)
-    head = _texts(rows[: rows_needed(settings)], settings)
-    header = best_header(head, settings)[1]
-    accept_header(header, settings, journal)
-    filled = [at for at in range(header + 1, len(rows)) if not _is_blank(rows[at])]
-    if filled:
-        note_blank_rows(filled[-1] - header - len(filled), journal)
-    names = head[header]
-    with refusing_damage("a workbook", journal):
-        state = sheet_state(data, sheet)
-    _warn_of_hidden_rows(state, filled, journal)
+    def head(rows: Rows) -> Grid:
+        return _texts(rows[: rows_needed(settings)], settings)
+
+    def has_the_columns(rows: Rows) -> bool:
+        return settings.header and best_header(head(rows), settings)[0].has_every_name
+
+    rows, state = _only_sheet(data, has_the_columns, settings, journal)
+    header, names = -1, numbered(len(rows[0]))
+    if settings.header:
+        header = best_header(head(rows), settings)[1]
+        accept_header(head(rows), header, settings, journal)
+        names = head(rows)[header]
+    with_errors = {row for row, _ in state.errors}
+    below = range(header + 1, len(rows))
+    cases = [at for at in below if at in with_errors or not _is_blank(rows[at])]
+    if cases and blank_rows_are_cases(names, settings):
+        cases = list(range(header + 1, cases[-1] + 1))
+    elif cases:
+        note_blank_rows(cases[-1] - header - len(cases), journal)
+    cases = _shown(cases, state, settings, journal)
 
     def fetch(positions: Sequence[int]) -> Cells:
         for at in positions:
-            if empty := [row for row in state.uncalculated.get(at, ()) if row > header]:
+            if empty := [row for row in state.uncalculated(at) if row > header]:
                 raise _uncalculated(f"Column {names[at]!r}, row {empty[0] + 1}")
         columns = {
-            at: from_objects([rows[row][at] for row in filled], names[at], settings.decimal)
+            at: from_objects([rows[row][at] for row in cases], names[at], settings.decimal)
             for at in positions
         }
-        return Cells(columns, np.array(filled, np.int64) + 1)
+        return Cells(columns, np.array(cases, np.int64) + 1)
 
-    return Table(names, fetch, has_header_row=True, rows=len(filled))
+    return Table(names, fetch, has_header_row=settings.header, rows=len(cases))
 
 
 def sheet_grid(data: bytes, settings: Settings, journal: Journal) -> Grid:
-    sheets = _candidate_sheets(data, settings, journal)
-    if len(sheets) > 1:
-        counted = {
-            name: rows
-            for name, rows in sheets.items()
-            if sum(isinstance(cell, int | float) for row in rows for cell in row) >= 4
-        }
-        sheets = counted or sheets
-    sheet, rows = _only_sheet(sheets, journal)
-    with refusing_damage("a workbook", journal):
-        for column, empty in sheet_state(data, sheet).uncalculated.items():
+    def has_counts(rows: Rows) -> bool:
+        return sum(isinstance(cell, int | float) for row in rows for cell in row) >= 4
+
+    rows, state = _only_sheet(data, has_counts, settings, journal)
+    for column in range(len(rows[0])):
+        if empty := state.uncalculated(column):
             raise _uncalculated(f"Row {empty[0] + 1}, column {column + 1}")
-    return _texts(rows, settings)
+    filled = [at for at, row in enumerate(rows) if not _is_blank(row)]
+    shown = set(_shown(filled, state, settings, journal))
+    return _texts([row if at in shown else [] for at, row in enumerate(rows)], settings)
+
+
+def _only_sheet(
+    data: bytes, fits: Callable[[Rows], bool], settings: Settings, journal: Journal
+) -> tuple[Rows, SheetState]:
+    sheets = _candidate_sheets(data, settings, journal)
+    names = [name for name, sheet in sheets.items() if len(sheets) == 1 or fits(sheet.rows)]
+    if len(names) != 1:
+        raise InputError(
+            f"{journal.name} has several sheets that could hold the data: "
+            f"{listed(names or sheets, 20)}. Name one with --sheet."
+        )
+    journal.step(message("The sheet {sheet} was read.", sheet=quoted(names[0])))
+    position, rows = sheets[names[0]]
+    with refusing_damage("a workbook", journal):
+        state = sheet_state(data, position)
+        # An error value is missing, and no empty set of labels.
+        for row, column in state.errors:
+            rows[row][column] = "" if settings.missing_value else "#N/A"
+    return rows, state
 
 
 def _uncalculated(where: str) -> InputError:
@@ -80,27 +113,14 @@ def _uncalculated(where: str) -> InputError:
     )
 
 
-def _warn_of_hidden_rows(state: SheetState, filled: Sequence[int], journal: Journal) -> None:
-    spans = (
-        filled[bisect_left(filled, r.start) : bisect_left(filled, r.stop)] for r in state.hidden
-    )
-    hidden = sorted(row + 1 for span in spans for row in span)
-    if not hidden:
-        return
-    values = {"count": f"{len(hidden):,}", "total": f"{len(filled):,}", "rows": listed(hidden, 5)}
-    if state.filtered:
-        warning = message(
-            "A filter hides {count} of the sheet's {total} rows (rows {rows}), and they were read "
-            "with the others. To audit only the visible rows, copy them to a new sheet.",
-            **values,
-        )
-    else:
-        warning = message(
-            "The sheet hides {count} of its {total} rows (rows {rows}), and they were read with "
-            "the others. To audit only the visible rows, copy them to a new sheet.",
-            **values,
-        )
-    journal.warn(warning)
+def _shown(rows: list[int], state: SheetState, settings: Settings, journal: Journal) -> list[int]:
+    """All of `rows`, unless the author has said that the hidden ones are no part of the study."""
+    end = max(rows, default=0) + 1
+    hidden = {row for span in state.hidden for row in range(span.start, min(span.stop, end))}
+    numbers = [row + 1 for row in rows if row in hidden]
+    if numbers:
+        journal.ambiguities.append(HiddenRows(journal.name, numbers, len(rows)))
+    return [row for row in rows if row not in hidden or VISIBLE_ROWS not in settings.assume]
 
 
 def _texts(rows: Rows, settings: Settings) -> Grid:
@@ -111,7 +131,7 @@ def _is_blank(row: Sequence[Any]) -> bool:
     return all(isinstance(cell, str) and not cell.strip() for cell in row)
 
 
-def _candidate_sheets(data: bytes, settings: Settings, journal: Journal) -> dict[str, Rows]:
+def _candidate_sheets(data: bytes, settings: Settings, journal: Journal) -> dict[str, Sheet]:
     """The sheet that was named, or else every visible one that is not empty."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -119,7 +139,7 @@ def _candidate_sheets(data: bytes, settings: Settings, journal: Journal) -> dict
         _refuse_vast_sheets(data, journal)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if settings.sheet is not None:
-            names = [_named_sheet(workbook.sheet_names, settings.sheet)]
+            names = [named_sheet(workbook.sheet_names, settings.sheet)]
         else:
             names = [
                 sheet.name
@@ -132,33 +152,12 @@ def _candidate_sheets(data: bytes, settings: Settings, journal: Journal) -> dict
             sheet = workbook.get_sheet_by_name(name)
             if sheet.end is not None:
                 _check_extent(sheet.end[0] + 1, sheet.end[1] + 1, journal)
-                sheets[name] = sheet.to_python(skip_empty_area=False)
+                rows = sheet.to_python(skip_empty_area=False)
+                sheets[name] = Sheet(workbook.sheet_names.index(name), rows)
     if not sheets:
         where = "every visible sheet" if settings.sheet is None else f"sheet {quoted(names[0])}"
         raise InputError(f"In {journal.name}, {where} is empty. Name another with --sheet.")
     return sheets
-
-
-def _named_sheet(names: Sequence[str], wanted: str) -> str:
-    found = [name for name in names if name == wanted]
-    found = found or [name for name in names if folded(name) == folded(wanted)]
-    if len(found) != 1:
-        raise InputError(
-            f"--sheet: there is no sheet {quoted(wanted)}.{suggestion(wanted, names)} "
-            f"The sheets are {listed(names, 20)}."
-        )
-    return found[0]
-
-
-def _only_sheet(sheets: dict[str, Rows], journal: Journal) -> tuple[str, Rows]:
-    if len(sheets) > 1:
-        raise InputError(
-            f"{journal.name} has several sheets that could hold the data: {listed(sheets, 20)}. "
-            "Name one with --sheet."
-        )
-    ((name, rows),) = sheets.items()
-    journal.step(message("The sheet {sheet} was read.", sheet=quoted(name)))
-    return name, rows
 
 
 def _refuse_vast_sheets(data: bytes, journal: Journal) -> None:

@@ -95,7 +95,8 @@ def test_bands_and_dates_can_be_subgroups():
         ({"y": [0, 1], "s": [[1, 0], [0, 1]]}, "lists or records"),
         ({"y": {0, 1}, "s": [1, 2]}, "'y' is a set"),
         ({"y": [0, 1], "s": np.array([1j, 2j])}, "not a number"),
-        ({"y": pd.Series([0, 1], [1, 0]), "s": pd.Series([1, 2])}, "different orders"),
+        ({"y": pd.Series([0, 1], [1, 0]), "s": pd.Series([1, 2])}, "indexes of .* differ"),
+        ({"y": pd.Series([0, 1], [5, 6]), "s": pd.Series([1, 2])}, "5 against 0"),
         (pd.DataFrame([[0, 1, 2]], columns=["y", "s", "s"]), "more than one column"),
         (pa.table({"y": [0], "s": pa.array([0], pa.date32())}), "type date32"),
         (np.eye(2), "no named columns"),
@@ -194,17 +195,15 @@ def test_files_that_other_programs_saved(suffix):
 @pytest.mark.parametrize("suffix", ["rds", "RData", "sas7bdat"])
 def test_each_kind_of_missing_value_in_r_and_sas(suffix):
     options = {"truth": "pred", "positive": "Poor", "missing": "drop"}
-    excluded = read(FILES / f"cases.{suffix}", score=["grade", "flag"], **options).excluded
-    assert {column: rows.tolist() for column, rows in excluded.items()} == {
-        "pred": [3],
-        "grade": [2],
-        "flag": [5],
-    }
+    sample = read(FILES / f"cases.{suffix}", score=["grade", "flag"], **options)
+    assert sample.row_numbers.tolist() == [1, 2, 4, 5]
+    assert [sample.row_numbers[~model.present].tolist() for model in sample.models] == [[2], [5]]
 
 
 @pytest.mark.parametrize("write", [pyreadstat.write_sav, pyreadstat.write_dta])
 def test_value_labels_name_classes_but_not_scores(tmp_path, write):
     frame = pd.DataFrame({"y": [1, 2], "p": [2, 2], "bare": [1, 1], "s": [5, 1]})
+    frame = frame.assign(call=[1, 0], word=["no", "yes"], odd=[1, 3])
     names = {"y": {1: "yes", 2: "no"}, "p": {1: "no", 2: "yes"}, "s": {5: "certain"}}
     write(frame, tmp_path / "a", variable_value_labels=names)
     sample = read(tmp_path / "a", pred="p")
@@ -213,7 +212,11 @@ def test_value_labels_name_classes_but_not_scores(tmp_path, write):
     assert sample.models[0].score.tolist() == [5, 1]
     by_code = read(tmp_path / "a", pred="bare", positive=1)
     assert by_code.classes == ("1", "2")
-    assert "compared by code" in str(by_code.source.warnings[0])
+    assert "compared by code" in " ".join(map(str, by_code.source.steps))
+    assert read(tmp_path / "a", pred="call").models[0].predicted.tolist() == [0, 1]
+    assert read(tmp_path / "a", pred="word").models[0].predicted.tolist() == [1, 0]
+    with pytest.raises(InputError, match="'odd' has none, and holds '3' too"):
+        read(tmp_path / "a", pred="odd")
 
 
 def test_an_absent_extra_names_its_install_line(monkeypatch):

@@ -2,20 +2,18 @@
 
 import datetime
 import json
-from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-import xlsxwriter
-from odf import opendocument, table
+import xarray
 
 from parity.load import load
+from parity.load.arrays import gather
 from parity.model.errors import InputError
 from parity.model.settings import Settings
 
@@ -59,6 +57,11 @@ def r_file(rscript, tmp_path_factory):
       d$named[[2]] <- rev(d$named[[2]])
       d$records <- lapply(d$named, as.list)
       d$odd <- list(sum, quote(a + b), globalenv(), 1i)
+      d$spss <- structure(c(0.7, 98, -3, 0.25), na_values = 98, na_range = c(-9, -1),
+        labels = c(refused = 98), class = c("haven_labelled_spss", "haven_labelled", "vctrs_vctr"))
+      d$coded <- structure(c(1, 2, 1, 2), labels = c(yes = 1, no = 2), class = "haven_labelled")
+      d$deferred <- as.character(c(1L, NA, 1L, 0L))
+      d$deferred_double <- as.character(c(1, NA, 1, 0))
       d <- cbind(d, twice = 1:4, twice = 4:1)
       saveRDS(d, {json.dumps(str(path))})
       d <- d[c("y", "s")]
@@ -101,6 +104,52 @@ def test_values_of_r_that_have_a_class(r_file):
         read(r_file, score="twice")
 
 
+def test_what_haven_declares_missing_and_names(r_file):
+    sample = read(r_file, truth="coded", score="spss", pred="y", missing="drop")
+    assert (sample.classes, sample.row_numbers.tolist()) == (("yes", "no"), [1, 4])
+    assert sample.models[0].predicted.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("column", ["deferred", "deferred_double"])
+def test_na_in_text_that_r_made_from_numbers(r_file, column):
+    sample = read(r_file, truth=column, missing="drop", missing_value="-999")
+    assert (sample.classes, sample.row_numbers.tolist()) == (("1", "0"), [1, 3, 4])
+
+
+@pytest.mark.parametrize("version", [5, 8])
+def test_a_transport_file_of_two_data_sets(tmp_path, version):
+    parts = []
+    for name, frame in (("ONE", FRAME[:2]), ("TWO", FRAME)):
+        path = tmp_path / "a.xpt"
+        pyreadstat.write_xport(frame, path, table_name=name, file_format_version=version)
+        parts.append(path.read_bytes())
+    path.write_bytes(parts[0] + parts[1][240:])
+    with pytest.raises(InputError, match=r"data sets: 'ONE', 'TWO'.*--sheet"):
+        read(path)
+    assert read(path, sheet="one").size == 2
+    assert_clean(read(path, sheet="TWO"))
+
+
+@pytest.mark.parametrize("write", ["to_parquet", "to_feather"])
+def test_what_pandas_keeps_in_the_metadata(tmp_path, write):
+    months = pd.PeriodIndex(["2024-01", "2024-02"] * 2, freq="M")
+    frame = FRAME.assign(month=months, age=pd.IntervalIndex.from_tuples([(0, 18), (18, 99)] * 2))
+    getattr(frame.set_index(pd.RangeIndex(7, 15, 2, name="id")), write)(tmp_path / "a")
+    sample = read(tmp_path / "a", by=["month", "age"], carry="id")
+    assert [each.labels for each in sample.groupings] == [
+        ("2024-01", "2024-02"),
+        ("(0, 18]", "(18, 99]"),
+    ]
+    assert sample.carried["id"].tolist() == ["7", "9", "11", "13"]
+
+
+def test_the_class_coordinate_of_an_xarray():
+    array = xarray.DataArray(BACKWARDS, dims=("row", "class"), coords={"class": [1, 0]})
+    assert_clean(read({"y": Y, "s": array}, **LISTS))
+    data, options = gather(None, {"truth": Y, "proba": array}, None)
+    assert_clean(load(data, Settings.from_options(options)))
+
+
 def test_a_workspace_with_a_fitted_model_is_told_its_mend(r_file):
     with pytest.raises(InputError, match=r"fitted model.*data frame alone with saveRDS"):
         read(r_file.with_suffix(".RData"))
@@ -111,7 +160,7 @@ def test_statas_floats_and_dates(tmp_path):
     frame = FRAME.assign(s=np.float32(S), day=days)
     frame.to_stata(tmp_path / "a.dta", write_index=False, convert_dates={"day": "td"})
     sample = read(tmp_path / "a.dta", threshold=0.7, by="day")
-    assert "equal the threshold 0.7 as float32" in str(sample.source.warnings[0])
+    assert (sample.models[0].score >= sample.models[0].threshold).tolist() == list(map(bool, Y))
     assert sample.groupings[0].labels == ("2024-01-01", "2024-01-02")
     pyreadstat.write_sav(FRAME.assign(day=datetime.date(2024, 1, 1)), tmp_path / "a.sav")
     assert read(tmp_path / "a.sav", by="day").groupings[0].labels == ("2024-01-01",)
@@ -199,7 +248,8 @@ def test_lists_follow_the_classes_that_are_saved_beside_them(tmp_path):
     others = {"classes": ["no", "yes"], "labels": Y, "row_order": [3, 1, 0, 2]}
     assert_clean(read({"y": Y, "s": PAIRS} | others, **LISTS))
     np.savez(tmp_path / "a.npz", y=Y, s=PAIRS, classes=np.array([1, 0], object))
-    assert "could not be read" in str(read(tmp_path / "a.npz", **LISTS).source.warnings[0])
+    with pytest.raises(InputError, match="'classes' may give the order"):
+        read(tmp_path / "a.npz", **LISTS)
 
 
 @pytest.mark.parametrize(
@@ -259,49 +309,3 @@ def test_an_unused_column_never_stops_the_data(tmp_path):
     records = (f'{{"y": {y}, "s": {s}, "x": 1, "x": [2]}}' for y, s in zip(Y, S, strict=True))
     (tmp_path / "a.jsonl").write_text("\n".join(records), encoding="utf-8")
     assert_clean(read(tmp_path / "a.jsonl"))
-
-
-@pytest.mark.parametrize(("filtered", "told"), [(True, "A filter hides"), (False, "sheet hides")])
-def test_hidden_rows_are_read_and_told(tmp_path, filtered, told):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet("notes").set_row(3, options={"hidden": True})
-        sheet = book.add_worksheet("cases")
-        sheet.write_column("A1", ["y", *Y])
-        sheet.write_column("B1", ["s", *S])
-        if filtered:
-            sheet.autofilter("A1:B5")
-            sheet.filter_column("A", "x == 1")
-        for row in (2, 4, 9):
-            sheet.set_row(row, options={"hidden": True})
-    FRAME.to_excel(tmp_path / "a.ods", index=False, engine="odf")
-    document = opendocument.load(tmp_path / "a.ods")
-    for row in document.getElementsByType(table.TableRow)[2::2]:
-        row.setAttribute("visibility", "filter" if filtered else "collapse")
-    document.save(tmp_path / "a.ods")
-    for path in tmp_path.iterdir():
-        sample = read(path)
-        assert sample.size == 4
-        assert f"{told} 2 of" in str(sample.source.warnings[0])
-        assert "(rows 3, 5), and they were read" in str(sample.source.warnings[0])
-
-
-def test_hidden_rows_of_an_xls_file():
-    sample = read(Path(__file__).parents[1] / "files" / "hidden.xls")
-    assert "hides 2 of its 4 rows (rows 3, 5)" in str(sample.source.warnings[0])
-
-
-def test_formulas_are_read_only_with_their_results(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write_row("A1", ["y", "s", "zeros"])
-        for row, (y, s) in enumerate(zip(Y, S, strict=True), 1):
-            sheet.write_row(row, 0, [y, None, f"=A{row + 1}"])
-            sheet.write_formula(row, 1, f"={s}", value=s)
-    assert_clean(read(tmp_path / "a.xlsx"))
-    with pytest.raises(InputError, match="'zeros', row 2: the formula was never calculated"):
-        read(tmp_path / "a.xlsx", score="zeros")
-    FRAME.assign(s=[0.7, 0.4, "=1/2", 0.25]).to_excel(tmp_path / "b.xlsx", engine="openpyxl")
-    openpyxl.load_workbook(tmp_path / "a.xlsx").save(tmp_path / "c.xlsx")
-    for name, row in (("b.xlsx", 4), ("c.xlsx", 2)):
-        with pytest.raises(InputError, match=f"'s', row {row}: the formula was never calculated"):
-            read(tmp_path / name, missing="drop")

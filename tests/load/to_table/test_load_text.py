@@ -66,6 +66,10 @@ SAME_CONTENT = {
     "header case and spaces": CLEAN.replace("truth,score", " Truth , SCORE"),
     "space before quotes": 'n, "truth", "score"\n"a, b", "yes", 0.9\nc, "no", .25\nd, "yes", .5\n',
     "line break in a cell": 'truth,note,score\nyes,"a\nb",0.9\nno,5" x,0.25\nyes,,0.5\n',
+    "a quote left open": 'truth,score,note\nyes,0.9,"a, b"\nno,0.25,"open\nyes,0.5,ok\n',
+    "a quote at the start": 'truth,note,score\nyes,"Good" film,0.9\nno,,0.25\nyes,"x",0.5\n',
+    "two stray quotes": 'note\ttruth\tscore\n"great\tyes\t0.9\n15"\tno\t0.25\nx\tyes\t0.5\n',
+    "Markdown": "|truth|score|\n|---|---|\n|yes|0.9|\n|no|0.25|\n|yes|0.5|\n",
     "unused repeated name": "x,x,truth,score\n1,1,yes,0.9\n1,1,no,0.25\n1,1,yes,0.5\n",
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
     "gzip": gzip.compress(CLEAN.encode()),
@@ -93,13 +97,10 @@ REFUSED = {
     "truth,score,score\nyes,1,2\n": r"more than one column.*columns 2, 3",
     CLEAN + "no,0.1,7\n": "Row 5 has 3 cells where 2",
     CLEAN + "\nno\n": "Row 6 has 1 cells where 2",
-    "|truth|score|\n|---|---|\n|yes|1|\n|no|0|\n": "Row 2 is a ruled line",
     CLEAN + CLEAN: "Row 5 repeats the header",
-    CLEAN + "Total,1.65\n": "Row 5 holds 'Total'",
     "id,truth,score\n1,1,0,9\n2,0,0,25\n": "Row 2 has 4 cells where 3",
-    'truth,score,note\nyes,1,ok\nno,0,"open\nyes,1,ok\n': "Row 3 has a quote",
-    'truth,score,note\nyes,1,"a\nno,0,"b"\nno,1,ok\n': "Row 2 has a quote",
-    'truth, score, note\n"yes", 1, "a"\nno, 0, "open\nyes, 1, ok\n': "Row 3 has a quote",
+    'truth,score,note\nyes,1,ok\nno,0,"open, and\nyes,1,ok\n': "Row 3 has a quote",
+    'truth,score,note\nyes,1,"a\nb\nno,0,"b"\nno,1,ok\n': "Row 2 has a quote",
     "truth,score\n" + "yes,1,\n" * 200 + "no,0,7\n": "Row 202 has 3 cells",
     CLEAN + "no,high\n": "'score', row 5: 'high' is not a number",
     CLEAN + "no,-Inf\n": "'score', row 5: the value is infinite",
@@ -156,14 +157,11 @@ def test_scores_are_read_to_the_last_bit(read, mark):
 @pytest.mark.parametrize(
     ("encoding", "labels"),
     [
-        ("cp1252", ("bénin", "malin")),
-        ("cp1252", ("Größe", "klein")),
-        ("gbk", ("阳性", "阴性")),
-        ("big5", ("陽性", "陰性")),
-        ("cp932", ("はい", "いいえ")),
-        ("cp949", ("양성", "음성")),
-        ("cp1250", ("negativní", "příznak")),
+        *(("utf-8", (label, "no")) for label in ("é", "α", "≥5", "да", "阳性", "😀")),
+        *(("cp1252", (label, "no")) for label in ("é", "bénin", "Größe", "não", "€")),
+        ("cp932", ("検査の結果は陽性です", "検査の結果は陰性です")),
         ("cp1251", ("болен", "здоров")),
+        ("gbk", ("检查结果为阳性", "检查结果为阴性")),
         ("utf-16-le", ("阳性", "阴性")),
     ],
 )
@@ -171,21 +169,16 @@ def test_encodings_are_recognised(read, encoding, labels):
     content = ("truth,score\n" + "{},1\n{},0\n".format(*labels) * 5).encode(encoding)
     sample = read(content, positive=labels[0])
     assert sample.classes == labels
-    assert "encoding was guessed" in said(sample.source.steps)
-    assert all(text in said(sample.source.warnings) for text in (repr(labels[0]), "--encoding"))
-    assert read(content, positive=labels[0], encoding=encoding).source.warnings == ()
+    assert ("The text was read as" in said(sample.source.steps)) == (encoding != "utf-8")
 
 
-def test_a_guess_that_touches_no_label_is_only_recorded(read):
-    sample = read("truth,score,note\nyes,1,bénin\nno,0,très\n".encode("cp1252"))
-    assert "not read as UTF-8. Its encoding was guessed" in said(sample.source.steps)
-    assert sample.source.warnings == ()
-
-
-def test_garbled_labels_never_pass_in_silence(read):
-    mixed = "truth,score\né,1\n".encode() + "é,0\n".encode("cp1252")
-    with pytest.raises(InputError, match=r"encoding was guessed.*--encoding"):
-        read(mixed)
+@pytest.mark.parametrize("asked", [{"positive": "příznak"}, {"truth": "skutečnost"}], ids=str)
+def test_a_name_that_a_wrong_guess_garbled_is_told_its_mend(read, asked):
+    options = {"positive": "příznak"} | asked
+    content = f"{options.get('truth', 'truth')},score\npříznak,1\nnic,0\n".encode("cp1250")
+    with pytest.raises(InputError, match="give --encoding"):
+        read(content, **options)
+    assert read(content, encoding="cp1250", **options).classes == ("příznak", "nic")
 
 
 def test_a_late_accent_settles_the_encoding(read):
@@ -238,29 +231,6 @@ def test_every_row_and_guess_is_accounted_for(read, tmp_path):
 def test_single_spaces_keep_an_empty_cell_in_its_place(read):
     sample = read("truth note score\nyes  0.9\nno x 0.2\n")
     assert sample.models[0].score.tolist() == [0.9, 0.2]
-
-
-def test_unquoted_row_names_get_a_warning(read):
-    sample = read("truth\tscore\nA\tyes\t0.9\nB\tno\t0.2\n")
-    assert sample.truth.tolist() == [0, 1]
-    assert "row names" in said(sample.source.warnings)
-
-
-@pytest.mark.parametrize(
-    ("content", "warning"),
-    [
-        ('y,p,note\n1,1,"a\n0,1,b\n0,0,c"\n0,0,d\n', "fewer rows than lines: 2 and 4"),
-        ("y,p\n(class),(class)\n" + "1,1\n0,1\n" * 5, "'(class)' occurs only in row 2"),
-    ],
-)
-def test_lines_that_may_be_misread_get_a_warning(read, content, warning):
-    assert warning in said(read(content, truth="y", pred="p", score=None).source.warnings)
-
-
-def test_a_header_of_numbers_may_be_a_first_case(read):
-    sample = read("0,1\n0,1\n1,1\n0,0\n", truth="0", pred="1", score=None)
-    assert sample.size == 3
-    assert "If the file has no header" in said(sample.source.warnings)
 
 
 def test_standard_input(monkeypatch):
