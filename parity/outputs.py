@@ -18,7 +18,8 @@ from parity.model.run import Run
 from parity.reference.install.pango_and_font import ManagedSupplies
 from parity.report import junit
 from parity.report.branding.files import STANDARD, Branding
-from parity.report.export import figures, summary
+from parity.report.export import figures, sheets, summary
+from parity.report.html import templates
 from parity.report.html.document import environment, report_html
 from parity.report.pdf import printer
 from parity.store import audit_file, checks_table, folder, results_file
@@ -61,10 +62,8 @@ def check_spares_earlier(out: Path, previous: str | Path | None) -> None:
 
 def warm_up(*, pdf: bool) -> None:
     """Work that needs no results, for while R is busy."""
-    templates = environment()
-    for name in templates.list_templates(extensions=["j2", "css"]):
-        if not name.startswith(("handoff/", "qualification", "index", "figure.svg")):
-            templates.get_template(name)
+    for name in ("report.html.j2", "blocks.html.j2", *templates.section_templates()):
+        environment().get_template(name)
     if pdf:
         with suppress(OutputError):  # reported when the PDF is made
             printer.warm_up(ManagedSupplies())
@@ -106,6 +105,8 @@ class Writer:
         if delivery.attach_data:
             attached["data.csv"] = data_csv(run.sample)
         files = self._reports(results, results, attached)
+        if delivery.export:
+            self._export(files, results)
         reports = files.made | attached
         if name := self._free_name(folder.AUDIT_FILES):
             files.made[name] = self._audit_toml(run)
@@ -114,8 +115,6 @@ class Writer:
         if delivery.handoff:
             with files.attempt(), self.progress.step("Packing handoff.zip"):
                 files.made["handoff.zip"] = handoff_zip(run, reports, delivery)
-        if delivery.export:
-            self._export(files, results)
         return files.write(self.out)
 
     def write_stored(self, results: Results, shown: Results) -> Written:
@@ -149,7 +148,9 @@ class Writer:
         supplies, rows = ManagedSupplies(self.progress, self.offline), list(summary.rows(results))
         made = {
             "summary.csv": checks_table.table_csv(summary.COLUMNS, rows),
-            "summary.xlsx": workbook.of_tables(results, {"Summary": (summary.COLUMNS, rows)}),
+            "summary.xlsx": workbook.of_tables(
+                results, {"Summary": (summary.COLUMNS, rows), **sheets.as_printed(results)}
+            ),
         }
         with self.progress.step("Drawing the figures"):
             for name, svg in figures.all_figures(results).items():

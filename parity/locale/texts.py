@@ -1,5 +1,6 @@
 """Finds every English text that a report can print, and what a translation lacks."""
 
+import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stderr
 from io import StringIO
@@ -11,7 +12,7 @@ from parity.catalogue import FAMILIES
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.compare.tolerances import TOLERANCES
 from parity.report.html.templates import TEMPLATES
-from parity.report.text.language import FIELD
+from parity.report.text.language import FIELD, LOCALE
 
 PACKAGE = Path(__file__).parent.parent
 IN_ENGLISH = [(name, "ignore") for name in ("qualify/**", "qualification*", "handoff/**.j2")]
@@ -21,18 +22,14 @@ SOURCES = (
     (PACKAGE, [*IN_ENGLISH, ("**.py", "python")], ["message", "Message"]),
     (PACKAGE, [*IN_ENGLISH, ("claims/**", "ignore"), ("**.py", "python")], ["words"]),
 )
-# Results of earlier releases hold these, and are still rendered.
-STORED = (
-    "The file is not UTF-8. Its encoding was guessed to be {encoding}.",
-    "Values in {columns} lie outside 0 to 1. They rank the cases, "
-    "but are not read as probabilities.",
-)
+STORED = "stored.toml"
+"""In a language's folder: texts that only the results of earlier releases hold."""
 
 
 def english_texts() -> dict[str, str]:
     """Each text, with the first place that uses it."""
-    found = dict.fromkeys(STORED, "stored results")
-    for text, place in (*_in_sources(), *_in_tables()):
+    found: dict[str, str] = {}
+    for text, place in (*_in_sources(), *_in_tables(), *_stored()):
         found.setdefault(text, place)
     return found
 
@@ -55,6 +52,11 @@ def _in_sources() -> Iterator[tuple[str, str]]:
         with redirect_stderr(StringIO()):  # Babel warns even of an f-string that is only a value
             found = list(extract_from_dir(folder, methods, RAISING, dict.fromkeys(calls)))
         yield from ((str(text), place) for place, _, text, _, _ in found)
+
+
+def _stored() -> Iterator[tuple[str, str]]:
+    for path in LOCALE.glob(f"*/{STORED}"):
+        yield from ((text, "stored results") for text in tomllib.loads(path.read_text("utf-8")))
 
 
 def _in_tables() -> Iterator[tuple[str, str]]:

@@ -18,7 +18,6 @@ TEMPLATE_SUFFIXES = (".j2", ".css")
 # By the start of the name: what every report must hold, and what is no part of a report.
 NOT_REPLACEABLE = (
     "head.html",
-    "figure.svg",
     "layout_note.html",
     "index.html",
     "qualification",
@@ -107,8 +106,8 @@ def _template_files(folder: Path, css: Path | None) -> dict[str, bytes]:
     }
     if not paths:
         raise InputError(
-            f"--templates: {folder} holds no .j2 or .css file. Copy one from "
-            f"{templates.TEMPLATES} to the same place in it, such as sections/signatures.html.j2."
+            f"--templates: {folder} holds no .j2 or .css file. Put one there under the name of "
+            "the template that it replaces, such as sections/signatures.html.j2."
         )
     return {name: _read(paths[name], "--templates") for name in sorted(paths)}
 
@@ -126,7 +125,7 @@ def _check_overrides(overrides: Mapping[str, str], folder: Path) -> None:
                 "line; the templates are written in Jinja."
             ) from None
         included.update(meta.find_referenced_templates(environment.parse(source)))
-    ours = set(templates.standard().list_templates(extensions=["j2", "css"]))
+    ours = {*templates.files(), *templates.section_templates()}
     for name in overrides:
         if name in ours and name.startswith(NOT_REPLACEABLE):
             raise InputError(f"--templates: {name} cannot be replaced. Remove {folder / name}.")
@@ -136,7 +135,7 @@ def _check_overrides(overrides: Mapping[str, str], folder: Path) -> None:
             near = "".join(f" Did you mean {by_stem[stem]!r}?" for stem in stems)
             raise InputError(
                 f"--templates: {folder / name} replaces none of our templates, and none of yours "
-                f"includes it.{near} Give it the name that it has in {templates.TEMPLATES}."
+                f"includes it.{near} docs/appearance.md lists the names."
             )
 
 

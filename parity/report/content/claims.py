@@ -1,4 +1,4 @@
-"""The user's claims, as the templates see them."""
+"""The user's claims, in words."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -6,14 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from parity.catalogue.causes import CAUSES, Cause
-from parity.model.check import Check
+from parity.model.check import Check, Status, Verdict
 from parity.model.claims import Claim, Explanation, Stored
 from parity.model.place import At, Key
 from parity.report.content.entries import ABSENT, Lookup
 from parity.report.text import numbers
 
-MOST_CLAIMS_IN_PDF = 150
-MOST_CLAIMS_IN_ONE_TABLE = 12
 MOST_CLAIMS_NAMED = 6
 MOST_DIGITS = 16
 FULL_PRECISION = 12
@@ -27,8 +25,8 @@ class ClaimRow:
     claim: Claim
 
     @property
-    def state(self) -> str:
-        """The CSS class. A match that R did not confirm must not look like a pass."""
+    def state(self) -> Status:
+        """A match that R did not confirm must not look like a pass."""
         if self.claim.status == "match":
             return "match" if self.claim.basis == "python_and_r" else "unchecked"
         return "mismatch"
@@ -62,7 +60,7 @@ class ClaimRow:
         }[claim.form]
         model = claim.model if len(self.lookup.results.models) > 1 else None
         versus = claim.versus and words("against {other}", other=claim.versus)
-        place = (model, claim.class_, claim.group, versus, claim.at)
+        place = (model, self.lookup.named(claim.class_ or ""), claim.group, versus, claim.at)
         return " · ".join(filter(None, (label, *place)))
 
     @property
@@ -138,7 +136,7 @@ def _title(lookup: Lookup, explanation: Explanation) -> str:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Mistake:
     """One mistake, with all the claims that it reproduces."""
 
     lookup: Lookup
@@ -176,18 +174,6 @@ class Finding:
     def headline(self) -> str:
         line = self.lookup.words("{strength}: {title}.", strength=self.strength, title=self.title)
         return " ".join([line, *self.details]) if len(self.details) == 1 else line
-
-    @property
-    def chance(self) -> str:
-        words, explanation = self.lookup.words, self.explanation
-        if explanation.strength == "near_certain":
-            return words("A fit this close arises by chance less than once in 1,000 times.")
-        if explanation.chance > 0.5:
-            return words("With so few digits, a fit like this may well be chance.")
-        return words(
-            "With these digits, a fit like this arises by chance about once in {count} times.",
-            count=round(1 / explanation.chance),
-        )
 
     @property
     def named(self) -> list[tuple[ClaimRow, Explanation]]:
@@ -228,7 +214,7 @@ class ClaimsView:
         return found
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         return self.lookup.results.claims_verdict or "incomplete"
 
     @property
@@ -270,12 +256,12 @@ class ClaimsView:
         return [line for name, line in lines.items() if counts[name]]
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Mistake]:
         by_rank = defaultdict(list)
         for row in self.rows:
             for explanation in row.claim.explanations:
                 by_rank[explanation.rank].append((row, explanation))
-        return [Finding(self.lookup, by_rank[rank]) for rank in sorted(by_rank)]
+        return [Mistake(self.lookup, by_rank[rank]) for rank in sorted(by_rank)]
 
     @property
     def notes(self) -> list[str]:
@@ -287,13 +273,6 @@ class ClaimsView:
     @cached_property
     def _failing_first(self) -> list[ClaimRow]:
         return sorted(self.rows, key=lambda row: row.claim.status == "match")
-
-    def around_findings(self, *, for_pdf: bool) -> tuple[list[ClaimRow], list[ClaimRow]]:
-        """The rows before the findings and after them: many matches must not bury the causes."""
-        rows = self._failing_first[: MOST_CLAIMS_IN_PDF if for_pdf else None]
-        split = self.findings and len(rows) > MOST_CLAIMS_IN_ONE_TABLE
-        before = len(self.rows) - self.counts["match"] if split else len(rows)
-        return rows[:before], rows[before:]
 
     @cached_property
     def _by_key(self) -> dict[Key, ClaimRow]:

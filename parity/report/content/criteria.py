@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from parity.catalogue import STATISTICS
+from parity.model.check import Status
 from parity.model.criteria import Criterion, Judgement, Limit
 from parity.report.content.entries import Entry, Lookup
 from parity.report.text import numbers
@@ -20,8 +21,8 @@ class Judged:
     entry: Entry
     place: str
     word: str
-    state: str
-    """The CSS class."""
+    state: Status
+    """Its colour."""
 
 
 @dataclass(frozen=True)
@@ -100,11 +101,12 @@ class CriterionView:
             place = words("{name}, from labels", name=place)
         # Printed by the row of the check, since a criterion may name a measure that has none.
         shown = structs.replace(judged, statistic=check.statistic, digits=None)
-        state, word = {
+        said: dict[str, tuple[Status, str]] = {
             "met": ("match", words("met")),
             "missed": ("mismatch", words("MISSED")),
             "undefined": ("mismatch", words("UNDEFINED")),
             "disputed": ("mismatch", words("R DISAGREES")),
             "unchecked": ("unchecked", words("not checked")),
-        }[outcome.status]
+        }
+        state, word = said[outcome.status]
         return Judged(lookup.entry(shown, criterion.digits_for(shown.python)), place, word, state)

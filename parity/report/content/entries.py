@@ -4,18 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from parity.catalogue import STATISTICS, as_computed, source_of
 from parity.catalogue.row import Statistic
-from parity.catalogue.sides import order_of
+from parity.catalogue.sides import between_groups, order_of, sides_of
 from parity.model.check import Check, Status
 from parity.model.lists import first_few
-from parity.model.place import At, Key
+from parity.model.place import APPARENT, At, Key
 from parity.model.results import Results
+from parity.report.document import Span
 from parity.report.text import numbers
 from parity.report.text.language import Words
 
 WORST_FIRST: tuple[Status, ...] = ("mismatch", "unchecked", "match", "both_undefined")
+Medium = Literal["screen", "paper", "export"]
+"""Paper has the shorter report. An export has each model's own charts too."""
 ABSENT = "—"
 BRIEF, USUAL, FULL = 3, 4, 10
 """Digits among the findings, on page 1, and in the appendix."""
@@ -34,33 +38,49 @@ def largest_difference(checks: Iterable[Check]) -> str:
 class Lookup:
     """The results, indexed, with the words to print them in."""
 
-    def __init__(self, results: Results, words: Words, *, for_pdf: bool = False) -> None:
+    def __init__(self, results: Results, words: Words, medium: Medium = "screen") -> None:
         self.results, self.words, self.settings = results, words, results.settings
-        self.for_pdf = for_pdf
-        self.binary = len(results.classes) == 2
+        self.medium, self.for_pdf = medium, medium == "paper"
+        self.binary = len(results.classes) == 2 and not results.layout.labels
         self.level = f"{self.settings.level * 100:g}%"
         self.facts = {model.name: model for model in results.models}
+        self.several = len(self.facts) > 1
         self.by_key = {check.key: check for check in results.checks}
         used = dict.fromkeys((check.family, check.statistic) for check in results.checks)
         self.rows = {name: as_computed(*name, self.settings) for name in used}
-        self._ends: dict[tuple[Key, bool], list[Check]] = defaultdict(list)
-        for check in results.checks:
-            if (row := self.row(check)).bound and row.estimate:
-                ends = self._ends[check.key._replace(statistic=row.estimate), row.resampled]
-                ends.insert(0 if row.bound == "lower" else len(ends), check)
+        self.printed: set[tuple[str, str]] = set()
+        """The family and id of each statistic whose value has been put into text."""
+        self.r_ran = results.tally.unchecked < results.tally.checks
+
+    def named(self, label: str) -> str:
+        """A class, as --name calls it."""
+        return self.results.layout.class_names.get(label, label)
+
+    def titled(self, title: str, model: str) -> str:
+        return f"{title} · {model}" if self.several else title
+
+    def status(self, status: Status) -> Span:
+        words = self.words
+        said = {
+            "match": words("match"),
+            "both_undefined": words("both undefined"),
+            "mismatch": words("MISMATCH"),
+            "unchecked": words("not checked"),
+        }
+        return Span(said[status], status)
+
+    def agreement(self, checks: Iterable[Check]) -> Span:
+        """Agreement with R is one fact, so it is said once, under a table or a figure."""
+        words, status = self.words, worst(checks)
+        if status == "mismatch":
+            return Span(words("R DIFFERS where its value is shown."), status)
+        if status == "unchecked":
+            said = words("Not all checked by R.") if self.r_ran else words("Not checked by R.")
+            return Span(said, status)
+        return Span(words("R agrees."), "match")
 
     def r_function(self, check: Check) -> str:
         return source_of(check, self.settings)[0]
-
-    @cached_property
-    def crowding(self) -> int:
-        """How many further parts must find room within the four pages of one model's PDF."""
-        results, layout = self.results, self.results.layout
-        if not self.for_pdf or len(self.facts) > 1:
-            return 0
-        further = sum(map(bool, (layout.grades, layout.folds, results.previous)))
-        further += sum(len(grouping.labels) // 2 for grouping in layout.groupings)
-        return further + bool(further and results.criteria)
 
     def row(self, check: Check) -> Statistic:
         name = check.family, check.statistic
@@ -83,10 +103,12 @@ class Lookup:
         class_: str | None = None,
         group: str | None = None,
         versus: str | None = None,
-        at: str | None = None,
+        at: At | str | None = None,
     ) -> Check | None:
         """Of two classes, a statistic of the positive one needs no `class_`."""
-        key = Key(statistic, model, class_, group, versus, At.read(at))
+        key = Key(
+            statistic, model, class_, group, versus, At.read(at) if isinstance(at, str) else at
+        )
         if key not in self.by_key and self.binary and class_ is None:
             key = key._replace(class_=self.results.classes[0])
         return self.by_key.get(key)
@@ -95,15 +117,18 @@ class Lookup:
         key = check.key._replace(statistic=statistic)
         return self.by_key.get(key) or self.by_key.get(key._replace(class_=None))
 
-    def ends(self, check: Check, *, resampled: bool) -> tuple[Check, ...]:
-        """Of its interval, if it has one."""
-        return tuple(self._ends.get((check.key, resampled), ()))
+    def interval(self, check: Check, stem: str, digits: int = BRIEF) -> "Entry | None":
+        """The checks STEM_lower and STEM_upper at the same place."""
+        keys = (check.key._replace(statistic=f"{stem}_{end}") for end in ("lower", "upper"))
+        ends = tuple(self.by_key[key] for key in keys if key in self.by_key)
+        return Entry(self, ends, digits) if len(ends) == 2 else None
 
     def entry(self, check: Check, digits: int = USUAL) -> "Entry":
         return Entry(self, (check,), digits)
 
     def sides(self, check: Check, digits: int) -> tuple[str, str]:
         """Python's value and R's."""
+        self.printed.add((check.family, check.statistic))
         kind, python, r = self.row(check).kind, check.python, check.r
         if check.curve and check.status != "mismatch":
             size = self.words("{count} points", count=f"{check.curve.size:,}")
@@ -142,17 +167,24 @@ class Lookup:
 
     def place(self, check: Check) -> str:
         """Everything but the statistic that tells a check from the others."""
-        parts = [check.model, check.group, check.class_, check.at]
+        parts = [check.model, check.group, self.named(check.class_ or ""), check.at]
         if check.versus:
-            parts[bool(check.group)] = self.pair(check)
+            parts[between_groups(check)] = self.pair(check)
         return " · ".join(part for part in parts if part)
+
+    def condition(self, check: Check) -> str:
+        """Its `at`, in words."""
+        at = check.key.at
+        if at and at.kind == "prevalence":
+            return self.words("At the stated prevalence")
+        return self.words("Apparent") if at == APPARENT else check.at or ""
 
     def pair(self, check: Check) -> str:
         """Says which is subtracted from which, wherever the order matters."""
         if order := order_of(check):
             return self.words(order)
-        one = check.group or check.model
-        return self.words("{one} against {other}", one=one, other=check.versus)
+        one, other = sides_of(check)
+        return self.words("{one} against {other}", one=one, other=other)
 
 
 @dataclass(frozen=True)
@@ -231,6 +263,9 @@ class Entry:
 
     @property
     def method_id(self) -> str:
+        """A check may name its own method, in place of its catalogue row's."""
+        if (own := self.check.method) and not self.other_method:
+            return own.text
         return self.lookup.settings.interval if self.row.method == "chosen" else self.row.method
 
     @property
@@ -247,8 +282,9 @@ class Entry:
 
     @property
     def other_method(self) -> str | None:
-        """If this very interval could not be made by its row's method."""
-        return next((self.lookup.words(c.method) for c in self.checks if c.method), None)
+        """A check's own method, if it takes a sentence. It is then given under the table."""
+        own = (check.method for check in self.checks if check.method)
+        return next((self.lookup.words(each) for each in own if each.text.endswith(".")), None)
 
 
 def listed(names: Iterable[str | None], most: int = 8) -> str:
@@ -259,10 +295,10 @@ def reasons(lookup: Lookup, checks: Iterable[Check]) -> list[str]:
     """Why values are undefined: a line for each reason, naming the statistics and places."""
 
     def where(check: Check) -> str:
-        model = check.model if len(lookup.facts) > 1 else None
-        parts = [model, check.group, None if lookup.binary else check.class_]
+        model = check.model if lookup.several else None
+        parts = [model, check.group, None if lookup.binary else lookup.named(check.class_ or "")]
         if check.versus:
-            parts[bool(check.group)] = lookup.pair(check)
+            parts[between_groups(check)] = lookup.pair(check)
         return " · ".join(part for part in (*parts, check.at) if part)
 
     by_reason = defaultdict(list)

@@ -1,101 +1,121 @@
-"""A model's confusion matrix: as a table, or with many classes as a heat map."""
+"""A model's confusion matrix, and its commonest errors."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
-from parity.model.place import At, Key
-from parity.report.content.entries import Entry, Lookup
+from parity.model.check import Check
+from parity.model.place import At
+from parity.report.content.entries import Lookup
+from parity.report.document import (
+    FigureBlock,
+    TableBlock,
+    TableColumn,
+    TableRow,
+    Text,
+    below,
+    text,
+)
+from parity.report.figures.drawing import FULL, HALF
+from parity.report.figures.matrix import Place, matrix
 
-MOST_CLASSES_IN_A_TABLE = 12
+MOST_CLASSES_IN_HALF_A_PAGE = 10
+MOST_CLASSES_IN_A_TABLE = 40
 MOST_CONFUSIONS = 10
-MOST_SQUARES_ACROSS = 100
 
 
-@dataclass(frozen=True)
-class Matrix:
-    """Truth in rows. `shades` is each cell's share of its row, for its tint."""
-
-    columns: tuple[str, ...]
-    cells: list[list[Entry]]
-    shades: list[list[float]]
-    row_totals: list[Entry]
-    column_totals: list[Entry]
-    """With the grand total last. Empty with equivocal results, which they would hide."""
+def _calls(lookup: Lookup, model: str) -> list[str]:
+    """What the model can predict."""
+    layout = lookup.results.layout
+    equivocal = any(each.equivocal for each in layout.models if each.name == model)
+    return [*lookup.results.classes, *([layout.equivocal_name] if equivocal else [])]
 
 
-def has_equivocal(lookup: Lookup, model: str) -> bool:
-    return any(each.equivocal for each in lookup.results.layout.models if each.name == model)
-
-
-def matrix(lookup: Lookup, model: str) -> Matrix | None:
-    classes = columns = lookup.results.classes
-    if len(classes) > MOST_CLASSES_IN_A_TABLE:
-        return None
-    if has_equivocal(lookup, model):
-        columns = (*classes, lookup.results.layout.equivocal_name)
-
-    def entry(statistic: str, label: str | None = None, at: str | None = None) -> Entry:
-        return lookup.entry(lookup.by_key[Key(statistic, model, label, at=At.read(at))])
-
-    def totals(prefix: str) -> list[Entry]:
-        if lookup.binary:
-            return [entry(prefix + side, classes[0]) for side in ("positives", "negatives")]
-        return [entry(f"{prefix}positives", label) for label in classes]
-
-    cells = [[entry("count", row, f"predicted={column}") for column in columns] for row in classes]
-    row_totals = totals("")
-    shades = [
-        [(cell.check.python or 0) / (total.check.python or 1) for cell in row]
-        for row, total in zip(cells, row_totals, strict=True)
-    ]
-    total = entry("total_weight" if lookup.settings.sampling_weights else "rows")
-    column_totals = [*totals("predicted_"), total] if columns is classes else []
-    return Matrix(columns, cells, shades, row_totals, column_totals)
-
-
-def filled_cells(lookup: Lookup, model: str) -> list[tuple[int, int, float]]:
-    """True class, predicted class and count of each cell that is not 0, the largest first."""
-    classes = lookup.results.classes
+def _cells(lookup: Lookup, model: str) -> tuple[dict[Place, tuple[float, Text]], list[Check]]:
+    """The count in each cell, as a number and as it is printed; and the checks behind them."""
     if sparse := lookup.find("confusion_cells", model):
-        points = sparse.curve.python if sparse.curve else ()
-        cells = [(int(row or 1) - 1, int(column or 1) - 1, n or 0) for row, column, n in points]
-    else:
-        cells = [
-            (row, column, check.python)
-            for row, truth in enumerate(classes)
-            for column, predicted in enumerate(classes)
-            if (check := lookup.find("count", model, class_=truth, at=f"predicted={predicted}"))
-            and check.python
+        cells = {
+            (int(row or 1) - 1, int(column or 1) - 1): (n, text(f"{n:,.{1 if n % 1 else 0}f}"))
+            for row, column, n in (sparse.curve.python if sparse.curve else ())
+            if n
+        }
+        return cells, [sparse]
+    checks = {
+        (row, column): check
+        for row, truth in enumerate(lookup.results.classes)
+        for column, call in enumerate(_calls(lookup, model))
+        if (check := lookup.find("count", model, class_=truth, at=At("predicted", call)))
+    }
+    return {at: (c.python or 0, _count(lookup, c)) for at, c in checks.items()}, [*checks.values()]
+
+
+def _count(lookup: Lookup, check: Check) -> Text:
+    entry = lookup.entry(check)
+    differs = check.status == "mismatch"
+    return text(entry.python, below(f"R: {entry.r}", "mismatch") if differs else None)
+
+
+def _totals(lookup: Lookup, model: str, prefix: str) -> list[Check]:
+    places = [("positives", label) for label in lookup.results.classes]
+    if lookup.binary:
+        places[1] = "negatives", lookup.results.classes[0]
+    found = (lookup.find(prefix + name, model, class_=label) for name, label in places)
+    return [check for check in found if check]
+
+
+def matrix_figure(
+    lookup: Lookup, model: str, said: str = "", width: float = HALF
+) -> FigureBlock | None:
+    words, (cells, checks) = lookup.words, _cells(lookup, model)
+    if not cells:
+        return None
+    rows = list(map(lookup.named, lookup.results.classes))
+    columns, size = list(map(lookup.named, _calls(lookup, model))), len(rows)
+    few = size <= MOST_CLASSES_IN_HALF_A_PAGE
+    sums: dict[int, float] = defaultdict(float)
+    for (row, _), (count, _) in cells.items():
+        sums[row] += count
+    shown = {at: cell for at, cell in cells.items() if few or cell[0] or len(cell[1]) > 1}
+    shares = {at: count / (sums[at[0]] or 1) for at, (count, _) in shown.items()}
+    counts = {at: printed for at, (_, printed) in shown.items()}
+    if few:
+        totals = {(at, len(columns)): c for at, c in enumerate(_totals(lookup, model, ""))}
+        whole = lookup.find("total_weight", model) or lookup.find("rows", model)
+        if whole and len(columns) == size:  # totals would count equivocal results as errors
+            last = [*_totals(lookup, model, "predicted_"), whole]
+            totals |= {(size, at): check for at, check in enumerate(last)}
+            rows.append(words("Total"))
+        columns.append(words("Total"))
+        counts |= {at: _count(lookup, check) for at, check in totals.items()}
+        checks += totals.values()
+    titles = words("Truth"), words("Predicted"), words("Share of the row")
+    drawing = matrix(rows, columns, counts, shares, titles, width if few else FULL)
+    if lookup.settings.sampling_weights:
+        said = words.paragraph([said, words("Each count is a sum of weights.")])
+    caption = words("Confusion matrix: {model}", model=model)
+    note, table = text(lookup.agreement(checks), said), None
+    if size <= MOST_CLASSES_IN_A_TABLE:
+        heads = [TableColumn(titles[0]), *(TableColumn(c, "number", titles[1]) for c in columns)]
+        lines = [
+            TableRow(
+                [text(name), *(counts.get((row, at), text("0")) for at in range(len(columns)))]
+            )
+            for row, name in enumerate(rows)
         ]
-    return sorted(cells, key=lambda cell: -cell[2])
+        table = TableBlock(caption, heads, lines, note)
+    return FigureBlock("matrix", caption, drawing, note, model if lookup.several else None, table)
 
 
-def commonest_errors(lookup: Lookup, model: str) -> list[tuple[str, str, str]]:
-    classes = lookup.results.classes
-    errors = [cell for cell in filled_cells(lookup, model) if cell[0] != cell[1]]
-    return [
-        (classes[row], classes[column], f"{n:,.0f}" if n % 1 == 0 else f"{n:,.4g}")
-        for row, column, n in errors[:MOST_CONFUSIONS]
+def commonest_errors(lookup: Lookup, model: str) -> TableBlock | None:
+    words, (cells, checks) = lookup.words, _cells(lookup, model)
+    names = list(map(lookup.named, _calls(lookup, model)))
+    errors = [at for at, (count, _) in cells.items() if count and at[0] != at[1]]
+    rows = [
+        TableRow([text(names[truth]), text(names[call]), cells[truth, call][1]])
+        for truth, call in sorted(errors, key=lambda at: -cells[at][0])[:MOST_CONFUSIONS]
     ]
-
-
-@dataclass(frozen=True)
-class HeatMap:
-    side: int
-    classes_per_square: int
-    shades: dict[float, str]
-    """For each darkness, the SVG path of its squares."""
-
-
-def heat_map(lookup: Lookup, model: str) -> HeatMap:
-    classes = len(lookup.results.classes)
-    block = -(-classes // MOST_SQUARES_ACROSS)
-    squares: dict[tuple[int, int], float] = defaultdict(float)
-    for row, column, count in filled_cells(lookup, model):
-        squares[row // block, column // block] += count
-    fullest, shades = max(squares.values(), default=1), defaultdict(list)
-    for (row, column), count in sorted(squares.items()):
-        shades[round(0.1 + 0.9 * (count / fullest) ** 0.5, 1)].append(f"M{column} {row}h1v1h-1z")
-    return HeatMap(
-        -(-classes // block), block, {key: "".join(each) for key, each in shades.items()}
-    )
+    amount = words("Sum of weights") if lookup.settings.sampling_weights else words("Rows")
+    columns = [
+        *map(TableColumn, (words("Truth"), words("Predicted"))),
+        TableColumn(amount, "number"),
+    ]
+    title = lookup.titled(words("Commonest errors"), model)
+    return TableBlock(title, columns, rows, text(lookup.agreement(checks))) if rows else None

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import nan
+from typing import Any
 
 from parity.model.check import Check, Status
 from parity.report.content.entries import BRIEF, Entry, Lookup, listed, reasons, worst
+from parity.report.document import Span, Text, below, text
 
 MARK = "*"
 """Of an interval that another method stood in for."""
@@ -25,10 +28,8 @@ class Measured:
         counts = [lookup.beside(check, name) for name in lookup.row(check).counts or ()]
         # In family `points` the counts are cells of the table, and make no fraction.
         fraction = [lookup.entry(each) for each in counts if each and all(counts) and not stated]
-        interval, bootstrap = (
-            Entry(lookup, ends, digits) if (ends := lookup.ends(check, resampled=each)) else None
-            for each in (False, True)
-        )
+        interval = lookup.interval(check, check.statistic, digits)
+        bootstrap = lookup.interval(check, f"{check.statistic}_boot", digits)
         return cls(lookup.entry(check, digits), tuple(fraction), interval, bootstrap)
 
     @property
@@ -72,6 +73,18 @@ class Measured:
         return [check.python for check in self.best_interval.checks] if self.best_interval else []
 
     @property
+    def value(self) -> float:
+        return nan if self.check.python is None else self.check.python
+
+    @property
+    def bounds(self) -> list[float]:
+        """Both ends, or none."""
+        return [] if None in self.ends else [end for end in self.ends if end is not None]
+
+    def spans(self, value: float) -> bool:
+        return bool(self.bounds) and self.bounds[0] <= value <= self.bounds[1]
+
+    @property
     def mark(self) -> str:
         return MARK if any(each.other_method for each in self.intervals) else ""
 
@@ -90,6 +103,44 @@ class Measured:
         return worst(self.checks)
 
     @property
+    def bracketed(self) -> str:
+        """Its interval, as it stands after the estimate."""
+        if not (self.defined and self.best_interval):
+            return ""
+        ends = self.best_interval.python
+        return (f"({ends})" if self.interval else f"[{ends}]") + self.mark
+
+    @property
+    def quoted(self) -> str:
+        """For a sentence: 0.731 (0.630 to 0.833)."""
+        if not (self.best_interval and self.bounds):
+            return self.estimate.python
+        return f"{self.estimate.python} ({self.best_interval.python})"
+
+    @property
+    def doubt(self) -> Span | None:
+        """What R does not confirm shows both values."""
+        lookup = self.estimate.lookup
+        if self.status == "mismatch":
+            return below(f"R: {self.of_r}", "mismatch")
+        unchecked = self.status == "unchecked" and lookup.r_ran
+        return below(lookup.words("not checked"), "unchecked") if unchecked else None
+
+    def printed(self, *, stacked: bool = False, counted: bool = False) -> Text:
+        """As a table's cell. If `stacked`, the interval stands under the estimate."""
+        further = [self.counts] if counted else []
+        if counted and self.defined and self.interval and self.bootstrap:
+            further.append(f"[{self.bootstrap.python}]")
+        if self.from_labels:
+            further.append(self.estimate.lookup.words("from labels"))
+        first: list[str | Span] = [self.estimate.python, below(self.bracketed)]
+        return text(
+            *(first if stacked else [f"{self.estimate.python} {self.bracketed}".rstrip()]),
+            *(map(below, further) if stacked else [below(" ".join(filter(None, further)))]),
+            self.doubt,
+        )
+
+    @property
     def of_r(self) -> str:
         """R's values of each part that it does not confirm."""
         parts = [
@@ -99,6 +150,17 @@ class Measured:
             *(([each], f"[{each.r}]") for each in [self.bootstrap] if each),
         ]
         return " ".join(text for some, text in parts if any(e.status == "mismatch" for e in some))
+
+
+def measured(lookup: Lookup, statistic: str, model: str, **place: Any) -> Measured | None:
+    check = lookup.find(statistic, model, **place)
+    return Measured.of(lookup, check) if check and not check.curve else None
+
+
+def quotable(lookup: Lookup, statistic: str, model: str, **place: Any) -> Measured | None:
+    """For the conclusion, which quotes nothing that is undefined or that R disputes."""
+    found = measured(lookup, statistic, model, **place)
+    return found if found and found.defined and found.status != "mismatch" else None
 
 
 def _at_stated_prevalence(lookup: Lookup, check: Check) -> bool:

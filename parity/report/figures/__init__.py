@@ -1,1 +1,1 @@
-"""Curves and matrices as geometry."""
+"""Figures: geometry in points, and the one SVG writer."""

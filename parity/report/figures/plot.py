@@ -1,45 +1,36 @@
-"""The geometry of a chart. One template turns it into SVG; it holds no text of the user's."""
+"""A chart of lines, steps, areas and dots, alone or as one of several small panels."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
-from math import ceil, floor, log10
+from math import inf
+from typing import Literal
+
+from parity.report.document import FigureBlock, text
+from parity.report.figures.drawing import (
+    FULL,
+    GRID,
+    GUIDE,
+    HALF,
+    LINE,
+    QUIET,
+    Area,
+    Drawing,
+    Inset,
+    Label,
+    Line,
+    Style,
+    circle,
+    shortened,
+    text_width,
+)
+from parity.report.figures.scale import Scale
 
 Point = tuple[float, float]
-
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-COLOURS = ("#0067a5", "#d55e00", "#00876a", "#b8609a", "#c98a00", "#56b4e9", "#444444")
-DASHES = ("", "5 2", "1.5 1.5")
-GUIDE = "#9aa1a9"
-
-
-@dataclass(frozen=True)
-class Style:
-    colour: str
-    dash: str = ""
-
-    @classmethod
-    def numbered(cls, number: int) -> "Style":
-        return cls(COLOURS[number % len(COLOURS)], DASHES[number // len(COLOURS) % len(DASHES)])
-
-
-@dataclass(frozen=True)
-class Mark:
-    kind: str
-    """'line', 'area', 'bars', 'rings' or 'dots'."""
-    style: Style
-    points: list[Point]
-    width: float = 1.3
-
-    @property
-    def path(self) -> str:
-        return " ".join(f"{x},{y}" for x, y in self.points)
-
-    def circles(self, r: float) -> str:
-        """As one path, which prints many times faster than an element for each."""
-        k = round(4 * r / 3, 2)
-        ring = f"m-{r} 0c0 {k} {2 * r} {k} {2 * r} 0c0-{k}-{2 * r}-{k}-{2 * r} 0z"
-        return "".join(f"M{x} {y}{ring}" for x, y in self.points)
+Mark = Literal["line", "steps", "area", "bars", "dots", "rings"]
+"""Steps keep each y until the next x. Areas and bars are outlines. Rings are R's values."""
+SHARES = Scale(0, 1)
+RING = 2.1
 
 
 @dataclass
@@ -48,65 +39,108 @@ class Plot:
     title: str
     x_label: str
     y_label: str
-    x_range: Point = (0, 1)
-    y_range: Point = (0, 1)
-    marks: list[Mark] = field(default_factory=list)
+    x: Scale = SHARES
+    y: Scale = SHARES
     legend: list[tuple[Style, str]] = field(default_factory=list)
     note: str = ""
-    bottom: int = 166
-    """Of the axes. A histogram stands between them and their labels, down to `foot`."""
-    width = 250
-    height = 195
-    left = 38
-    right = 242
-    top = 6
-    foot = 166
+    model: str | None = None
+    """If it is about one model of several."""
+    lowest_tick: float = -inf
+    """Of y. What stands under it, such as a histogram, has a scale of its own."""
+    marks: list[tuple[Mark, list[Point], Style, float]] = field(default_factory=list)
 
-    def place(self, x: float, y: float) -> Point:
-        across, up = (
-            min(1, max(0, (value - low) / (high - low)))
-            for value, (low, high) in ((x, self.x_range), (y, self.y_range))
-        )
-        return (
-            round(self.left + across * (self.right - self.left), 1),
-            round(self.bottom - up * (self.bottom - self.top), 1),
-        )
-
-    def add(self, kind: str, points: Iterable[Point], style: Style, width: float = 1.3) -> None:
-        # Of points that fall on one spot, the first is enough.
-        if placed := [point for point, _ in groupby(self.place(x, y) for x, y in points)]:
-            self.marks.append(Mark(kind, style, placed, width))
+    def add(self, mark: Mark, points: Iterable[Point], style: Style, width: float = 1.3) -> None:
+        """The width of a dot is its radius."""
+        some = list(points)
+        if mark == "steps":
+            some[1:] = [each for (_, y), to in pairwise(some) for each in ((to[0], y), to)]
+        if some:
+            self.marks.append((mark, some, style, width))
 
     def guide(self, points: Iterable[Point]) -> None:
         self.add("line", points, Style(GUIDE, "3 2"), 0.7)
 
-    @property
-    def x_ticks(self) -> list[tuple[float, str]]:
-        return [(self.place(x, 0)[0], tick_label(x)) for x in ticks(*self.x_range)]
+    def figure(self, width: float = HALF) -> FigureBlock:
+        return _figure(self, self.title, self.panel(width - 12, 158), self.note)
 
-    @property
-    def y_ticks(self) -> list[tuple[float, str]]:
-        return [(self.place(0, y)[1], tick_label(y)) for y in ticks(*self.y_range)]
+    def panel(self, width: float, height: float, most_ticks: int = 6) -> Drawing:
+        """The axes with their ticks and marks."""
+        x_ticks = self.x.ticks(most_ticks)
+        y_ticks = [tick for tick in self.y.ticks(most_ticks) if tick[0] >= self.lowest_tick]
+        left = 5 + max(text_width(label) for _, label in y_ticks)
+        right, top, bottom = width - 8, 4, height - 13
+
+        def place(x: float, y: float) -> Point:
+            across, up = self.x.share(x) * (right - left), self.y.share(y) * (bottom - top)
+            return round(left + across, 1), round(bottom - up, 1)
+
+        xs = [(place(x, 1)[0], label) for x, label in x_ticks]
+        ys = [(place(1, y)[1], label) for y, label in y_ticks]
+        base = place(1, self.lowest_tick)[1]
+        grid = [f"M{x} {top}V{base}" for x, _ in xs] + [f"M{left:.1f} {y}H{right}" for y, _ in ys]
+        drawing = Drawing(width, height)
+        drawing.add(
+            Line("".join(grid), Style(GRID)),
+            Line(f"M{left:.1f} {top}V{base}H{right}"),
+            *(Label(x, bottom + 10, label, "middle", QUIET) for x, label in xs),
+            *(Label(left - 3, y + 2.5, label, "end", QUIET) for y, label in ys),
+        )
+        for mark, points, style, size in self.marks:
+            # Of points that fall on one spot, the first is enough.
+            placed = [point for point, _ in groupby(place(x, y) for x, y in points)]
+            drawing.add(_shape(mark, placed, style, size))
+        return drawing
 
 
-def tick_step(low: float, high: float, most: int) -> float:
-    power = 10.0 ** floor(log10((high - low) / most))
-    sizes = (power * size for size in (1, 2, 5, 10, 20))
-    return next(step for step in sizes if (high - low) / step <= most + 1e-9)
+def _shape(mark: Mark, points: list[Point], style: Style, size: float) -> Line | Area:
+    if mark == "dots":
+        return Area("".join(circle(x, y, size) for x, y in points), style.colour)
+    if mark == "rings":
+        return Line("".join(circle(x, y, RING) for x, y in points), Style(style.colour), 0.5, True)
+    path = "M" + "L".join(f"{x} {y}" for x, y in points)
+    if mark in ("line", "steps"):
+        return Line(path, style, size)
+    return Area(f"{path}z", style.colour, 0.14 if mark == "area" else 0.8)
 
 
-def tick_label(value: float) -> str:
-    return f"{value + 0.0:g}".replace("-", "−")
+def _figure(like: Plot, title: str, panels: Drawing, note: str) -> FigureBlock:
+    """The panels, with the names of the axes and the key around them."""
+    drawing = Drawing(panels.width + 12, panels.height + 13, [Inset(12, 0, panels)])
+    drawing.add(
+        Label(18 + panels.width / 2, panels.height + 8, like.x_label, "middle"),
+        Label(7, (panels.height - 9) / 2, like.y_label, "middle", turned=True),
+    )
+    rings = any(mark == "rings" for mark, *_ in like.marks)
+    x = drawing.width
+    for style, name in [*like.legend, *([(None, "R")] if rings else [])]:
+        name = shortened(name, drawing.width - 20)
+        if x + 17 + text_width(name) > drawing.width:
+            x, drawing.height = 0, drawing.height + LINE
+        y = drawing.height - 5
+        ring = Line(circle(x + 9, y, RING), width=0.5, of_r=True)
+        drawing.add(Line(f"M{x:.1f} {y}h13", style, 1.5) if style else ring)
+        drawing.add(Label(x + 16, y + 2.5, name, of_r=not style))
+        x += 24 + text_width(name)
+    return FigureBlock(like.name, title, drawing, text(note), like.model)
 
 
-def ticks(low: float, high: float, most: int = 6) -> list[float]:
-    step = tick_step(low, high, most)
-    steps = range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)
-    return [round(each * step, 12) for each in steps]
+def small_multiples(title: str, plots: Sequence[Plot], note: str = "") -> FigureBlock:
+    """A panel for each plot, under its title. The first gives the name, the axes and the key."""
+    across = min(5, max(3, len(plots))) if len(plots) not in (6, 7, 8) else (len(plots) + 1) // 2
+    width = (FULL - 12) / across
+    height = min(0.85 * width, 110) + 11
+    panels = Drawing(FULL - 12, height * -(-len(plots) // across))
+    for number, plot in enumerate(plots):
+        x, y = number % across * width, number // across * height
+        panels.add(
+            Label(x + 4 + width / 2, y + 8, shortened(plot.title, width - 8), "middle"),
+            Inset(x, y + 9, plot.panel(width, height - 11, 2 if across > 3 else 4)),
+        )
+    return _figure(plots[0], title, panels, note)
 
 
 def spaced(points: Sequence[Point], gap: float) -> list[Point]:
-    """Points at least `gap` apart, so that dots do not hide the line beneath them."""
+    """Points at least `gap` apart, so that rings do not hide the line beneath them."""
     kept = list(points[:1])
     for x, y in points[1:]:
         if abs(x - kept[-1][0]) + abs(y - kept[-1][1]) >= gap:

@@ -2,37 +2,42 @@
 
 from collections.abc import Iterator
 
-from parity.model.place import spelt
+from parity.report.content.blocks import fitted, gallery
+from parity.report.content.charts import in_panels, overlays
 from parity.report.content.entries import Lookup
+from parity.report.content.measured import quotable
+from parity.report.content.probability_charts import (
+    calibration_chart,
+    decision_chart,
+    stated_prevalence,
+)
 from parity.report.content.tables import (
+    Grid,
     Heading,
-    Section,
-    Table,
+    classes,
     crossed,
-    fitted,
-    forests,
     lowest,
     models,
     statistics,
     under_models,
 )
-from parity.report.figures.calibration import calibration_chart, decision_chart
-from parity.report.figures.plot import COLOURS, Style
+from parity.report.document import FigureBlock, Section, lede
+from parity.report.findings import Finding
 from parity.report.findings.discrimination import RANKING
 
 LINE = ("calibration_intercept", "calibration_slope", "observed_expected")
 
 
-def stated_prevalence(lookup: Lookup) -> str | None:
-    """The `at` to lead with. Results of an earlier release have no values there."""
-    at = spelt(lookup.results.layout.at_prevalence)
-    return at if any(lookup.find("brier", model, at=at) for model in lookup.facts) else None
-
-
 def section(lookup: Lookup) -> Section:
-    words, at = lookup.words, stated_prevalence(lookup)
-    plots = [calibration_chart(lookup, [model], at) for model in lookup.facts]
-    plots.append(decision_chart(lookup, list(lookup.facts), at) if lookup.binary else None)
+    words, at, shared = lookup.words, stated_prevalence(lookup), overlays(lookup)
+    # The band and the histogram of one model leave no room for another.
+    apart = (
+        [[name] for name in lookup.facts] if lookup.binary and lookup.medium != "export" else shared
+    )
+    figures = [calibration_chart(lookup, names) for names in apart]
+    if lookup.for_pdf and in_panels(lookup):
+        figures = []
+    figures += [decision_chart(lookup, names) for names in shared]
     names = [*LINE, *(row.id for row in lookup.statistics("probabilities"))]
     rows = statistics(name for name in names if name not in RANKING)
     columns = models(lookup)
@@ -40,47 +45,45 @@ def section(lookup: Lookup) -> Section:
         sides = {at: words("At the stated prevalence"), None: words("In the sample")}
         columns = under_models(lookup, [Heading(text, {"at": at}) for at, text in sides.items()])
     ideal = words("Ideally the intercept is 0, and the slope and observed/expected are 1.")
-    said = [ideal] if lookup.binary else []
-    whole = crossed(
-        lookup, words("Fit of the probabilities"), words("Measure"), rows, columns, *said
-    )
-    return Section(
-        "calibration",
-        words("Calibration and net benefit") if lookup.binary else words("Calibration"),
-        words("Whether events happen as often as the probabilities say."),
-        [plot for plot in plots if plot],
-        [*fitted(whole), *([] if lookup.binary else _by_class(lookup, ideal)), *_grades(lookup)],
-    )
+    title, said = words("Fit of the probabilities"), [ideal] if lookup.binary else []
+    blocks = [
+        lede(words("Whether events happen as often as the probabilities say.")),
+        *gallery(figures, crossed(lookup, title, words("Measure"), rows, columns, *said)),
+        *([] if lookup.binary else fitted(_by_class(lookup, ideal))),
+    ]
+    title = words("Calibration and net benefit") if lookup.binary else words("Calibration")
+    return Section(title, blocks)
 
 
-def _by_class(lookup: Lookup, ideal: str) -> list[Table]:
+def _by_class(lookup: Lookup, ideal: str) -> Grid:
     words = lookup.words
-    classes = [Heading(label, {"class_": label}) for label in lookup.results.classes]
-    columns = under_models(lookup, statistics(LINE if len(lookup.facts) == 1 else LINE[:2]))
-    table = crossed(lookup, words("Calibration by class"), words("Class"), classes, columns, ideal)
-    return fitted(lowest(lookup, table, "calibration_slope"))
+    columns = under_models(lookup, statistics(LINE[:2] if lookup.several else LINE))
+    title = words("Calibration by class")
+    grid = crossed(lookup, title, words("Class"), classes(lookup), columns, ideal)
+    return lowest(grid, "calibration_slope")
 
 
-def _grades(lookup: Lookup) -> Iterator[Table]:
-    grades, words = lookup.results.layout.grades, lookup.words
-    if grades is None:
+def lead(lookup: Lookup) -> Iterator[FigureBlock | None]:
+    if lookup.binary:
+        yield calibration_chart(lookup, list(lookup.facts)[:1])
+
+
+def conclusion(lookup: Lookup) -> Iterator[str]:
+    words, model, at = lookup.words, next(iter(lookup.facts)), stated_prevalence(lookup)
+    ratio = quotable(lookup, "observed_expected", model, at=at)
+    if not ratio or not 0 < ratio.value < float("inf"):
         return
-    pairs = zip(grades.labels, grades.names, strict=True)
-    rows = [Heading(label, {"group": name}) for label, name in pairs]
-    at = stated_prevalence(lookup)
-    for model in models(lookup):
-        styles = {"grade_predicted_rate": Style(COLOURS[-1]), "grade_observed_rate": model.style}
-        columns = []
-        for row in lookup.statistics("grades"):
-            place = {"statistic": row.id, **model.place}
-            if at and row.id in styles:
-                label = words("{name} at the stated prevalence", name=words(row.label))
-                columns.append(Heading(label, {**place, "at": at}, style=styles[row.id]))
-            else:
-                columns.append(Heading("", place, style=styles.get(row.id)))
-        if at:
-            columns += statistics(styles, **model.place)
-        title = words("Observed against predicted, by {column}", column=grades.column)
-        title += f" · {model.label}" * (len(lookup.facts) > 1)
-        table = crossed(lookup, title, grades.column, rows, columns, counted=False)
-        yield from forests(table, "grades")
+    excess = 1 / ratio.value - 1
+    name = words("observed / expected")
+    if at:
+        name = words("{name} at the stated prevalence", name=name)
+    values = {"share": f"{abs(excess):,.0%}", "name": name, "value": ratio.quoted}
+    if ratio.spans(1) or abs(excess) < 0.005:
+        yield words("For the number of events, {name} is {value}, and the ideal is 1.", **values)
+    elif excess > 0:
+        yield words("It predicts {share} more events than occurred: {name} is {value}.", **values)
+    else:
+        yield words("It predicts {share} fewer events than occurred: {name} is {value}.", **values)
+
+
+FINDING = Finding(order=30, section=section, rank=52, lead=lead, conclusion=conclusion)

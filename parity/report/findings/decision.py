@@ -2,30 +2,38 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 
-from parity.model.place import At
+from parity.model.place import APPARENT, At
+from parity.report.content.blocks import fitted, forests, table
+from parity.report.content.charts import in_panels
 from parity.report.content.entries import Lookup
-from parity.report.content.measured import Measured
+from parity.report.content.matrix import (
+    MOST_CLASSES_IN_HALF_A_PAGE,
+    commonest_errors,
+    matrix_figure,
+)
+from parity.report.content.measured import Measured, measured, quotable
+from parity.report.content.model import ModelView
+from parity.report.content.study import class_rows
 from parity.report.content.tables import (
+    Grid,
     Heading,
     Row,
-    Section,
-    Table,
+    classes,
     crossed,
-    fitted,
-    forests,
     lowest,
     models,
     statistics,
     under_models,
 )
+from parity.report.document import Block, FigureBlock, Gallery, Section, TableBlock, lede
+from parity.report.figures.drawing import HALF, THIRD
+from parity.report.findings import Finding
+from parity.report.text.numbers import per_hundred
 
 RATES = ("sensitivity", "specificity", "ppv", "npv")
-DRAWN = {
-    True: (*RATES, "accuracy", "equivocal_rate"),
-    False: ("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "macro_recall", "macro_f1"),
-}
+SHARES = (*RATES, "accuracy", "equivocal_rate")
+AVERAGES = ("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "macro_recall", "macro_f1")
 # Each repeats another row, or page 1.
 ONLY_IN_THE_APPENDIX = {
     *("recall", "precision", "prevalence", "detection_rate", "detection_prevalence"),
@@ -35,107 +43,204 @@ BEST_THRESHOLDS = {"youden": "youden_threshold", "closest-topleft": "closest_top
 
 
 def section(lookup: Lookup) -> Section:
-    words, drawn = lookup.words, DRAWN[lookup.binary]
-    corner, columns = words("Measure"), models(lookup)
-    main = crossed(lookup, words("Main measures"), corner, statistics(drawn), columns)
-    tables = [
-        *forests(main, "measures"),
-        *_further(lookup, {*drawn, *ONLY_IN_THE_APPENDIX}),
-        *(_equivocal(lookup) if lookup.binary else _by_class(lookup)),
-        *(_points(lookup) if lookup.binary or not lookup.for_pdf else ()),
-    ]
-    lede = words("How well the predicted labels agree with the true ones.")
+    words, drawn = lookup.words, SHARES if lookup.binary else AVERAGES
+    corner = words("Measure")
+    main = crossed(lookup, words("Main measures"), corner, statistics(drawn), models(lookup))
+    said = [words("How well the predicted labels agree with the true ones.")]
     if lookup.settings.agreement:
-        lede = words("How well the predicted labels agree with the comparator.")
+        said = [words("How well the predicted labels agree with the comparator.")]
+    if not main.rows:
+        said = [words("No decision is audited.")]
     if lookup.results.layout.equivocal:
-        lede = words.paragraph([lede, words("Equivocal results count as errors.")])
+        said.append(words("Equivocal results count as errors."))
     if lookup.settings.sampling_weights:
-        lede = words.paragraph([lede, words("Each count is a sum of weights.")])
-    return Section("decision", words("The decision"), lede, (), tables)
+        said.append(words("Each count is a sum of weights."))
+    blocks = [
+        lede(words.paragraph(said)),
+        *forests(main, "measures"),
+        *fitted(_apparent(lookup)),
+        *_matrices(lookup),
+        *_further(lookup, {*drawn, *ONLY_IN_THE_APPENDIX}),
+        *fitted(_equivocal(lookup) if lookup.binary else _by_class(lookup)),
+        *(fitted(_points(lookup)) if lookup.binary or not lookup.for_pdf else ()),
+    ]
+    return Section(words("The decision"), blocks)
 
 
-def _further(lookup: Lookup, elsewhere: set[str]) -> list[Table]:
+def _matrices(lookup: Lookup) -> Iterator[Gallery]:
+    """The page leaves out those that page 1 has."""
+    width = THIRD if lookup.binary and len(lookup.facts) > 2 else HALF
+    found: list[Block | None] = [
+        matrix_figure(lookup, name, ModelView(lookup, facts).decision, width)
+        for name, facts in lookup.facts.items()
+    ]
+    found += (commonest_errors(lookup, name) for name in lookup.facts if in_panels(lookup))
+    if any(found):
+        yield Gallery([block for block in found if block])
+
+
+def _apparent(lookup: Lookup) -> Grid:
+    words = lookup.words
+    sides = [Heading(words("Cross-validated")), Heading(words("Apparent"), {"at": APPARENT})]
+    chosen = {c.statistic for c in lookup.results.checks if c.at and c.key.at == APPARENT}
+    rows = statistics(name for name in (*SHARES, "f1", "youden_index") if name in chosen)
+    title = words("At the threshold chosen on these data")
+    said = words(
+        "An apparent value uses the same rows to choose the threshold and to judge it, and so is "
+        "optimistic."
+    )
+    return crossed(lookup, title, words("Measure"), rows, under_models(lookup, sides), said)
+
+
+def _further(lookup: Lookup, elsewhere: set[str]) -> list[Block]:
     """By family, so that a new row of the catalogue appears without a change here."""
     words = lookup.words
 
-    def table(title: str, *families: str) -> Table:
+    def grid(title: str, *families: str) -> Grid:
         rows = statistics(row for row in lookup.statistics(*families) if row.id not in elsewhere)
-        return crossed(lookup, title, words("Measure"), rows, models(lookup))
+        return crossed(lookup, title, words("Measure"), rows, models(lookup), counted=False)
 
-    checks = lookup.results.checks
     gaps = any(
         c.family == "averages" and c.python is None and not c.group and not lookup.row(c).bound
-        for c in checks
+        for c in lookup.results.checks
     )
-    averages = table(words("Averages over classes"), "averages", *["undefined_classes"] * gaps)
-    own = table(words("Of the positive class"), "by_class", "intervals")
-    pair = [own if lookup.binary else averages, table(words("Of the whole table"), "overall")]
-    if len(lookup.facts) == 1 and all(each.rows for each in pair):
-        pair = [replace(each, half=True, yields_at=3) for each in pair]
-    return fitted(*pair, *[averages] * (gaps and lookup.binary))
+    families = ["averages", "undefined_classes"] if gaps else ["averages"]
+    averages = grid(words("Averages over classes"), *families)
+    own = grid(words("Of the positive class"), "by_class", "intervals")
+    pair = [own if lookup.binary else averages, grid(words("Of the whole table"), "overall")]
+    rest = fitted(averages) if gaps and lookup.binary else []
+    if lookup.several or not all(each.rows for each in pair):
+        return [*fitted(*pair), *rest]
+    return [Gallery([table(each) for each in pair]), *rest]
 
 
-def _equivocal(lookup: Lookup) -> list[Table]:
+def _equivocal(lookup: Lookup) -> Grid:
     words = lookup.words
     readings = {
-        "equivocal=positive": words("As positive"),
-        "equivocal=negative": words("As negative"),
-        "equivocal=excluded": words("Left out"),
+        "positive": words("As positive"),
+        "negative": words("As negative"),
+        "excluded": words("Left out"),
     }
-    columns = under_models(lookup, [Heading(label, {"at": at}) for at, label in readings.items()])
+    ways = [Heading(label, {"at": At("equivocal", way)}) for way, label in readings.items()]
     rows = statistics([*RATES, "accuracy", "lr_positive", "lr_negative"])
     title = words("Other ways to count equivocal results")
-    return fitted(crossed(lookup, title, words("Measure"), rows, columns))
+    return crossed(lookup, title, words("Measure"), rows, under_models(lookup, ways))
 
 
-def _by_class(lookup: Lookup) -> list[Table]:
+def _by_class(lookup: Lookup) -> Grid:
     words = lookup.words
-    classes = [Heading(label, {"class_": label}) for label in lookup.results.classes]
-    names = [*RATES, "f1"] if len(lookup.facts) == 1 else ["sensitivity", "ppv"]
+    names = ["sensitivity", "ppv"] if lookup.several else [*RATES, "f1"]
     columns = under_models(lookup, statistics(names))
     columns.insert(0, *statistics(["positives"], model=next(iter(lookup.facts))))
-    table = crossed(lookup, words("By class"), words("Class"), classes, columns, counted=False)
-    return fitted(lowest(lookup, table, "sensitivity"))
+    title = words("By class")
+    grid = crossed(lookup, title, words("Class"), classes(lookup), columns, counted=False)
+    return lowest(grid, "sensitivity")
 
 
-def _points(lookup: Lookup) -> list[Table]:
-    words, settings = lookup.words, lookup.settings
-    asked = settings.at_threshold or settings.at_specificity or settings.at_sensitivity
-    names = "threshold", *RATES, "true_positives", "false_positives"
-    table = Table(
-        lookup,
-        words("Other thresholds"),
-        words("Point"),
-        statistics(names),
-        list(_point_rows(lookup, names)),
-        [words("A best threshold is chosen on these data, so its statistics are optimistic.")],
-        yields_at=inf if asked else 1,
-    ).tidied()
-    if table.rows:
-        first = replace(table.columns[0], label=words("Threshold"))
-        table = replace(table, columns=[first, *table.columns[1:]])
-    return fitted(table)
+def _points(lookup: Lookup) -> Grid:
+    words = lookup.words
+    names = *RATES, "true_positives", "false_positives"
+    columns = [Heading(words("Threshold")), *statistics(names)]
+    said = [words("A best threshold is chosen on these data, so its statistics are optimistic.")]
+    rows = list(_point_rows(lookup, ("threshold", *names)))
+    return Grid(lookup, words("Other thresholds"), words("Point"), columns, rows, said).tidied()
 
 
 def _point_rows(lookup: Lookup, names: tuple[str, ...]) -> Iterator[Row]:
     for model in lookup.facts:
         for label in [None] if lookup.binary else lookup.results.classes:
             for point in lookup.settings.points_of(model):
-                checks = [lookup.find(n, model, class_=label, at=str(point)) for n in names]
+                cells = [measured(lookup, name, model, class_=label, at=point) for name in names]
                 if point.kind in BEST_THRESHOLDS:
-                    checks[0] = lookup.find(BEST_THRESHOLDS[point.kind], model, class_=label)
-                parts = model * (len(lookup.facts) > 1), label, _point_name(lookup, point)
-                cells = [Measured.of(lookup, check) if check else None for check in checks]
-                yield Row(" · ".join(filter(None, parts)), cells)
+                    cells[0] = measured(lookup, BEST_THRESHOLDS[point.kind], model, class_=label)
+                parts = lookup.several and model, lookup.named(label or ""), _point(lookup, point)
+                yield Row(" · ".join(part for part in parts if part), cells)
 
 
-def _point_name(lookup: Lookup, point: At) -> str:
+def _point(lookup: Lookup, point: At) -> str:
     words = lookup.words
     kind = {
-        "youden": words("Youden"),
-        "closest-topleft": words("Closest top left"),
+        "youden": words("Youden (apparent)"),
+        "closest-topleft": words("Closest top left (apparent)"),
         "threshold": words("Threshold"),
         "specificity": words("Specificity"),
         "sensitivity": words("Sensitivity"),
     }[point.kind]
     return kind if point.value is None else f"{kind} {point.value!r}"
+
+
+def lead(lookup: Lookup) -> Iterator[FigureBlock | TableBlock | None]:
+    model, words = next(iter(lookup.facts)), lookup.words
+    if len(lookup.results.classes) <= MOST_CLASSES_IN_HALF_A_PAGE:
+        yield matrix_figure(lookup, model)
+    else:
+        columns = statistics(["sensitivity"], model=model)
+        title = lookup.titled(words("Classes that are found least often"), model)
+        grid = crossed(lookup, title, words("Class"), classes(lookup), columns, counted=False)
+        rows = sorted(
+            grid.rows, key=lambda row: (not row.estimates[0].defined, row.estimates[0].value)
+        )
+        yield table(replace(grid, rows=rows[:10])) if rows else None
+    if in_panels(lookup):
+        yield commonest_errors(lookup, model)
+
+
+def _in_hundred(lookup: Lookup, share: Measured) -> str:
+    words, count = lookup.words, per_hundred(share.value)
+    if not share.bounds:
+        return words("{count} of 100", count=count)
+    lower, upper = map(per_hundred, share.bounds)
+    return words("{count} of 100 ({lower} to {upper})", count=count, lower=lower, upper=upper)
+
+
+def conclusion(lookup: Lookup) -> Iterator[str]:
+    words, model, labels = lookup.words, next(iter(lookup.facts)), lookup.results.classes
+    found, cleared = (quotable(lookup, name, model) for name in ("sensitivity", "specificity"))
+    if lookup.binary and found and cleared:
+        values = {"found": _in_hundred(lookup, found), "cleared": _in_hundred(lookup, cleared)}
+        values["model"], cut = model, quotable(lookup, "threshold", model)
+        if cut and lookup.find("sensitivity", model, at=APPARENT):
+            values["model"] = words("{model}, at a cross-validated threshold,", model=model)
+        elif cut:
+            threshold = lookup.entry(cut.check, 6).python
+            values["model"] = words("{model}, at a threshold of {cut},", model=model, cut=threshold)
+        if lookup.settings.agreement:
+            yield words(
+                "The model {model} agrees with the comparator on {found} of its positives, and on "
+                "{cleared} of its negatives.",
+                **values,
+            )
+        else:
+            yield words(
+                "The model {model} finds {found} positive cases, and clears {cleared} negative "
+                "ones.",
+                **values,
+            )
+        if found.bounds and (events := class_rows(lookup)):
+            yield words(
+                "With {count} positive cases, the interval of the {name} is {width} points wide.",
+                count=events[0],
+                name=words.in_sentence(found.estimate.row.label),
+                width=per_hundred(found.bounds[1] - found.bounds[0]),
+            )
+    elif not lookup.results.layout.labels and (right := quotable(lookup, "accuracy", model)):
+        share = _in_hundred(lookup, right)
+        yield words(
+            "The model {model} gives the right class for {share} rows.", model=model, share=share
+        )
+        recalls = (
+            []
+            if lookup.binary
+            else [measured(lookup, "sensitivity", model, class_=c) for c in labels]
+        )
+        known = [each for each in recalls if each and each.defined]
+        worst = min(known, key=lambda each: each.value, default=None)
+        if worst and worst.value < 1 and all(each.status != "mismatch" for each in known):
+            yield words(
+                "Its lowest rate is in the class {label}, where it finds {share} rows.",
+                label=lookup.named(worst.check.class_ or ""),
+                share=_in_hundred(lookup, worst),
+            )
+
+
+FINDING = Finding(order=20, section=section, rank=50, lead=lead, conclusion=conclusion)

@@ -1,26 +1,28 @@
 """Do the scores tell the classes apart?"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
 
+from parity.report.content import charts
+from parity.report.content.blocks import fitted, forests, gallery
 from parity.report.content.entries import BRIEF, Lookup
-from parity.report.content.measured import Measured
+from parity.report.content.measured import Measured, quotable
 from parity.report.content.tables import (
-    MOST_ROWS_IN_PDF,
+    Grid,
     Heading,
     Row,
-    Section,
-    Table,
+    classes,
     crossed,
-    fitted,
-    forests,
     lowest,
     models,
     statistics,
     under_models,
 )
-from parity.report.figures import charts
+from parity.report.document import Block, FigureBlock, Section, lede
+from parity.report.findings import Finding
+from parity.report.text.numbers import per_hundred
 
 RANKING = ("average_precision", "pr_auc_trapezoid", "macro_average_precision")
 """Of the family of probabilities, those that depend only on the order of the scores."""
@@ -29,72 +31,53 @@ ONLY_IN_THE_APPENDIX = ("auc_variance", "binormal_intercept", "binormal_slope")
 
 def section(lookup: Lookup) -> Section:
     words = lookup.words
-    lede = words("How well the scores rank positives above negatives, at any threshold.")
-    if all(facts.roc_from != "scores" for facts in lookup.facts.values()):
-        return Section("discrimination", "", "")
-    plots = [
-        plot
-        for names in charts.overlays(lookup)
-        for plot in (
-            charts.roc_chart(lookup, names, detail=True),
-            charts.precision_recall_chart(lookup, names),
-            None if lookup.for_pdf else charts.gains_chart(lookup, names),
-        )
-        if plot and not (lookup.for_pdf and len(lookup.results.classes) > MOST_ROWS_IN_PDF)
-    ]
-    if lookup.crowding:  # page 1 has the plain ROC curve
-        detailed = lookup.binary and (lookup.settings.bootstrap or lookup.settings.smooth)
-        plots = plots[:1] if detailed else plots[-1:]
-    rows = lookup.statistics("roc", "multiclass")
-    names = [*(row.id for row in rows), *RANKING]
-    names += [row.id for row in lookup.statistics("smooth", "power")]
+    if all(facts.roc_from == "labels" for facts in lookup.facts.values()):
+        return Section("", [])
+    kinds = [charts.roc_chart, charts.precision_recall_chart, charts.gains_chart]
+    if lookup.for_pdf:
+        kinds = kinds[: 1 if charts.in_panels(lookup) else 2]
+    figures = [chart(lookup, names) for names in charts.overlays(lookup) for chart in kinds]
+    rows = [*lookup.statistics("roc", "multiclass"), *lookup.statistics("smooth")]
+    names = ["auc", *(row.id for row in rows), *RANKING]
     shown = statistics(name for name in names if name not in ONLY_IN_THE_APPENDIX)
-    whole = crossed(
-        lookup, words("Areas and ranking"), words("Measure"), shown, models(lookup), *_said(lookup)
-    )
-    tables = [*fitted(whole), *(_gains(lookup) if lookup.binary else _by_class(lookup))]
-    return Section("discrimination", words("Discrimination"), lede, plots, tables)
+    title, corner = words("Areas and ranking"), words("Measure")
+    whole = crossed(lookup, title, corner, shown, models(lookup), *_said(lookup))
+    blocks = [
+        lede(words("How well the scores rank positives above negatives, at any threshold.")),
+        *gallery(figures, whole),
+        *(fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)),
+    ]
+    return Section(words("Discrimination"), blocks)
 
 
-def _said(lookup: Lookup) -> list[str]:
-    words, settings, said = lookup.words, lookup.settings, []
+def _said(lookup: Lookup) -> Iterator[str]:
+    words, settings = lookup.words, lookup.settings
     if settings.partial_auc and lookup.binary:
         low, high = (f"{limit:g}" for limit in settings.partial_auc)
-        said.append(words("Partial AUC: over specificity {low} to {high}.", low=low, high=high))
+        yield words("Partial AUC: over specificity {low} to {high}.", low=low, high=high)
     if settings.prevalence is not None:
-        said.append(
-            words(
-                "Precision–recall, gains and lift are at the sample's own prevalence, not the "
-                "stated one."
-            )
+        yield words(
+            "Precision–recall, gains and lift are at the sample's own prevalence, not the "
+            "stated one."
         )
-    if lookup.statistics("power"):
-        said.append(words("The rows needed are for a power of {power}.", power=settings.power))
     if any(facts.roc_from == "labels" for facts in lookup.facts.values()):
-        said.append(
-            words(
-                "An AUC from labels is the balanced accuracy, and cannot be compared with an AUC "
-                "from scores."
-            )
+        yield words(
+            "An AUC from labels is the balanced accuracy, and cannot be compared with an AUC "
+            "from scores."
         )
-    return said
 
 
-def _by_class(lookup: Lookup) -> list[Table]:
-    words = lookup.words
-    classes = [Heading(label, {"class_": label}) for label in lookup.results.classes]
-    names = ["auc", "average_precision"] + ["gini"] * (len(lookup.facts) == 1)
-    columns = under_models(lookup, statistics(names))
-    table = crossed(lookup, words("Each class against the rest"), words("Class"), classes, columns)
-    table = lowest(lookup, table, "auc")
-    if len(lookup.facts) > 1 or not table.rows:
-        return fitted(table)
-    drawn = replace(table.columns[0], style=models(lookup)[0].style)
-    table = replace(table, columns=[drawn, *table.columns[1:]])
-    return forests(table, "auc_by_class")
+def _by_class(lookup: Lookup) -> list[Block]:
+    words, (first, *others) = lookup.words, models(lookup)
+    columns = under_models(lookup, statistics(["auc", "average_precision"]))
+    if not others:
+        columns[0] = replace(columns[0], style=first.style)
+    title = words("Each class against the rest")
+    grid = lowest(crossed(lookup, title, words("Class"), classes(lookup), columns), "auc")
+    return [*(fitted(grid) if others else forests(grid, "auc_by_class"))]
 
 
-def _gains(lookup: Lookup) -> list[Table]:
+def _gains(lookup: Lookup) -> Grid:
     """The points of one curve, so each cell has the status of the whole curve."""
     words, rows, tenths = lookup.words, [], 0
     labels = words("Share of positives found"), words("Lift"), words("Lift within the tenth")
@@ -104,14 +87,44 @@ def _gains(lookup: Lookup) -> list[Table]:
             continue
         ours, tenths = check.curve.python, len(check.curve.python)
         theirs = check.curve.r if len(check.curve.r) == tenths else [(None,) * 4] * tenths
-        for column, label in enumerate(labels, 1):
+        for column, label in enumerate(labels[: 2 if lookup.for_pdf else 3], 1):
             cells = [
                 structs.replace(check, python=python[column], r=r[column], curve=None)
                 for python, r in zip(ours, theirs, strict=True)
             ]
-            name = f"{label} · {model}" if len(lookup.facts) > 1 else label
-            rows.append(Row(name, [Measured(lookup.entry(cell, BRIEF)) for cell in cells]))
+            estimates = [Measured(lookup.entry(cell, BRIEF)) for cell in cells]
+            rows.append(Row(lookup.titled(label, model), estimates))
     columns = [Heading(str(tenth + 1)) for tenth in range(tenths)]
     said = [words("The first tenth has the most positive scores. Found and lift are cumulative.")]
-    table = Table(lookup, words("Gains and lift"), words("Tenth"), columns, rows, said, yields_at=1)
-    return [table] if table.cells else []
+    return Grid(
+        lookup, words("Gains and lift"), words("Tenth"), columns, rows if tenths else [], said
+    )
+
+
+def lead(lookup: Lookup) -> Iterator[FigureBlock | None]:
+    if not charts.in_panels(lookup):
+        yield charts.roc_chart(lookup, charts.overlays(lookup)[0])
+
+
+def conclusion(lookup: Lookup) -> Iterator[str]:
+    words, model = lookup.words, next(iter(lookup.facts))
+    auc = quotable(lookup, "auc", model)
+    if not auc or auc.from_labels:
+        return
+    if auc.spans(0.5):
+        yield words(
+            "The data do not show that {model} ranks cases better than chance: the AUC is {value}.",
+            model=model,
+            value=auc.quoted,
+        )
+    else:
+        yield words(
+            "In {count} of 100 pairs of a positive and a negative case, {model} ranks the positive "
+            "one first: the AUC is {value}.",
+            count=per_hundred(auc.value),
+            model=model,
+            value=auc.quoted,
+        )
+
+
+FINDING = Finding(order=10, section=section, rank=51, lead=lead, conclusion=conclusion)

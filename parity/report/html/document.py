@@ -6,20 +6,19 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from parity.model.errors import OutputError
 from parity.model.results import Results
 from parity.report.branding.files import STANDARD, Branding
-from parity.report.content.page import Page
+from parity.report.document import FigureBlock
+from parity.report.figures.svg import as_svg
 from parity.report.html import templates
-from parity.report.text.isolation import RIGHT_TO_LEFT, isolator
+from parity.report.sections import document
+from parity.report.text.isolation import RIGHT_TO_LEFT, WORDS, isolator, spelled_out
 from parity.report.text.language import Words
 
-# Controls have no glyph and PDF/A forbids some. Those of direction would reverse our own text.
-UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
-)
+SVG_FONTS = "Parity Sans, Noto Sans CJK SC, sans-serif"
 PRINTOUT = re.compile(r"(?s)(?<=<pre>).*?(?=</pre>)")
 MARKUP_OR_TEXT = re.compile(r"(?si)<(head|style|title|svg)\b.*?</\1>|<[^>]*>|([^<]+)")
 # R lines up its tables with these counted as two columns each.
@@ -33,11 +32,13 @@ def environment() -> Environment:
 
 def report_html(results: Results, *, for_pdf: bool = False, branding: Branding = STANDARD) -> str:
     """Reads no file that `results` names, because they may have come from someone else."""
-    page = Page(results, Words(results.settings), for_pdf=for_pdf)
+    report = document(results, "paper" if for_pdf else "screen")
     context = {
-        "page": page,
+        "document": report,
+        "parts": templates.by_template(report),
+        "_": Words(results.settings),
+        "svg": _svg,
         "results": results,
-        "_": page.words,
         "for_pdf": for_pdf,
         "branding": branding,
         "page_size": results.settings.page_size,
@@ -54,15 +55,20 @@ def report_html(results: Results, *, for_pdf: bool = False, branding: Branding =
     return spelled_out(_isolated(html[:end] + note + html[end:], results))
 
 
+def _svg(figure: FigureBlock) -> Markup:
+    return Markup(as_svg(figure.drawing, figure.caption, _marked, fonts=SVG_FONTS))
+
+
+def _marked(text: str) -> str:
+    """An SVG has no <bdi>. Left-to-right marks keep a label from taking in its neighbours."""
+    return re.sub(WORDS, "\u200e\\g<0>\u200e", text)
+
+
 def _isolated(html: str, results: Results) -> str:
     if html.isascii() or not RIGHT_TO_LEFT.search(html):
         return html
     isolate = isolator(results, "<bdi>", "</bdi>", lambda label: str(escape(label)))
     return MARKUP_OR_TEXT.sub(lambda found: isolate(found[0]) if found[2] else found[0], html)
-
-
-def spelled_out(html: str) -> str:
-    return UNPRINTABLE.sub(lambda found: f"[U+{ord(found[0]):04X}]", html)
 
 
 def _overridden(branding: Branding, context: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from jinja2 import (
@@ -18,6 +19,8 @@ from jinja2 import (
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 
+from parity.report.document import Document, Section, Text, side_by_side, walk
+from parity.report.findings import findings
 from parity.report.text import numbers
 
 _PACKAGE = Path(__file__).parents[2]
@@ -28,15 +31,64 @@ TEMPLATES = next(
 FONTS = {path.stem: path for path in sorted((TEMPLATES / "fonts").glob("*.woff"))}
 FONT_SCHEME = "parity-font:"
 ORIGINALS = "parity"
+FIXED_SECTIONS = """summary heading statements verdicts claims_verdict criteria_verdict notices
+conclusion facts notes headlines lead disagreements claims criteria rows methods signatures appendix
+claims_held checks r_output definitions provenance checklist"""
+# Sections whose template has another name than their id.
+SHOWN_BY = {
+    "unchecked": "disagreements",
+    "discrimination": "models",
+    "decision": "models",
+    "calibration": "curves",
+    "grades": "curves",
+    "tolerances": "definitions",
+}
+
+
+def template_of(id: str) -> str:
+    """The template that shows a section. One of ours is a single line, and has no file."""
+    return f"sections/{SHOWN_BY.get(id, id)}.html.j2"
+
+
+def by_template(report: Document) -> dict[str, list[Section]]:
+    found: dict[str, list[Section]] = {}
+    for block in walk(report.sections):
+        if isinstance(block, Section):
+            found.setdefault(template_of(block.id), []).append(block)
+    return found
+
+
+def files() -> list[str]:
+    return [
+        name
+        for name in FileSystemLoader(TEMPLATES).list_templates()
+        if name.endswith((".j2", ".css"))
+    ]
+
+
+@cache
+def section_templates() -> frozenset[str]:
+    return frozenset(template_of(id) for id in (*FIXED_SECTIONS.split(), *findings()))
+
+
+def _section(name: str) -> str | None:
+    if name not in section_templates():
+        return None
+    start = '{% import "blocks.html.j2" as blocks with context %}'
+    return f"{start}{{{{ blocks.sections(parts.get({name!r}, [])) }}}}"
+
+
+def _ours() -> BaseLoader:
+    return ChoiceLoader([FileSystemLoader(TEMPLATES), FunctionLoader(_section)])
 
 
 def standard() -> Environment:
-    return _configured(Environment, FileSystemLoader(TEMPLATES))
+    return _configured(Environment, _ours())
 
 
 def overridden(overrides: Mapping[str, str]) -> Environment:
     """In a sandbox. An override reaches the template that it replaces as parity/NAME."""
-    ours = FileSystemLoader(TEMPLATES)
+    ours = _ours()
     # With its name as its file's, which is what a traceback shows.
     theirs = FunctionLoader(
         lambda name: (overrides[name], name, None) if name in overrides else None
@@ -55,10 +107,33 @@ def _configured(kind: type[Environment], loader: BaseLoader) -> Environment:
         auto_reload=False,
     )
     templates.globals["font_url"] = _font_url
+    templates.globals["template_of"] = template_of
+    templates.globals["section_templates"] = section_templates
+    templates.filters["rows"] = side_by_side
+    templates.filters["kind"] = lambda block: type(block).__name__
+    templates.filters["spans"] = _spans
+    templates.filters["overs"] = lambda columns: [
+        (over, len(list(some))) for over, some in groupby(column.over for column in columns)
+    ]
     templates.filters["thousands"] = "{:,}".format
     templates.filters["difference"] = numbers.difference
     templates.filters["headings"] = _headings
     return templates
+
+
+def _spans(spans: Text) -> Markup:
+    """Not a macro, because the list of all checks has tens of thousands."""
+    parts = []
+    for span in spans:
+        html = escape(span.text)
+        if span.link:
+            html = Markup('<a href="#{}">{}</a>').format(span.link, html)
+        if span.look or span.below:
+            tag = "small" if span.below else {"strong": "b", "code": "code"}.get(span.look, "span")
+            look = Markup(' class="{}"').format(span.look) if span.look else ""
+            html = Markup(f"<{tag}{look}>{html}</{tag}>")
+        parts.append(html)
+    return Markup(" ").join(parts)
 
 
 def _headings(html: str) -> list[tuple[str, Markup]]:

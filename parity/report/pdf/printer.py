@@ -12,12 +12,13 @@ from typing import Any
 from parity.model.errors import OutputError
 from parity.model.results import Results
 from parity.report.branding.files import STANDARD, Branding
-from parity.report.html.document import report_html, spelled_out
+from parity.report.html.document import report_html
 from parity.report.html.templates import FONT_SCHEME, FONTS
 from parity.report.pdf import fonts
 from parity.report.pdf.pango import import_weasyprint
 from parity.report.pdf.pdfa import write_pdfa
 from parity.report.pdf.runtime_needs import Supplies
+from parity.report.text.isolation import spelled_out
 
 MOST_CHARACTERS_NAMED = 5
 _one_at_a_time = threading.Lock()

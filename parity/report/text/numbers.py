@@ -42,6 +42,12 @@ def brief(value: float, kind: Kind, p_floor: float = SMALLEST_P) -> str:
     return number(value, kind, 3, p_floor)
 
 
+def per_hundred(share: float) -> str:
+    """Whole, unless that would make it look like none or all."""
+    texts = (f"{100 * share:.{digits}f}" for digits in range(8))
+    return next((text for text in texts if float(text) not in (0, 100)), f"{100 * share:.0f}")
+
+
 def amount(value: float) -> str:
     """A sum of weights, whose unit may be anything."""
     if not 1 <= value < 1e12:

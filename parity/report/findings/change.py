@@ -1,65 +1,25 @@
-"""Is it the same in every fold, and as last time?"""
+"""Is it the same as last time?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
 
-from parity.catalogue import HEADLINE
 from parity.model.check import Check, Status
 from parity.model.previous import Change
 from parity.model.settings import flag_name
+from parity.report.content.blocks import fitted, forests
 from parity.report.content.entries import BRIEF, Entry, Lookup
 from parity.report.content.measured import Measured
-from parity.report.content.model import named
-from parity.report.content.tables import Heading, Row, Section, Table, fitted, forests, models
-from parity.report.figures.plot import GUIDE, Style
-
-MOST_FOLDS_IN_PDF = 10
-NOT_BY_FOLD = ("no_information_rate", "macro_f1_of_averages")
+from parity.report.content.tables import Grid, Heading, Row, models
+from parity.report.document import Block, Section, lede
+from parity.report.figures.drawing import GUIDE, Style
+from parity.report.findings import Finding
 
 
-def folds(lookup: Lookup) -> Section:
-    words = lookup.words
-    lede = words(
-        "The pooled value takes all rows at once; the mean gives each fold the same say. They "
-        "differ when folds differ in size or prevalence, when a measure is a ratio, and, for the "
-        "AUC, because pooling also ranks one fold's scores against another's. The SD shows spread, "
-        "and is no standard error."
-    )
-    return Section("folds", words("Folds"), lede, (), fitted(*_fold_tables(lookup)))
-
-
-def _fold_tables(lookup: Lookup) -> Iterator[Table]:
-    words, layout = lookup.words, lookup.results.layout.folds
-    if layout is None:
-        return
-    names = [*named(lookup, HEADLINE), "kappa_quadratic", "brier"]
-    names = ["rows", *(n for n in names if n not in NOT_BY_FOLD)]
-    each = list(zip(layout.labels, layout.names, strict=True))
-    said = []
-    if lookup.for_pdf and len(each) > MOST_FOLDS_IN_PDF:
-        each, said = [], [words("report.html has each fold's values.")]
-    for model in lookup.facts:
-
-        def cells(form: str, group: str | None = None, model: str = model) -> list[Measured | None]:
-            found = (lookup.find(form.format(name), model, group=group) for name in names)
-            return [Measured(lookup.entry(check, BRIEF)) if check else None for check in found]
-
-        rows = [
-            Row(words("Pooled"), cells("{}"), strong=True),
-            Row(words("Mean of the folds"), cells("{}_fold_mean"), strong=True),
-            Row(words("SD of the folds"), cells("{}_fold_sd")),
-            *(Row(label, cells("{}", name)) for label, name in each),
-        ]
-        title = words("{model} by {column}", model=model, column=layout.column)
-        yield Table(lookup, title, layout.column, [Heading("")] * len(names), rows, said).tidied()
-
-
-def change(lookup: Lookup) -> Section:
+def section(lookup: Lookup) -> Section:
     words, previous = lookup.words, lookup.results.previous
     if previous is None:
-        return Section("change", "", "")
+        return Section("", [])
     rows, date = f"{previous.rows_analysed:,}", previous.created[:10]
     said = [
         words(
@@ -87,12 +47,10 @@ def change(lookup: Lookup) -> Section:
         for model in models(lookup)
         for table in _change_tables(lookup, model, previous.changes)
     ]
-    return Section(
-        "change", words("Change since the earlier audit"), words.paragraph(said), (), tables
-    )
+    return Section(words("Change since the earlier audit"), [lede(words.paragraph(said)), *tables])
 
 
-def _change_tables(lookup: Lookup, model: Heading, changes: tuple[Change, ...]) -> list[Table]:
+def _change_tables(lookup: Lookup, model: Heading, changes: tuple[Change, ...]) -> list[Block]:
     words, own = lookup.words, [each for each in changes if each.model == model.label]
     if not own:
         return []
@@ -106,11 +64,9 @@ def _change_tables(lookup: Lookup, model: Heading, changes: tuple[Change, ...]) 
     if own[0].model_before != model.label:
         said.append(words("It was called {name} before.", name=own[0].model_before))
     title = words("Before and now · {model}", model=model.label)
-    table = Table(lookup, title, words("Measure"), columns, rows, said, counted=False).tidied()
+    table = Grid(lookup, title, words("Measure"), columns, rows, said, counted=False).tidied()
     # Only shares can stand on one scale.
-    shares = [
-        row for row in table.rows if all(c.estimate.row.range[1] == 1 for c in row.cells if c)
-    ]
+    shares = [row for row in table.rows if all(c.estimate.row.range[1] == 1 for c in row.estimates)]
     others = replace(table, rows=[row for row in table.rows if row not in shares])
     return [*(forests(replace(table, rows=shares), "change") if shares else ()), *fitted(others)]
 
@@ -132,5 +88,10 @@ def _change_row(lookup: Lookup, change: Change) -> Row:
     before = Measured(lookup.entry(then(check, change.before), BRIEF), interval=interval)
     moved = structs.replace(check, python=change.python, r=change.r, reason=None)
     name = lookup.words("{name} at the stated prevalence", name=now.name) if check.at else now.name
-    label = " · ".join(filter(None, (name, None if lookup.binary else change.class_)))
+    label = " · ".join(
+        filter(None, (name, None if lookup.binary else lookup.named(change.class_ or "")))
+    )
     return Row(label, [before, now, Measured(lookup.entry(moved, BRIEF))])
+
+
+FINDING = Finding(order=90, section=section, rank=55)

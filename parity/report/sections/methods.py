@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from parity.catalogue import STATISTICS
-from parity.catalogue.row import Statistic
+from parity.report.content.contrasts import name_of_test
 from parity.report.content.entries import Lookup
 from parity.report.content.model import ModelView
+from parity.report.content.page import Page
 from parity.report.content.study import design
+from parity.report.document import Paragraph, Section, note, text
+from parity.report.findings import findings
 
 # By the word that a catalogue row uses for its method or modifier, or by an R package's name.
 SOURCES = {
@@ -29,16 +32,24 @@ SOURCES = {
 }
 
 
-def paragraph(lookup: Lookup, models: Sequence[ModelView]) -> str:
-    parts = _study(lookup), _decisions(lookup, models), _intervals(lookup), _tests(lookup)
-    return lookup.words.paragraph(text for part in (*parts, _software(lookup)) for text in part)
+def section(page: Page) -> Section:
+    words = page.words
+    further = [line for finding in findings().values() for line in finding.methods(page)]
+    parts = _study(page), _decisions(page, page.models), _intervals(page), _tests(page), further
+    said = words.paragraph(line for part in (*parts, _software(page)) for line in part)
+    blocks = [Paragraph(text(said), "prose")]
+    if sources := "; ".join(_sources(page)):
+        blocks.append(note(words("Sources: {names}.", names=sources)))
+    return Section(words("Methods"), blocks, "methods")
 
 
-def sources(lookup: Lookup) -> str:
+def _sources(lookup: Lookup) -> list[str]:
     words = (word for row in lookup.rows.values() for word in (row.part, row.modifier))
     methods = (method.removeprefix("design-based ") for method in _methods(lookup))
     used = {*methods, *words, *_packages(lookup)}
-    return "; ".join(dict.fromkeys(source for name, source in SOURCES.items() if name in used))
+    ours = [source for name, source in SOURCES.items() if name in used]
+    further = [source for finding in findings().values() for source in finding.sources(lookup)]
+    return list(dict.fromkeys([*ours, *further]))
 
 
 def _study(lookup: Lookup) -> Iterator[str]:
@@ -49,8 +60,8 @@ def _study(lookup: Lookup) -> Iterator[str]:
         read, count = f"{results.source.rows_read:,}", f"{excluded:,}"
         yield words("Of {read} rows read, {count} were left out.", read=read, count=count)
     if lookup.binary:
-        yield words("The positive class was {label}.", label=results.classes[0])
-    else:
+        yield words("The positive class was {label}.", label=lookup.named(results.classes[0]))
+    elif not results.layout.labels:
         count = f"{len(results.classes):,}"
         yield words("Each of the {count} classes was held against the rest.", count=count)
     if results.layout.ordered:
@@ -72,7 +83,7 @@ def _study(lookup: Lookup) -> Iterator[str]:
 
 def _decisions(lookup: Lookup, models: Sequence[ModelView]) -> Iterator[str]:
     words, rules = lookup.words, defaultdict(list)
-    for model in models:
+    for model in (model for model in models if model.facts.labels_from != "none"):
         cut = model.facts.labels_from == "threshold"
         rules[model.decision[0].lower() + model.decision[1:], cut].append(model.name)
     for (rule, cut), some in rules.items():
@@ -91,7 +102,7 @@ def _methods(lookup: Lookup) -> dict[str, tuple[str, list[str]]]:
     labels = {name: row.label for (_, name), row in reversed(STATISTICS.items())}
     for check in {(c.family, c.statistic): c for c in lookup.results.checks}.values():
         entry = lookup.entry(check)
-        if entry.row.bound and not entry.row.resampled:
+        if check.statistic == f"{entry.row.estimate}_lower":
             _, names = found.setdefault(entry.method_id, (entry.method, []))
             name = lookup.words.in_sentence(labels[entry.row.estimate or ""])
             share = entry.row.modifier == "proportion"
@@ -110,7 +121,7 @@ def _intervals(lookup: Lookup) -> Iterator[str]:
     )
     if settings.cluster is not None:
         yield words("Variances allow for the dependence of rows within a cluster.")
-    if any(check.method for check in lookup.results.checks):
+    if any(lookup.entry(check).other_method for check in lookup.results.checks if check.method):
         yield words("Where a method gives no interval, another is marked and named in its table.")
     if any(row.resampled for row in lookup.rows.values()):
         count, seed = f"{settings.bootstrap:,}", settings.seed
@@ -128,28 +139,12 @@ def _intervals(lookup: Lookup) -> Iterator[str]:
             )
 
 
-def name_of_test(lookup: Lookup, row: Statistic) -> str:
-    words, settings = lookup.words, lookup.settings
-    if row.modifier == "tango" and (settings.cluster is not None or settings.sampling_weights):
-        return words("McNemar's score test on the effective size")
-    named = {
-        "paired_delong": words("DeLong's paired test"),
-        "unpaired_delong": words("DeLong's unpaired test"),
-        "bootstrap_test": words("a bootstrap test"),
-        "venkatraman": words("Venkatraman's test"),
-        "mcnemar": words("McNemar's test"),
-        "tango": words("McNemar's score test"),
-        "concordance_test": words("a design-based test of the AUC"),
-    }
-    return named.get(row.modifier) or words(row.label)
-
-
 def _tests(lookup: Lookup) -> Iterator[str]:
     words = lookup.words
 
-    def tests(family: str) -> list[str]:
-        rows = (row for row in lookup.statistics(family) if row.part == "p_value")
-        return [name_of_test(lookup, row) for row in rows]
+    def tests(between: str) -> list[str]:
+        rows = (r for r in lookup.rows.values() if r.between == between and r.part == "p_value")
+        return [name_of_test(lookup, row) or words("a Wald test of the difference") for row in rows]
 
     if found := tests("models"):
         yield words("Models were compared by {tests}.", tests=words.series(found))
