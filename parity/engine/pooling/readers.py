@@ -1,0 +1,236 @@
+"""Means over readers, and their differences between modalities or models."""
+
+from collections.abc import Callable
+from math import sqrt
+
+import numpy as np
+from scipy.special import stdtr
+
+from parity.engine.classification.tallies import Tallies
+from parity.engine.inference.binomial import t_quantile, wilson
+from parity.engine.inference.estimates import NO_SPREAD
+from parity.engine.pooling.obuchowski_rockette import (
+    Jackknifed,
+    Panel,
+    jackknifed_auc,
+    jackknifed_share,
+    variance_of_sum,
+)
+from parity.engine.study import Answer, Study, modifier
+from parity.engine.undefined import NO_ROWS, Undefined, only_if
+from parity.model.lists import first_few
+from parity.model.message import message
+from parity.model.sample import Flags, Floats, Integers, Sample
+from parity.model.task import Work
+
+LEAST_VARIANCE = 1e-15
+MOST_NAMED = 5
+MOST_TRIALS_A_CASE = 4
+"""A variance that claims more is taken as too small by chance."""
+MIXED = message(
+    "The readers did not all read under the same modalities. See each modality's value."
+)
+UNPAIRED = message("It needs two readers or more, and the same ones on both sides.")
+PARTS = ("lower", "upper", "freedom", "p_value", "error")
+COMPONENTS = ("var_reader", "var_interaction", "var_error", "cov1", "cov2", "cov3")
+
+Readings = dict[int, Jackknifed]
+"""By the reader's code."""
+
+
+def modalities(sample: Sample) -> Integers:
+    """A --by column holds modalities if some case occurs under two of its values. Any other
+    column only describes the cases."""
+    assert sample.clusters is not None
+    codes, cases = np.zeros(sample.size, np.int64), sample.clusters.astype(np.int64)
+    for by in sample.groupings:
+        if len(np.unique(cases * len(by.labels) + by.codes)) > cases.max() + 1:
+            codes = codes * len(by.labels) + by.codes
+    return codes
+
+
+def _counted(measure: str, tallies: Tallies) -> Flags:
+    """The rows that a measure is taken among."""
+    is_case = tallies.rows.truth == tallies.event
+    among: dict[str, Flags] = {"sensitivity": is_case, "specificity": ~is_case}
+    return among.get(measure, np.ones_like(is_case))
+
+
+def _of_cell(measure: str, tallies: Tallies) -> Callable[[Integers], Jackknifed]:
+    rows, event = tallies.rows, tallies.event
+    cases, is_case = rows.clusters.astype(np.int64), rows.truth == event
+    count = rows.sample.design.clusters or 0
+    if measure == "auc":
+        scores = (
+            rows.column(event) * rows.sign if rows.model.has_scores else rows.predicted == event
+        )
+        return lambda own: jackknifed_auc(scores[own], is_case[own], cases[own], count)
+    hit = (
+        rows.predicted == rows.truth
+        if measure == "accuracy"
+        else (rows.predicted == event) == is_case
+    )
+    among = _counted(measure, tallies)
+
+    def share(own: Integers) -> Jackknifed:
+        own = own[among[own]]
+        only_if(len(own), NO_ROWS)
+        return jackknifed_share(hit[own], cases[own], count)
+
+    return share
+
+
+def readings(study: Study, measure: str, tallies: Tallies) -> Readings:
+    """Each reader's result. Under several modalities it is the mean of them."""
+
+    def make() -> Readings:
+        assert study.sample.readers
+        rows, labels = tallies.rows, study.sample.readers.labels
+        only_if(len(rows.truth), NO_ROWS)
+        readers = rows.own(study.sample.readers.codes)
+        ways = rows.own(study.once("modalities", lambda: modalities(study.sample)))
+        of_cell, found, all_ways = _of_cell(measure, tallies), {}, np.unique(ways)
+        for reader in np.unique(readers).tolist():
+            own = np.flatnonzero(readers == reader)
+            cells = [own[ways[own] == way] for way in all_ways]
+            only_if(all(map(len, cells)), MIXED)
+            try:
+                each = Panel.of([of_cell(cell) for cell in cells])
+            except Undefined:
+                lacking = message("Reader {name} read no case of one class.", name=labels[reader])
+                raise Undefined(lacking) from None
+            found[reader] = Jackknifed(each.values.mean(), each.shifts.mean(axis=0))
+        return found
+
+    return tallies.rows.once(("readings", measure, tallies.event), make)
+
+
+def _panel(terms: list[Jackknifed], cases: Integers) -> Panel:
+    whole = Panel.of(terms)
+    return Panel(whole.values, whole.shifts[:, cases])
+
+
+def _spread(panel: Panel) -> tuple[float, float, float]:
+    """Of one modality: the variance of the readers' results, Var and Cov2."""
+    covariances, readers = panel.covariances(), len(panel.values)
+    cov2 = (covariances.sum() - covariances.trace()) / (readers * (readers - 1))
+    return float(np.var(panel.values, ddof=1)), covariances.trace() / readers, cov2
+
+
+@modifier
+def readers(study: Study, work: Work) -> Answer:
+    """Hillis' interval. Near 0 and 1 that is too short, so it is never narrower than Wilson's
+    interval for these very readers, which is also that of a single reader or a model."""
+    tallies, level = study.tallies(work), study.settings.level
+    rows, terms = tallies.rows, list(readings(study, work.measure, tallies).values())
+    panel, readers = _panel(terms, np.unique(rows.clusters)), len(terms)
+    value = float(panel.values.mean())
+    answer: Answer = {"value": value, **dict.fromkeys(COMPONENTS, Undefined(UNPAIRED))}
+    try:
+        covariances = panel.covariances() / readers**2
+    except Undefined as why:
+        return answer | dict.fromkeys((*PARTS, *COMPONENTS), why)
+    variance, freedom = variance_of_sum([Panel(panel.values / readers, panel.shifts)], covariances)
+    cases = panel.shifts.shape[1]
+    freedom = min(freedom, cases - 1) if variance > LEAST_VARIANCE else cases - 1
+    size = _effective_cases(work.measure, tallies, value, float(covariances.sum()))
+    lower, upper = wilson(value * size, size, t_quantile(level, cases - 1))
+    if readers > 1:
+        margin, (spread, var, cov2) = t_quantile(level, freedom) * sqrt(variance), _spread(panel)
+        lower, upper = min(lower, value - margin), max(upper, value + margin)
+        answer |= {"var_reader": spread - var + cov2, "var_error": var, "cov2": cov2}
+    bounds: Answer = {"lower": max(lower, 0), "upper": min(upper, 1)}
+    return answer | bounds | {"freedom": freedom, "error": sqrt(variance)}
+
+
+def _effective_cases(measure: str, tallies: Tallies, value: float, variance: float) -> float:
+    """As many independent trials would be as precise. Without variance, the cases themselves."""
+    rows, among = tallies.rows, _counted(measure, tallies)
+    is_case = rows.truth == tallies.event
+    sides = (is_case, ~is_case) if measure == "auc" else (among,)
+    fewest = min(len(np.unique(rows.clusters[side])) for side in sides)
+    if variance <= LEAST_VARIANCE:
+        return fewest
+    return min(value * (1 - value) / variance, MOST_TRIALS_A_CASE * fewest)
+
+
+@modifier
+def readers_difference(study: Study, work: Work) -> Answer:
+    """Readers on both sides are compared with themselves. A side of one reader is a model."""
+    sides = study.pair(work)
+    one, other = (readings(study, work.measure, side) for side in sides)
+    cases = np.union1d(*(side.rows.clusters for side in sides))
+    value = np.mean([e.value for e in one.values()]) - np.mean([e.value for e in other.values()])
+    answer: Answer = {"value": value, **dict.fromkeys(COMPONENTS, Undefined(UNPAIRED))}
+    try:
+        panels = _panels(study, one, other, cases)
+        everyone = Panel(*map(np.concatenate, zip(*panels, strict=True)))
+        variance, freedom = variance_of_sum(panels, everyone.covariances())
+        if one.keys() == other.keys() and len(one) > 1:
+            answer |= _components(*(_panel(list(side.values()), cases) for side in (one, other)))
+        only_if(variance > LEAST_VARIANCE, NO_SPREAD)
+    except Undefined as why:
+        return answer | dict.fromkeys(PARTS, why)
+    freedom, error = min(freedom, len(cases) - 1), sqrt(variance)
+    margin = t_quantile(study.settings.level, freedom) * error
+    return answer | {
+        "lower": max(value - margin, -1),
+        "upper": min(value + margin, 1),
+        "error": error,
+        "freedom": freedom,
+        "p_value": 2 * stdtr(freedom, -abs(value) / error),
+    }
+
+
+def _panels(study: Study, one: Readings, other: Readings, cases: Integers) -> list[Panel]:
+    def term(reader: int) -> Jackknifed:
+        own = [
+            (side[reader], sign / len(side))
+            for side, sign in ((one, 1), (other, -1))
+            if reader in side
+        ]
+        shifts: Floats = np.sum([each.shifts * weight for each, weight in own], axis=0)
+        return Jackknifed(sum(each.value * weight for each, weight in own), shifts)
+
+    kinds = [one.keys() & other.keys(), one.keys() - other.keys(), other.keys() - one.keys()]
+    # A panel of one shows no spread between readers, which is right only if it is a whole side.
+    if any(len(kind) == 1 and kind not in (one.keys(), other.keys()) for kind in kinds) or (
+        len(kinds[0]) == 1 and len(one) + len(other) > 2
+    ):
+        assert study.sample.readers
+        names = [study.sample.readers.labels[reader] for reader in sorted(kinds[1] | kinds[2])]
+        raise Undefined(
+            message(
+                "Readings are missing: {names} read on only one side of the comparison.",
+                names=first_few(names, MOST_NAMED),
+            )
+        )
+    return [_panel([term(reader) for reader in sorted(kind)], cases) for kind in kinds if kind]
+
+
+def _components(one: Panel, other: Panel) -> Answer:
+    """Of the two-way model, from its mean squares. Being unbiased, they can be negative."""
+    readers = len(one.values)
+    both = Panel(*map(np.concatenate, zip(one, other, strict=True)))
+    across = both.covariances()[:readers, readers:]
+    _, var, cov2 = np.mean([_spread(one), _spread(other)], axis=0)
+    cov1 = across.trace() / readers
+    cov3 = (across.sum() - across.trace()) / (readers * (readers - 1))
+    interaction = np.var(one.values - other.values, ddof=1) / 2 - var + cov1 + cov2 - cov3
+    reader = np.cov(one.values, other.values)[0, 1] - cov1 + cov3
+    return dict(zip(COMPONENTS, (reader, interaction, var, cov1, cov2, cov3), strict=True))
+
+
+@modifier
+def reader_counts(study: Study, work: Work) -> Answer:
+    assert study.sample.readers
+    rows = study.rows(work)
+    ways = study.once("modalities", lambda: modalities(study.sample))
+    columns = [rows.own(study.sample.readers.codes), rows.own(ways), rows.clusters]
+    readers, ways, cases = (len(np.unique(each)) for each in columns)
+    cells = np.ravel_multi_index(columns, [each.max(initial=0) + 1 for each in columns])
+    return {
+        "readers": readers,
+        "cases": cases,
+        "unread": readers * ways * cases - len(np.unique(cells)),
+    }
