@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import parity
-from parity.engine import logistic
+from parity.engine.classification import logistic
 from parity.qualify.random_cases import near_perfect
 
 FILES = Path(__file__).with_name("files")

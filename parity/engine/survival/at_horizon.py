@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from parity.engine.survival.follow_up import NO_CASES, FollowUp, Linearised, from_the_end
+from parity.engine.survival.follow_up import (
+    NO_CASES,
+    FollowUp,
+    Linearised,
+    combined,
+    from_the_end,
+    reach_of_a_share,
+)
 from parity.engine.undefined import only_if
 from parity.model.message import Message, message
 from parity.model.sample import Flags, Floats, Integers
@@ -31,7 +38,8 @@ def auc(follow_up: FollowUp, ranks: Integers) -> Linearised:
         (outranked[ranks] - area) / cases.sum(),
         (outranking[ranks] - area) / controls.sum(),
     )
-    return Linearised(area, follow_up.influence_on_total(placements))
+    fewer = min(follow_up.size(follow_up.cases), follow_up.size(follow_up.controls))
+    return Linearised(area, follow_up.influence_on_total(placements), reach_of_a_share(area, fewer))
 
 
 def roc_curve(follow_up: FollowUp, ranks: Integers) -> Floats:
@@ -52,7 +60,7 @@ def scaled_brier(follow_up: FollowUp, risk: Floats) -> Linearised:
     model = brier(follow_up, risk)
     only_if(follow_up.cases.any(), NO_CASES)
     ratio = over(model, brier(follow_up, follow_up.observed_risk.value))
-    return Linearised(1 - ratio.value, -ratio.influence)
+    return combined(1 - ratio.value, (-1, ratio))
 
 
 def share(
@@ -64,25 +72,27 @@ def share(
     total = (weights * among).sum()
     only_if(total > 0, why)
     value = float((weights * hits).sum() / total)
-    return Linearised(value, follow_up.influence_on_total(hits - value * among) / total)
+    influence = follow_up.influence_on_total(hits - value * among) / total
+    rows = follow_up.size(among * ~follow_up.censored)
+    return Linearised(value, influence, reach_of_a_share(value, rows))
 
 
 def over(numerator: Linearised, denominator: Linearised) -> Linearised:
-    ratio = numerator.value / denominator.value
-    return Linearised(
-        ratio, (numerator.influence - ratio * denominator.influence) / denominator.value
-    )
+    ratio, scale = numerator.value / denominator.value, 1 / denominator.value
+    return combined(ratio, (scale, numerator), (-ratio * scale, denominator))
 
 
 def net_benefit(follow_up: FollowUp, positive: Flags, threshold: float) -> Linearised:
     """Vickers et al. (2008): from the share of positives, and the observed risk among them."""
     only_if(0 <= threshold < 1, NO_THRESHOLD)
-    influence = np.zeros(len(positive))
+    influence, known = np.zeros(len(positive)), follow_up.size(~follow_up.censored)
+    reach = -threshold / (1 - threshold) / known, 1 / known
     if not positive.any():
-        return Linearised(0.0, influence)
+        return Linearised(0.0, influence, reach)
     positives = follow_up.among(positive)
     only_if(not positives.ends_in_censoring, POSITIVES_NOT_FOLLOWED)
     risk, called = positives.observed_risk, positives.total / follow_up.total
     gain = (risk.value - threshold) / (1 - threshold)
     influence[positive] = called * risk.influence / (1 - threshold)
-    return Linearised(called * gain, influence + gain * (positive - called) / follow_up.total)
+    influence += gain * (positive - called) / follow_up.total
+    return Linearised(called * gain, influence, reach)

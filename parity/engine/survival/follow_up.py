@@ -26,6 +26,19 @@ class Linearised(NamedTuple):
     value: float
     influence: Floats
     """The value's derivative by each row's weight."""
+    reach: tuple[float, float] = (0, 0)
+    """How far down and up one more row could move it, if of a kind that the sample may lack."""
+
+
+def combined(value: float, *terms: tuple[float, Linearised]) -> Linearised:
+    """A function of several values, from its derivative by each."""
+    moves = [factor * end for factor, each in terms for end in each.reach]
+    influence = np.sum([factor * each.influence for factor, each in terms], axis=0)
+    return Linearised(value, influence, (min(moves), max(moves)))
+
+
+def reach_of_a_share(share: float, rows: float) -> tuple[float, float]:
+    return -share / rows, (1 - share) / rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +55,7 @@ class FollowUp:
     @classmethod
     def of(cls, times: Floats, status: Codes, horizon: float, weights: Numbers = None) -> Self:
         only_if(len(times) > 0, NO_ROWS)
-        beyond = times > horizon
-        if not beyond.any():
-            beyond = (times == horizon) & (status == CENSORED)
+        beyond = _beyond(times, status, horizon)
         step_times, early_steps = np.unique(times[~beyond], return_inverse=True)
         steps = np.full(len(times), len(step_times))
         steps[~beyond] = early_steps
@@ -52,8 +63,14 @@ class FollowUp:
         return cls(times, status, horizon, weights, step_times, steps)
 
     def among(self, rows: Numbers, factors: Numbers = 1) -> Self:
+        """Some of the rows, without sorting them again."""
+        times, status, steps = self.times[rows], self.status[rows], self.steps[rows]
+        beyond = _beyond(times, status, self.horizon)
+        kept = np.bincount(steps[~beyond], minlength=len(self.step_times)) > 0
+        renumbered = np.append(0, np.cumsum(kept))
+        steps = np.where(beyond, renumbered[-1], renumbered[steps])
         weights = self.weights[rows] * factors
-        return self.of(self.times[rows], self.status[rows], self.horizon, weights)
+        return type(self)(times, status, self.horizon, weights, self.step_times[kept], steps)
 
     @cached_property
     def total(self) -> float:
@@ -74,6 +91,10 @@ class FollowUp:
     @cached_property
     def censored(self) -> Flags:
         return np.asarray((self.status == CENSORED) & ~self.beyond)
+
+    @cached_property
+    def controls(self) -> Flags:
+        return self.beyond | self.competing
 
     def by_step(self, values: Numbers) -> Floats:
         """Weighted sums."""
@@ -125,7 +146,12 @@ class FollowUp:
     def mean(self, values: Numbers, *, exact: bool = False) -> Linearised:
         """As it would be without censoring."""
         mean = float((self.weights * self.censoring_weights * values).sum() / self.total)
-        return Linearised(mean, (self.influence_on_total(values, exact=exact) - mean) / self.total)
+        influence = (self.influence_on_total(values, exact=exact) - mean) / self.total
+        return Linearised(mean, influence, reach_of_a_share(mean, self.size(~self.censored)))
+
+    def size(self, rows: Floats | Flags) -> float:
+        """Without the censoring weights."""
+        return float((self.weights * rows).sum())
 
     @cached_property
     def incidence(self) -> Floats:
@@ -142,7 +168,7 @@ class FollowUp:
     def observed_risk(self) -> Linearised:
         only_if(not self.ends_in_censoring, NOT_FOLLOWED)
         if (self.cases | self.censored).all():
-            return Linearised(1.0, np.zeros(len(self.times)))
+            return Linearised(1.0, np.zeros(len(self.times)), (-1 / self.size(self.cases), 0))
         return self.mean(self.cases, exact=True)
 
     def pseudo_observations(self) -> Floats:
@@ -175,6 +201,11 @@ class FollowUp:
         )
         only_if(len(reached) > 0, NO_MEDIAN)
         return float(whole.step_times[reached[0]])
+
+
+def _beyond(times: Floats, status: Codes, horizon: float) -> Flags:
+    beyond = times > horizon
+    return beyond if beyond.any() else (times == horizon) & (status == CENSORED)
 
 
 def from_the_end(values: Floats) -> Floats:
