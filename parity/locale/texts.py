@@ -12,7 +12,7 @@ from parity.catalogue import FAMILIES
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.compare.tolerances import TOLERANCES
 from parity.report.html.templates import TEMPLATES
-from parity.report.text.language import FIELD, LOCALE
+from parity.report.text.language import FIELD, LABELS_IN_PARTS, LOCALE
 
 PACKAGE = Path(__file__).parent.parent
 IN_ENGLISH = [(name, "ignore") for name in ("qualify/**", "qualification*", "handoff/**.j2")]
@@ -70,4 +70,6 @@ def _in_tables() -> Iterator[tuple[str, str]]:
                     each.definition,
                     "" if each.method == "chosen" else each.method,
                 ]
-    return ((text, "the catalogue") for text in texts if text)
+    parts = [part for label in LABELS_IN_PARTS for part in label.rsplit(", ", 1)]
+    whole = (text for text in (*texts, *sorted(parts)) if text and text not in LABELS_IN_PARTS)
+    return ((text, "the catalogue") for text in whole)

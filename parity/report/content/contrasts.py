@@ -47,14 +47,18 @@ def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) ->
     rows: dict[bool, list[Row]] = defaultdict(list)
     for check in own:
         cell, row = Measured.of(lookup, check), lookup.row(check)
-        label = " · ".join([cell.name, *_where(lookup, check, pair=len(pairs) > 1)])
+        label = " · ".join([_measure(lookup, check), *_where(lookup, check, pair=len(pairs) > 1)])
         drawn = contrast(row) == "difference" and all(
             abs(value) <= 2 for value in (check.python, *cell.ends) if value is not None
         )
-        rows[drawn].append(Row(label, [cell, *tests_of(lookup, check)]))
+        rows[drawn].append(
+            Row(label, [*_on_shared_rows(lookup, check), cell, *tests_of(lookup, check)])
+        )
     for drawn in sorted(rows, reverse=True):
         columns = [
-            Heading(words("Estimate"), style=Style(COLOURS[-1])),
+            Heading(words("First, on shared rows")),
+            Heading(words("Second, on shared rows")),
+            Heading(words("Difference") if drawn else words("Estimate"), style=Style(COLOURS[-1])),
             Heading(words("p")),
             Heading(words("p, Holm")),
         ]
@@ -62,28 +66,31 @@ def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) ->
         caption += f" · {next(iter(pairs))}" if len(pairs) == 1 else ""
         said = dict.fromkeys(_named_tests(lookup, rows[drawn]))
         grid = Grid(lookup, caption, words("Comparison"), columns, rows[drawn], list(said))
-        if all(row.cells[1] is None or _same(row.estimates[1:]) for row in grid.rows):
-            grid = grid.only([0, 1])
-        grid = _most_significant(grid.tidied())
+        if all(len({test.value for test in _tests(row)}) <= 1 for row in grid.rows):
+            grid = grid.only(range(len(columns) - 1))  # of one pair, Holm changes nothing
+        tests = {test.check.statistic for row in grid.rows for test in _tests(row)}
+        grid = lowest(grid.tidied(), tests, MOST_CONTRASTS_IN_PDF, words("p"))
         yield from forests(grid, name, 0) if drawn else fitted(grid)
 
 
-def _same(tests: Sequence[Measured]) -> bool:
-    return len({(each.check.python, each.status) for each in tests}) == 1
+def _tests(row: Row) -> list[Measured]:
+    return [cell for cell in row.estimates if cell.estimate.row.kind == "p_value"]
 
 
-def _most_significant(grid: Grid) -> Grid:
-    p_values = {cell.check.statistic for row in grid.rows for cell in row.estimates[1:2]}
-    return lowest(grid, p_values or {grid.cells[0].check.statistic}, MOST_CONTRASTS_IN_PDF, "p")
+def _on_shared_rows(lookup: Lookup, check: Check) -> Iterator[Measured | None]:
+    """Each model's own value on the rows of the comparison, if either lacks some rows."""
+    for end in ("_shared", "_shared_versus"):
+        found = lookup.beside(check, check.statistic.removesuffix("_difference") + end)
+        yield Measured.of(lookup, found) if found else None
 
 
 def _named_tests(lookup: Lookup, rows: Sequence[Row]) -> Iterator[str]:
     by_test = defaultdict(list)
-    for estimate, *tests in (row.estimates for row in rows):
-        if tests and (test := name_of_test(lookup, tests[0].estimate.row)):
-            by_test[test].append(estimate.name)
-    for test, names in by_test.items():
-        yield lookup.words("{name}: {test}.", name=lookup.words.series(names), test=test)
+    for test in (test for row in rows for test in _tests(row)[:1]):
+        if name := name_of_test(lookup, test.estimate.row):
+            by_test[name].append(_measure(lookup, test.check))
+    for name, measures in by_test.items():
+        yield lookup.words("{name}: {test}.", name=lookup.words.series(measures), test=name)
 
 
 def name_of_test(lookup: Lookup, row: Statistic) -> str | None:
@@ -97,19 +104,19 @@ def name_of_test(lookup: Lookup, row: Statistic) -> str | None:
         "venkatraman": words("Venkatraman's test"),
         "mcnemar": words("McNemar's test"),
         "tango": words("McNemar's score test"),
+        "two_proportions": words("Pearson's test"),
         "concordance_test": words("a design-based test of the AUC"),
     }.get(row.modifier)
 
 
 def further_tests(lookup: Lookup, checks: Sequence[Check], title: str) -> list[TableBlock]:
     """What compares two sides and is no contrast, nor a test's own statistic."""
-    own = [check for check in checks if _is_contrast(lookup.row(check))]
-    placed = {test.check.statistic for c in own for test in tests_of(lookup, c) if test}
+    placed = {check.statistic for check in checks if _is_contrast(lookup.row(check))}
     rest = [
         check
         for check in checks
-        if not ((row := lookup.row(check)).bound or _is_contrast(row) or row.id in placed)
-        and row.part not in ("statistic", "freedom", "variance")
+        if not ((row := lookup.row(check)).bound or row.stem in placed or row.generic)
+        and row.part not in ("statistic", "degrees_of_freedom", "variance")
     ]
     rows = {
         check.key.place: Heading(" · ".join(_where(lookup, check)), check.key.place._asdict())
@@ -158,6 +165,11 @@ def in_words(lookup: Lookup, check: Check) -> Iterator[str]:
 
 
 def _label_of(lookup: Lookup, check: Check) -> str:
-    measure = check.statistic.removesuffix("_difference")
-    rows = (row for (_, id), row in lookup.rows.items() if id == measure)
-    return next(rows, lookup.row(check)).label
+    """Of the measure that is compared."""
+    row = lookup.row(check)
+    own = row.label.removesuffix(", p").removesuffix(", difference")
+    return "AUC" if row.stem == "auc_difference" else own
+
+
+def _measure(lookup: Lookup, check: Check) -> str:
+    return lookup.words(_label_of(lookup, check))

@@ -12,6 +12,7 @@ from parity.report.content.entries import Entry, Lookup
 from parity.report.text import numbers
 
 MOST_OUTCOMES_IN_PDF = 40
+MOST_MISSES_ON_PAGE_ONE = 6
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,24 @@ class CriterionView:
 
     @property
     def in_brief(self) -> str:
-        """With its worst value, which of several is the one nearest to failing."""
+        """With the values that miss it, the worst first; or the one that is nearest to failing."""
         words, criterion = self.lookup.words, self.criterion
-        tied = [each for each in criterion.outcomes if each.status == criterion.status]
-        judged = min(map(self._judged, tied), key=self._margin)
-        value = judged.entry.python
-        if judged.place and (len(criterion.outcomes) > 1 or judged.entry.check.versus):
-            value = f"{value} ({judged.place})"
+        holds = criterion.status in ("met", "unchecked")
+        chosen = [
+            each
+            for each in criterion.outcomes
+            if each.status == criterion.status or each.status not in ("met", "unchecked")
+        ]
+        found = sorted(map(self._judged, chosen), key=self._margin)
+        shown = found[: 1 if holds else MOST_MISSES_ON_PAGE_ONE]
+        placed = len(criterion.outcomes) > 1 or found[0].entry.check.versus
+        value = "; ".join(
+            f"{each.entry.python} ({each.place})" if placed and each.place else each.entry.python
+            for each in shown
+        )
+        if not holds and (rest := len(found) - len(shown)):
+            value = words("{values}; and {count} more", values=value, count=f"{rest:,}")
+        judged = self._judged(criterion.worst_first[0])
         sentence, word = self.sentence, judged.word
         return words("{sentence}: {value}, {word}.", sentence=sentence, value=value, word=word)
 

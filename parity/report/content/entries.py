@@ -13,7 +13,7 @@ from parity.model.check import Check, Status
 from parity.model.lists import first_few
 from parity.model.place import APPARENT, At, Key
 from parity.model.results import Results
-from parity.report.document import Span
+from parity.report.document import FigureBlock, Span
 from parity.report.text import numbers
 from parity.report.text.language import Words
 
@@ -21,6 +21,8 @@ WORST_FIRST: tuple[Status, ...] = ("mismatch", "unchecked", "match", "both_undef
 Medium = Literal["screen", "paper", "export"]
 """Paper has the shorter report. An export has each model's own charts too."""
 ABSENT = "—"
+WIDENED = "widened for a small sample"
+"""What the engine says of a bound that it moved outwards."""
 BRIEF, USUAL, FULL = 3, 4, 10
 """Digits among the findings, on page 1, and in the appendix."""
 
@@ -50,7 +52,13 @@ class Lookup:
         self.rows = {name: as_computed(*name, self.settings) for name in used}
         self.printed: set[tuple[str, str]] = set()
         """The family and id of each statistic whose value has been put into text."""
+        self.on_page_one: set[str] = set()
+        """The captions of its figures."""
         self.r_ran = results.tally.unchecked < results.tally.checks
+
+    def unseen(self, figures: Iterable[FigureBlock | None]) -> list[FigureBlock]:
+        """Paper does not repeat the figures of page 1."""
+        return [f for f in figures if f and not (self.for_pdf and f.caption in self.on_page_one)]
 
     def named(self, label: str) -> str:
         """A class, as --name calls it."""
@@ -153,6 +161,8 @@ class Lookup:
             whole = STATISTICS[check.family, check.statistic].kind == "exact"
             if row.kind != "exact" and (whole or check.family == "design"):
                 return numbers.amount(value)
+            if row.scope == "grade" and row.kind == "real" and 1e-9 < value < 0.1:
+                return numbers.significant(value, digits - 1)  # a rate of 0.03% is a finding
             if digits == BRIEF:
                 return numbers.brief(value, row.kind, self._p_floor(check))
         return numbers.number(value, row.kind, digits, self._p_floor(check))
@@ -264,8 +274,9 @@ class Entry:
     @property
     def method_id(self) -> str:
         """A check may name its own method, in place of its catalogue row's."""
-        if (own := self.check.method) and not self.other_method:
-            return own.text
+        for own in (check.method for check in self.checks):
+            if own and own.text != WIDENED and not own.text.endswith("."):
+                return own.text
         return self.lookup.settings.interval if self.row.method == "chosen" else self.row.method
 
     @property
@@ -279,6 +290,10 @@ class Entry:
             "bootstrap": words("bootstrap"),
         }
         return names.get(self.method_id) or words(self.method_id)
+
+    @property
+    def widened(self) -> bool:
+        return any(check.method and check.method.text == WIDENED for check in self.checks)
 
     @property
     def other_method(self) -> str | None:

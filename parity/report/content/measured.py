@@ -1,7 +1,7 @@
 """An estimate with all that belongs beside it: its counts and its intervals."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan
@@ -11,8 +11,8 @@ from parity.model.check import Check, Status
 from parity.report.content.entries import BRIEF, Entry, Lookup, listed, reasons, worst
 from parity.report.document import Span, Text, below, text
 
-MARK = "*"
-"""Of an interval that another method stood in for."""
+MARK, WIDENED_MARK = "*", "†"
+"""Of an interval that another method stood in for, and of one that was widened."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ class Measured:
 
     @property
     def mark(self) -> str:
-        return MARK if any(each.other_method for each in self.intervals) else ""
+        other = MARK if any(each.other_method for each in self.intervals) else ""
+        return other + (WIDENED_MARK if self.interval and self.interval.widened else "")
 
     @property
     def intervals(self) -> list[Entry]:
@@ -167,7 +168,7 @@ def _at_stated_prevalence(lookup: Lookup, check: Check) -> bool:
     return lookup.settings.prevalence is not None and check.statistic in ("ppv", "npv")
 
 
-def remarks(lookup: Lookup, cells: Iterable[Measured]) -> list[str]:
+def remarks(lookup: Lookup, cells: Sequence[Measured]) -> list[str]:
     """What must be said under a table: intervals by another method, and undefined values."""
     other, shown, from_labels = defaultdict(list), [], []
     for cell in cells:
@@ -182,6 +183,8 @@ def remarks(lookup: Lookup, cells: Iterable[Measured]) -> list[str]:
         lookup.words("* Interval of {names}: {method}", names=listed(names), method=method)
         for method, names in other.items()
     ]
+    if any(WIDENED_MARK in cell.mark and cell.defined for cell in cells):
+        marked.append(lookup.words("† Widened for a small sample."))
     if from_labels:
         marked.append(lookup.words("The AUC of {names} is from labels.", names=listed(from_labels)))
     return [*marked, *reasons(lookup, shown)]

@@ -75,7 +75,10 @@ class Grid:
         for cell in self.cells if with_methods else ():
             if cell.interval:
                 methods[cell.interval.method].append(cell.name)
-        named = [m if len(methods) == 1 else f"{m} ({listed(n)})" for m, n in methods.items()]
+        *few, most = sorted(methods, key=lambda method: len(set(methods[method]))) or [""]
+        named = [f"{method} ({listed(methods[method])})" for method in few]
+        if most:
+            named.append(words("otherwise {method}", method=most) if few else most)
         notes, level = list(self.said), lookup.level
         if named:
             notes.append(words("{level} intervals: {names}.", level=level, names="; ".join(named)))

@@ -48,7 +48,9 @@ def section(lookup: Lookup) -> Section:
     title, said = words("Fit of the probabilities"), [ideal] if lookup.binary else []
     blocks = [
         lede(words("Whether events happen as often as the probabilities say.")),
-        *gallery(figures, crossed(lookup, title, words("Measure"), rows, columns, *said)),
+        *gallery(
+            lookup.unseen(figures), crossed(lookup, title, words("Measure"), rows, columns, *said)
+        ),
         *([] if lookup.binary else fitted(_by_class(lookup, ideal))),
     ]
     title = words("Calibration and net benefit") if lookup.binary else words("Calibration")

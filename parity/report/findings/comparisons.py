@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from parity.compare.worse import worse
 from parity.report.content.contrasts import contrasts, further_tests, in_words
-from parity.report.content.entries import Lookup
-from parity.report.document import Section, lede
+from parity.report.content.entries import Lookup, listed
+from parity.report.document import Bullets, Section, Span, lede
 from parity.report.findings import Finding
+
+MOST_LOSSES_NAMED = 3
 
 
 def section(lookup: Lookup) -> Section:
@@ -23,6 +26,22 @@ def section(lookup: Lookup) -> Section:
     return Section(words("Comparison of models"), blocks)
 
 
+def notices(lookup: Lookup) -> Iterator[Bullets]:
+    """An average can rise while one class collapses, so page 1 leads with every loss."""
+    words, losses = lookup.words, worse(lookup.results)
+    said = [
+        words(each.sentence.text, **each.sentence.values | {"measure": words(each.label)})
+        for each in losses[:MOST_LOSSES_NAMED]
+    ]
+    if rest := losses[MOST_LOSSES_NAMED:]:
+        names = (" · ".join(filter(None, (words(each.label), each.class_name))) for each in rest)
+        said.append(
+            words("Also worse, {count} more: {names}.", count=len(rest), names=listed(names))
+        )
+    if said:
+        yield Bullets(Span(words("Significantly worse"), "mismatch"), said)
+
+
 def conclusion(lookup: Lookup) -> Iterator[str]:
     """Of the first pair of models, on the first measure that they are compared on."""
     for name in ("auc", "accuracy", "sensitivity"):
@@ -37,4 +56,4 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
                 return
 
 
-FINDING = Finding(order=50, section=section, rank=53, conclusion=conclusion)
+FINDING = Finding(order=50, section=section, rank=53, notices=notices, conclusion=conclusion)

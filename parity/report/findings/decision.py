@@ -37,7 +37,7 @@ AVERAGES = ("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "macro_recal
 # Each repeats another row, or page 1.
 ONLY_IN_THE_APPENDIX = {
     *("recall", "precision", "prevalence", "detection_rate", "detection_prevalence"),
-    *("micro_precision", "micro_recall", "weighted_recall"),
+    *("micro_precision", "micro_recall", "weighted_recall", "no_information_rate"),
 }
 BEST_THRESHOLDS = {"youden": "youden_threshold", "closest-topleft": "closest_topleft_threshold"}
 
@@ -68,13 +68,14 @@ def section(lookup: Lookup) -> Section:
 
 
 def _matrices(lookup: Lookup) -> Iterator[Gallery]:
-    """The page leaves out those that page 1 has."""
     width = THIRD if lookup.binary and len(lookup.facts) > 2 else HALF
-    found: list[Block | None] = [
+    figures = [
         matrix_figure(lookup, name, ModelView(lookup, facts).decision, width)
         for name, facts in lookup.facts.items()
     ]
-    found += (commonest_errors(lookup, name) for name in lookup.facts if in_panels(lookup))
+    found: list[Block | None] = [*(figures if lookup.several else lookup.unseen(figures))]
+    if in_panels(lookup) and (lookup.several or not lookup.for_pdf):
+        found += (commonest_errors(lookup, name) for name in lookup.facts)
     if any(found):
         yield Gallery([block for block in found if block])
 

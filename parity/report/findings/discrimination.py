@@ -44,10 +44,23 @@ def section(lookup: Lookup) -> Section:
     whole = crossed(lookup, title, corner, shown, models(lookup), *_said(lookup))
     blocks = [
         lede(words("How well the scores rank positives above negatives, at any threshold.")),
-        *gallery(figures, whole),
+        *gallery(lookup.unseen(figures), _with_delong(whole)),
         *(fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)),
     ]
     return Section(words("Discrimination"), blocks)
+
+
+def _with_delong(grid: Grid) -> Grid:
+    """Under the AUC, the interval that pROC gives, wherever ours is more cautious."""
+    lookup, rows = grid.lookup, list(grid.rows)
+    aucs = [cell for cell in grid.cells if cell.check.statistic == "auc"]
+    published = [
+        Measured(c.estimate, interval=lookup.interval(c.check, "auc_delong")) for c in aucs
+    ]
+    pairs = zip(aucs, published, strict=True)
+    if len(aucs) == len(grid.columns) and any(b.interval and a.ends != b.ends for a, b in pairs):
+        rows.insert(1, Row(lookup.words("AUC, with pROC's interval"), published))
+    return replace(grid, rows=rows)
 
 
 def _said(lookup: Lookup) -> Iterator[str]:

@@ -88,9 +88,13 @@ def _within(lookup: Lookup, grades: GroupingLayout, model: Heading) -> Iterator[
 def section(lookup: Lookup) -> Section:
     words, grades = lookup.words, lookup.results.layout.grades
     blocks: list[Block] = [lede(words("Whether each grade has as many events as was predicted."))]
-    for model in models(lookup) if grades else ():
-        assert grades
-        blocks += [*_whole(lookup, grades, model), *fitted(*_within(lookup, grades, model))]
+    if grades is None:
+        return Section("", [])
+    for model in models(lookup):
+        blocks += [
+            *lookup.unseen(_whole(lookup, grades, model)),
+            *fitted(*_within(lookup, grades, model)),
+        ]
     return Section(words("Rating grades"), blocks)
 
 

@@ -152,6 +152,11 @@ def _definitions(lookup: Lookup) -> Iterator[Block]:
             name = words(row.label)
             label = words("{name}, interval", name=name) if row.bound else name
             label = words("Bootstrap intervals") if row.resampled else label
+            if row.generic:  # made by one rule for many measures
+                kinds = {"p_value": words("Tests of differences"), "adjusted": words("p, Holm")}
+                label = (
+                    words("Intervals") if row.bound else kinds.get(row.part, words("Differences"))
+                )
             labels[words(row.definition)].append(label)
     yield lede(
         words(

@@ -63,7 +63,14 @@ def banners(lookup: Lookup) -> Iterator[Banner]:
         lines = _briefly(lookup, missed, MOST_NAMED_ON_PAGE_ONE)
         spans = text(Span(headline, "strong"), words("They change no verdict."), *lines)
         amber: Verdict = "pass" if all(each.status == "met" for each in watched) else "incomplete"
-        yield Banner("watched", amber, words("AMBER") if missed else words("WATCHED"), spans)
+        word = (
+            words("WATCH")
+            if missed
+            else words("CLEAR")
+            if amber == "pass"
+            else words("NOT CHECKED")
+        )
+        yield Banner("watched", amber, word, spans)
 
 
 def section(lookup: Lookup) -> Section:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from parity.catalogue import STATISTICS
+from parity.model.place import APPARENT
 from parity.report.content.contrasts import name_of_test
 from parity.report.content.entries import Lookup
 from parity.report.content.model import ModelView
@@ -30,6 +30,7 @@ SOURCES = {
     "survey": "Lumley (2004), J Stat Softw 9(1):1",
     "pROC": "Robin et al. (2011), BMC Bioinformatics 12:77",
 }
+MOST_MEASURES_NAMED = 5
 
 
 def section(page: Page) -> Section:
@@ -95,24 +96,33 @@ def _decisions(lookup: Lookup, models: Sequence[ModelView]) -> Iterator[str]:
         else:
             yield words("For {models}, the prediction was {rule}.", models=names, rule=rule)
 
+    if any(check.key.at == APPARENT for check in lookup.results.checks if check.at):
+        yield words(
+            "Measures at a threshold chosen on the data were estimated by tenfold "
+            "cross-validation (seed {seed}).",
+            seed=lookup.settings.seed,
+        )
+
 
 def _methods(lookup: Lookup) -> dict[str, tuple[str, list[str]]]:
     """For each method of an interval: its name, and those of the estimates that it served."""
     found: dict[str, tuple[str, list[str]]] = {}
-    labels = {name: row.label for (_, name), row in reversed(STATISTICS.items())}
     for check in {(c.family, c.statistic): c for c in lookup.results.checks}.values():
         entry = lookup.entry(check)
-        if check.statistic == f"{entry.row.estimate}_lower":
+        printed = (check.family, check.statistic) in lookup.printed
+        if printed and check.statistic == f"{entry.row.estimate}_lower":
             _, names = found.setdefault(entry.method_id, (entry.method, []))
-            name = lookup.words.in_sentence(labels[entry.row.estimate or ""])
-            share = entry.row.modifier == "proportion"
-            names.append(lookup.words("proportions") if share else name)
+            name = lookup.words.in_sentence(entry.row.label)
+            names.append(lookup.words("proportions") if entry.row.method == "chosen" else name)
     return found
 
 
 def _intervals(lookup: Lookup) -> Iterator[str]:
     words, settings = lookup.words, lookup.settings
-    served = [(method, words.series(names)) for method, names in _methods(lookup).values()]
+    found = sorted(_methods(lookup).values(), key=lambda each: len(set(each[1])))
+    served = [(method, words.series(names)) for method, names in found]
+    if found and len(set(found[-1][1])) > MOST_MEASURES_NAMED:
+        served[-1] = found[-1][0], words("all other measures")
     methods = "; ".join(words("{method} ({names})", method=m, names=n) for m, n in served)
     yield words(
         "Intervals are two-sided at {level}, by these methods: {methods}.",
@@ -123,6 +133,10 @@ def _intervals(lookup: Lookup) -> Iterator[str]:
         yield words("Variances allow for the dependence of rows within a cluster.")
     if any(lookup.entry(check).other_method for check in lookup.results.checks if check.method):
         yield words("Where a method gives no interval, another is marked and named in its table.")
+    if any(lookup.entry(check).widened for check in lookup.results.checks if check.method):
+        yield words(
+            "Where few rows would leave an interval too narrow, it was widened, and is marked."
+        )
     if any(row.resampled for row in lookup.rows.values()):
         count, seed = f"{settings.bootstrap:,}", settings.seed
         yield words(

@@ -126,5 +126,6 @@ def _lead(page: Page) -> list[Block]:
         for block in finding.lead(page) if room >= HALF else ():
             if block and width_of(block) <= room:
                 blocks.append(block)
+                page.on_page_one.add(block.caption)
                 room -= width_of(block)
     return [Gallery(blocks)] if blocks else []

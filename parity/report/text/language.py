@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from parity.catalogue import FAMILIES, STATISTICS
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.model.message import Message
 from parity.model.settings import Settings
@@ -14,6 +15,21 @@ LOCALE = Path(__file__).parents[2] / "locale"
 TAGS = {"en": "en", "zh": "zh-CN"}
 EPONYMS = ("Brier", "Cohen", "Gini", "Hand", "Kolmogorov", "Matthews", "Venkatraman", "Youden")
 FIELD = re.compile(r"\{(\w+)\}")
+
+
+def _in_parts() -> Iterator[str]:
+    """Labels made by a rule, such as 'F1, difference, p', and their shorter beginnings."""
+    written = {row.label for row in STATISTICS.values() if not row.generic}
+    made = {row.label for row in STATISTICS.values() if row.generic}
+    made |= {each.title for each in FAMILIES.values() if all(r.generic for r in each.statistics)}
+    for label in made:
+        while ", " in label and label not in written:
+            yield label
+            label = label.rpartition(", ")[0]
+
+
+LABELS_IN_PARTS = frozenset(_in_parts())
+"""Each is translated as what stands before its last comma, and what stands after it."""
 
 
 @cache
@@ -37,6 +53,9 @@ class Words:
         """`text` is ours, with {name} fields. Users' text comes only through `values`."""
         if isinstance(text, Message):
             return self(text.text, **text.values)
+        if text in LABELS_IN_PARTS and text not in self._renamed and text not in self._translated:
+            first, _, last = text.rpartition(", ")
+            return self(first) + ("，" if self.lang == TAGS["zh"] else ", ") + self(last)
         text = self._renamed.get(text, text)
         text = self._translated.get(text, text)
         if not values:
