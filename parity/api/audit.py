@@ -84,11 +84,18 @@ class Audit:
 
         return tables.measures(self._results)
 
-    def matrix(self, model: str | None = None) -> "pd.DataFrame":
-        """The confusion matrix, with the truth in rows. Of two classes, the positive is first."""
+    def matrix(self, model: str | None = None, *, class_: Label | None = None) -> "pd.DataFrame":
+        """The confusion matrix, with the truth in rows. Of two classes, the positive is first.
+
+        Where a row can have several labels, `class_` names the label.
+        """
         from parity.api import tables
 
-        return tables.matrix(self._run, lookup.only_model(self._results, model))
+        return tables.matrix(
+            self._run,
+            lookup.only_model(self._results, model),
+            lookup.class_named(self._results, class_),
+        )
 
     def curve(
         self,

@@ -9,13 +9,13 @@ from parity.engine.classification.tallies.rows import Rows
 from parity.model.run import Run
 from parity.model.sample import Sample
 
-NO_DECISION = "This audit has no predicted classes, so no row is misclassified."
+NO_DECISION = "This audit has no predicted classes to hold against each row's truth."
 
 
 def confusions(run: Run, model: str | None) -> pd.DataFrame:
     parts = []
-    for rows, place in _deciding(run, model):
-        table, names = rows.table, _names(rows.sample)
+    for rows, place in deciding(run, model):
+        table, names = rows.table, class_names(rows.sample)
         truth, predicted = np.nonzero(table * (1 - np.eye(len(table))))
         counts = table[truth, predicted]
         columns = {
@@ -33,9 +33,9 @@ def errors(run: Run, model: str | None) -> pd.DataFrame:
     if run.sample.counts is not None:
         raise KeyError("A confusion matrix has no rows. See .confusions().")
     parts = []
-    for rows, place in _deciding(run, model):
+    for rows, place in deciding(run, model):
         sample, wrong = rows.sample, rows.predicted != rows.truth
-        names, at = _names(sample), rows.own(np.arange(sample.size))[wrong]
+        names, at = class_names(sample), rows.own(np.arange(sample.size))[wrong]
         columns = {"truth": names[rows.truth[wrong]], "prediction": names[rows.predicted[wrong]]}
         if rows.model.equivocal:
             columns["prediction"][rows.equivocal[wrong]] = run.results.layout.equivocal_name
@@ -48,7 +48,7 @@ def errors(run: Run, model: str | None) -> pd.DataFrame:
     return pd.concat(parts).sort_values("confidence", ascending=False, kind="stable")
 
 
-def _deciding(run: Run, wanted: str | None) -> Iterator[tuple[Rows, dict[str, object]]]:
+def deciding(run: Run, wanted: str | None) -> Iterator[tuple[Rows, dict[str, object]]]:
     """Each model's rows as the engine labels them, for each label where a row can have several."""
     models = [m for m in run.sample.models if m.decides and wanted in (None, m.name)]
     if not models or run.results.layout.follow_up:
@@ -61,7 +61,7 @@ def _deciding(run: Run, wanted: str | None) -> Iterator[tuple[Rows, dict[str, ob
             yield Rows.of(run.sample.only(number), run.results.settings, model), place
 
 
-def _names(sample: Sample) -> np.ndarray:
+def class_names(sample: Sample) -> np.ndarray:
     return np.array([sample.class_names.get(label, label) for label in sample.classes], object)
 
 

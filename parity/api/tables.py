@@ -8,8 +8,8 @@ import pandas as pd
 from msgspec.structs import replace
 
 from parity.api import lookup
+from parity.api.mistakes import class_names, deciding
 from parity.catalogue import FAMILIES, STATISTICS, headline
-from parity.model.place import At, Key
 from parity.model.results import Results
 from parity.model.run import Run
 from parity.model.values import THRESHOLD_RULES
@@ -79,28 +79,26 @@ def measures(results: Results) -> pd.DataFrame:
     return found.set_index("statistic", drop=False).rename_axis(None)
 
 
-def matrix(run: Run, model: str) -> pd.DataFrame:
-    results, truths = run.results, run.results.classes
-    cells = {
-        check.key: check.python
-        for check in results.checks
-        if (check.statistic, check.model) == ("count", model)
-    }
-    predictions = list(truths)
-    if next(each for each in results.layout.models if each.name == model).equivocal:
-        predictions.append(results.layout.equivocal_name)
-    if cells:
-        places = (
-            [Key("count", model, t, at=At("predicted", p)) for p in predictions] for t in truths
+def matrix(run: Run, model: str, label: str | None) -> pd.DataFrame:
+    found = [rows for rows, _ in deciding(run, model) if label in (None, rows.sample.target.label)]
+    if len(found) != 1:
+        raise KeyError(
+            f"Each label has a matrix. Name one, as in class_={run.results.classes[0]!r}."
+            if run.results.layout.labels
+            else "The matrix holds all classes. Remove class_=."
         )
-        counts = np.array([[cells[key] for key in row] for row in places], float)
-    else:  # with many classes, the place and count of each cell that is not 0
-        counts, filled = np.zeros((len(truths),) * 2), run.curves[Key("confusion_cells", model)]
-        counts[tuple(filled[:, :2].T.astype(int) - 1)] = filled[:, 2]
+    [rows] = found
+    counts, truths = rows.table, list(class_names(rows.sample))
+    predictions = list(truths)
+    if rows.model.equivocal:  # the engine's table counts them as errors
+        unclear = rows.sums(np.where(rows.equivocal, rows.truth, 2), 3)[:2]
+        counts = np.column_stack([counts - np.fliplr(np.diag(unclear)), unclear])
+        predictions.append(run.results.layout.equivocal_name)
     return pd.DataFrame(
-        counts if results.settings.sampling_weights else counts.astype(np.int64),
+        counts if run.results.settings.sampling_weights else counts.astype(np.int64),
         pd.Index(truths, name="truth"),
         pd.Index(predictions, name="prediction"),
+        copy=True,
     )
 
 

@@ -5,9 +5,10 @@ from math import isfinite
 
 from msgspec.structs import replace
 
-from parity.catalogue import STATISTICS, headline
+from parity.catalogue import headline
 from parity.catalogue.plan import Offer
 from parity.catalogue.row import Need, Statistic
+from parity.compare.distributions import partners, why_no_psi
 from parity.model.check import Check
 from parity.model.errors import InputError
 from parity.model.layout import Layout
@@ -108,36 +109,24 @@ def beside(earlier: Results, offer: Offer, sample: Sample, named: Iterable[Key])
         ),
         changes=leading,
         further=tuple(changes(further)),
+        no_psi=tuple(why_no_psi(sample, settings, earlier)),
     )
 
 
 def moving(previous: Previous, row: Statistic) -> list[OtherSetting]:
     """The settings that differ, and that would change this statistic on the very same rows."""
     names = {*MOVE_ALL, *(name for name, measures in MOVE_SOME.items() if row.measure in measures)}
-    if not row.needs & (Need.SCORES | Need.CURVES | Need.PROBABILITIES) or row.needs & (
-        Need.DECISION | Need.THRESHOLDED
-    ):
+    if row.needs & (Need.DECISION | Need.THRESHOLDED):
         names.add("threshold")
     if row.part != "value":
         names.update(MOVE_INTERVALS)
     return [each for each in previous.other_settings if each.name in names]
 
 
-def partners(earlier: Results, sample: Sample, settings: Settings) -> dict[str, str]:
-    """Each model's namesake. An only model is what the new ones replace, whatever their names."""
-    before, now = [model.name for model in earlier.models], [model.name for model in sample.models]
-    if len(before) == 1 and before[0] not in now:
-        comparators = {name.casefold() for name in settings.comparator}
-        new = [name for name in now if name.casefold() not in comparators]
-        return dict.fromkeys(new or now, before[0])
-    return {name: name for name in now if name in before}
-
-
 def _change(key: Key, earlier: Check, checks: Mapping[Key, Check]) -> Change:
     def end(bound: str) -> float | None:
-        rows = [r for r in STATISTICS.values() if (r.estimate, r.bound) == (key.statistic, bound)]
-        rows.sort(key=lambda row: row.resampled)
-        found = (checks.get(earlier.key._replace(statistic=row.id)) for row in rows)
+        ids = f"{key.statistic}_{bound}", f"{key.statistic}_boot_{bound}"
+        found = (checks.get(earlier.key._replace(statistic=id)) for id in ids)
         return next((_finite(check.python) for check in found if check), None)
 
     return Change(

@@ -22,6 +22,7 @@ OF_THE_WHOLE = {
     "brier": -1,
 }
 OF_A_CLASS = "sensitivity"
+SHARED = ("_shared", "_shared_versus")
 MOST_CLASS_TESTS = 1000
 OLD = {"old", "previous", "prior", "baseline", "current", "champion", "production", "incumbent"}
 NEW = {"new", "candidate", "challenger"}
@@ -140,7 +141,9 @@ def _between_models(results: Results, checks: Mapping[Key, Check]) -> Iterator[W
             key = check.key._replace(versus=model.name)
             other = checks.get(check.key._replace(model=model.name))
             gap = checks.get(key._replace(statistic=f"{check.statistic}_difference"))
-            test = checks.get(key._replace(statistic=f"{check.statistic}_difference_p_holm"))
+            of_test = "delong" if check.statistic == "auc" else f"{check.statistic}_difference"
+            holm = f"{check.statistic}_difference_p_holm", f"{of_test}_p_holm"
+            test = next(filter(None, (checks.get(key._replace(statistic=id)) for id in holm)), None)
             if check.statistic == "auc" and not {check.model, model.name} <= with_scores:
                 continue
             if not (gap and gap.python and test and test.python is not None and other):
@@ -148,7 +151,7 @@ def _between_models(results: Results, checks: Mapping[Key, Check]) -> Iterator[W
             if test.status == "mismatch":
                 continue
             # A comparison is on the rows that both models have, so it has its own two values.
-            sides = (key._replace(statistic=f"{check.statistic}_{x}") for x in ("model", "versus"))
+            sides = (key._replace(statistic=check.statistic + x) for x in SHARED)
             one, two = (checks.get(x, y).python for x, y in zip(sides, (check, other), strict=True))
             if one is None or two is None:
                 continue

@@ -3,22 +3,28 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from parity.catalogue.plan import Offer
 from parity.catalogue.row import Statistic
 from parity.compare import previous as earlier
+from parity.compare.distributions import why_no_psi
 from parity.compare.worse import needed_for_worse
 from parity.criteria import doubts
 from parity.criteria.judge import Planned, Target, judge_criteria
-from parity.criteria.scope import Covered, covered
+from parity.criteria.scope import covered
 from parity.criteria.syntax import parse, refusal
 from parity.model.check import Check
-from parity.model.criteria import Criterion
+from parity.model.criteria import Criterion, without_bootstrap
 from parity.model.doubt import Doubt
-from parity.model.message import Note
+from parity.model.message import Note, message
 from parity.model.place import Group, Key
 from parity.model.previous import Previous
 from parity.model.results import Results, Tolerance
 from parity.model.sample import Sample
+
+# With fewer of either, a percentile bootstrap's bound misses far more often than its level says.
+ENOUGH_OF_A_CLASS, ENOUGH_CLUSTERS = 100, 50
 
 
 class Judged(NamedTuple):
@@ -33,6 +39,9 @@ class Gate:
 
     def __init__(self, offer: Offer, sample: Sample, previous: Results | None) -> None:
         self._offer, self._sample = offer, sample
+        self._no_psi = list(why_no_psi(sample, offer.settings, previous)) if previous else []
+        self._groups = {group.name: group for each in sample.partitions for group in each.groups}
+        self._notes: list[Note] = []
         self._changed: dict[str, Statistic] = {}
         self.doubts: list[Doubt] = []
         self._required = [self._plan("--require", text) for text in offer.settings.require]
@@ -51,25 +60,51 @@ class Gate:
 
     def _plan(self, flag: str, text: str) -> Planned:
         wanted = parse(text, self._offer.checks)
-        found = self._with_rows(covered(wanted, self._offer))
+        since_earlier = wanted.statistic.startswith(("psi_scores", "psi_grades"))
+        if since_earlier and self._no_psi and not self._offer.checks(wanted.statistic):
+            raise refusal(text, f"there is no such index. {' '.join(map(str, self._no_psi))}")
+        found = [x for x in covered(wanted, self._offer) if self._has_rows(x.check.key)]
+        if not found:
+            raise refusal(text, "no row of that subgroup has that grade.")
         self.doubts += doubts.of_order(flag, wanted, found, self._offer)
         self.doubts += doubts.of_limits(flag, wanted, found[0].check.row)
         if wanted.change:
             self._changed[text] = found[0].check.row
-        return Planned(wanted, [Target(x.check.key, x.check.family, x.turned) for x in found])
+        targets = [Target(x.check.key, x.check.family, x.turned) for x in found]
+        if found[0].check.row.resampled and not wanted.change:
+            targets += self._beside_bootstrap(text, targets)
+        return Planned(wanted, targets)
 
-    def _with_rows(self, found: list[Covered]) -> list[Covered]:
+    def _has_rows(self, key: Key) -> bool:
         """A segment need not use every grade. One that it lacks has nothing to be judged."""
         sample = self._sample
-        groups = {group.name: group for each in sample.groupings for group in each.groups}
+        if not (key.group and key.at and key.at.kind == "grade" and sample.grades):
+            return True
+        graded = sample.members(Group(sample.grades.column, str(key.at.value)))
+        return bool((graded & sample.members(self._groups[key.group])).any())
 
-        def has_rows(key: Key) -> bool:
-            if not (key.at and key.at.kind == "grade" and sample.grades and key.group):
-                return True
-            graded = sample.members(Group(sample.grades.column, str(key.at.value)))
-            return bool((graded & sample.members(groups[key.group])).any())
+    def _beside_bootstrap(self, text: str, targets: Sequence[Target]) -> list[Target]:
+        """In a small sample, the default interval's bound must meet the limit too."""
+        id = without_bootstrap(targets[0].place.statistic)
+        families = {each.key: each.family for each in self._offer.checks(id)}
+        keys = (target.place._replace(statistic=id) for target in targets)
+        found = [Target(k, families[k], False) for k in keys if k in families and self._is_small(k)]
+        if found:
+            told = message(
+                "In so small a sample, a bootstrap's bound misses too often. So the criterion "
+                "{criterion} is held against the default interval as well.",
+                criterion=text,
+            )
+            self._notes.append(told)
+        return found
 
-        return [each for each in found if has_rows(each.check.key)] or found
+    def _is_small(self, key: Key) -> bool:
+        sample = self._sample
+        rows = sample.members(self._groups[key.group]) if key.group else slice(None)
+        if sample.clusters is not None and len(np.unique(sample.clusters[rows])) < ENOUGH_CLUSTERS:
+            return True
+        sizes = (np.bincount(each.truth[rows], minlength=2) for each in sample.targets)
+        return any(each.min() < ENOUGH_OF_A_CLASS for each in sizes)
 
     def judge(self, checks: Sequence[Check], policy: Mapping[str, Tolerance]) -> Judged:
         previous = self._previous and earlier.with_changes(self._previous, checks)
@@ -78,7 +113,7 @@ class Gate:
             for planned in (self._required, self._watched)
         )
         models = [model.name for model in self._sample.models]
-        notes = list(earlier.notes(previous, models)) if previous else []
+        notes = [*self._notes, *(earlier.notes(previous, models) if previous else ())]
         return Judged(required, watched, previous, notes)
 
 

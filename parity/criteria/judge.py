@@ -21,7 +21,7 @@ CONFIRMED: dict[str, Standing] = {"match": "met", "mismatch": "disputed"}
 
 
 class Target(NamedTuple):
-    """A check by its place alone: the requirement and `turned` say which statistic is read."""
+    """A check as the criterion names it. With its sign or sides turned, another one is read."""
 
     place: Key
     family: str
@@ -29,7 +29,7 @@ class Target(NamedTuple):
 
     def read_by(self, wanted: Requirement) -> tuple[Key, Conversion]:
         """The check that holds the value, and how to get the criterion's value from it."""
-        row, conversion = STATISTICS[self.family, wanted.statistic], wanted.conversion
+        row, conversion = STATISTICS[self.family, self.place.statistic], wanted.conversion
         if self.turned != (conversion.scale < 0):
             row = opposite(self.family, row)
         if self.turned:
@@ -75,7 +75,12 @@ def judge_criteria(
             if before and before.before is not None:
                 conversion = Conversion(0.0 - conversion.scale * before.before, conversion.scale)
             statistic = None if key.statistic == wanted.statistic else key.statistic
-            outcome = Judgement(*key.cells[1:], "undefined", statistic, target.turned, conversion)
+            within = (
+                bool(key.group) and STATISTICS[target.family, key.statistic].between == "models"
+            )
+            outcome = Judgement(
+                *key.cells[1:], "undefined", statistic, target.turned, conversion, within
+            )
             standings = [_standing(criterion, outcome, checks.get(key), settings, policy)]
             if wanted.change:
                 standings.append(_of_earlier(before))
@@ -137,8 +142,8 @@ def _again(stored: Sequence[Criterion], results: Results) -> tuple[Criterion, ..
     for criterion in stored:
         wanted, targets = parse(criterion.text, criterion.statistic.__eq__), []
         for outcome in criterion.outcomes:
-            place = criterion.key(outcome)._replace(statistic=wanted.statistic)
-            if place in families:
+            place = criterion.key(outcome)._replace(statistic=criterion.statistic_of(outcome))
+            if place in families and wanted.statistic == criterion.statistic:
                 targets.append(Target(place, families[place], outcome.turned))
         planned.append(Planned(wanted, targets))
     policy = tolerances(results.rows_analysed, results.settings, results.provenance)

@@ -13,12 +13,10 @@ AS_SAMPLED = "sample"
 # Their plain values are already those at a stated prevalence.
 BY_BAYES_RULE = {"ppv", "npv", "point_ppv", "point_npv", "prevalence"}
 DEPEND_ON_PREVALENCE = {
-    *(row.measure for row in STATISTICS.values() if row.at_prevalence),
-    *("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "mcc", "precision", "f1", "f2"),
-    *("f_half", "average_precision", "pr_auc_trapezoid", "detection_rate", "selection_rate"),
-    *("detection_prevalence", "macro_f1_of_averages", "no_information_rate", "equivocal_rate"),
-    *("top_2_accuracy", "top_3_accuracy", "top_5_accuracy"),
-} - BY_BAYES_RULE
+    (row.measure, row.average)
+    for row in STATISTICS.values()
+    if row.at_prevalence and row.measure not in BY_BAYES_RULE
+}
 
 
 def at_point(brackets: Brackets, keys: Sequence[Key], row: Statistic) -> list[Key]:
@@ -49,7 +47,7 @@ def at_point(brackets: Brackets, keys: Sequence[Key], row: Statistic) -> list[Ke
     if not found:
         mend = f"give at= one of {listed(map(str, points))}" if points else "remove at="
         raise refusal(text, f"this audit has no such point. To mend it, {mend}.")
-    if not stated or typed == AS_SAMPLED or not _depends_on_prevalence(row):
+    if not stated or typed == AS_SAMPLED or (row.measure, row.average) not in DEPEND_ON_PREVALENCE:
         return found
     reweighted = [key._replace(at=stated) for key in found]
     if any(key.at not in (None, stated) for key in found) or not {*reweighted} <= {*keys}:
@@ -59,11 +57,6 @@ def at_point(brackets: Brackets, keys: Sequence[Key], row: Statistic) -> list[Ke
             f"as sampled, {'remove --prevalence' if typed != '' else 'add [at=sample]'}.",
         )
     return reweighted
-
-
-def _depends_on_prevalence(row: Statistic) -> bool:
-    by_class_sizes = row.average in ("weighted", "micro")
-    return by_class_sizes or row.measure in DEPEND_ON_PREVALENCE
 
 
 def _cross_validated(brackets: Brackets, plain: list[Key], rule: str) -> list[Key]:

@@ -21,7 +21,7 @@ HOW_TO_GET: dict[object, str] = {
     Need.MULTICLASS: "more than two classes",
     Need.DECISION: "a threshold or predicted labels",
     Need.THRESHOLDED: "labels cut from scores",
-    Need.REFERENCE_STANDARD: "no --agreement",
+    Need.REFERENCE_STANDARD: "a truth that is a reference standard",
     Need.SAMPLE_PREVALENCE: "no --prevalence",
     Need.STATED_PREVALENCE: "--prevalence",
     Need.PARTIAL: "--partial-auc",
@@ -40,6 +40,8 @@ HOW_TO_GET: dict[object, str] = {
     Need.GRADES: "--grade",
     Need.SITES: "--site",
     Need.READERS: "--reader",
+    Need.EARLIER_SCORES: "--previous, with scores in both audits",
+    Need.EARLIER_GRADES: "--previous, with --grade in both audits",
     "models": "two models",
     "groups": "--by",
 }

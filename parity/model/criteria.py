@@ -57,6 +57,8 @@ class Judgement(Struct, frozen=True, omit_defaults=True):
     turned: bool = False
     """Whether the criterion names the two sides of a comparison in the other order."""
     conversion: Conversion = AS_IT_IS
+    within_group: bool = False
+    """Whether two models are compared on the rows of `group`, which is then no side."""
 
 
 class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -86,10 +88,15 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def as_judged(self, outcome: Judgement, check: Check) -> Check:
         """The check with the criterion's statistic, order of sides and values, for printing."""
         if outcome.turned:
-            first = "group" if check.group else "model"
+            first = "group" if check.group and not outcome.within_group else "model"
             check = structs.replace(check, **{first: check.versus, "versus": getattr(check, first)})
         python, r = (self.value(outcome, each) for each in (check.python, check.r))
-        return structs.replace(check, statistic=self.statistic, python=python, r=r)
+        return structs.replace(check, statistic=self.statistic_of(outcome), python=python, r=r)
+
+    def statistic_of(self, outcome: Judgement) -> str:
+        """Its own; but a bootstrap's bound may have the default interval's judged beside it."""
+        of_default = outcome.statistic and outcome.statistic == without_bootstrap(outcome.statistic)
+        return without_bootstrap(self.statistic) if of_default else self.statistic
 
     @property
     def worst_first(self) -> list[Judgement]:
@@ -105,6 +112,10 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
             if all(format(value, form) != format(x, form) for x in others for form in forms):
                 return digits
         return MOST_DIGITS
+
+
+def without_bootstrap(statistic: str) -> str:
+    return statistic.replace("_boot_", "_")
 
 
 def worst(found: Iterable[Standing]) -> Standing:

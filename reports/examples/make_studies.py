@@ -43,6 +43,7 @@ def heart(wheel: str) -> pd.DataFrame:
             "angiography": np.where(diseased, "disease", "healthy"),
             "exercise": risk[:, 1].round(4),
             "thallium": data["thal"].map(scan),
+            "age": pd.cut(data["age"], [0, 49, 64, 120], labels=["<50", "50-64", "65+"]),
         }
     )
 

@@ -153,7 +153,6 @@ SHUFFLED = pd.Series(Y).sample(frac=1, random_state=1)
         ({"proba": BOTH, "classes": {0, 1}}, "in the order of the columns"),
         ({"proba": np.column_stack([BOTH, P])}, r"Add classes=model\.classes_"),
         ({"score": P, "classes": [1, 0]}, "there is none"),
-        ({"truth": BOTH.round(), "score": P}, r"shape \(40, 2\)"),
         ({"score": set(P)}, "is a set"),
         ({"score": {"a": 0.8}}, "is a float"),
         ({"score": {"a": P, "b": Q}, "pred": {"a": LABELS}}, "not for every model"),
@@ -172,27 +171,22 @@ def test_differing_indexes_are_shown_where_they_part():
         parity.compute(truth=pd.Series(Y), score=GAPPED)
 
 
-def test_a_mapping_of_series_is_paired_by_position_with_a_warning():
+def test_a_mapping_of_series_is_paired_only_if_the_used_indexes_agree():
     data = {"y": pd.Series(Y), "s": GAPPED, "same": pd.Series(P), "id": pd.Series(range(40))}
-    audit = parity.compute(data, truth="y", score="s")
-    assert audit.value("auc") == AUC
-    assert "'y' and 's' differ, first in row 31" in audit.warnings[0]
-    assert not any("index" in w for w in parity.compute(data, truth="y", score="same").warnings)
+    assert parity.compute(data, truth="y", score="same").value("auc") == AUC
+    with pytest.raises(parity.InputError, match="indexes of 'y' and 's' differ"):
+        parity.compute(data, truth="y", score="s")
     truths, join = {"id": range(40), "y": Y}, {"id": data["id"], "s": GAPPED}
-    joined = parity.compute(truths, join=join, on="id", truth="y", score="s")
-    assert "'id' and 's' differ" in joined.warnings[0]
+    with pytest.raises(parity.InputError, match="indexes of 'id' and 's' differ"):
+        parity.compute(truths, join=join, on="id", truth="y", score="s")
 
 
-def test_logits_are_ranked_alone_and_the_warnings_say_so():
+def test_logits_are_neither_taken_for_models_nor_for_probabilities():
     logits = np.column_stack([Q, Q + np.log(P / (1 - P))])
-    audit = parity.compute(truth=Y, score=logits)
-    assert audit.value("auc") == pytest.approx(metrics.roc_auc_score(Y, logits[:, 1]))
-    assert "several models, give score={'a'" in audit.warnings[0]
-    assert "ranked alone. If they are logits, apply softmax" in audit.warnings[1]
-    for given in ({"proba": logits}, {"score": BOTH}):
-        assert "several models" not in " ".join(parity.compute(truth=Y, **given).warnings)
-    with pytest.raises(parity.InputError, match="For several models"):
-        parity.compute(truth=Y, score=np.column_stack([P, Q, P]))
+    with pytest.raises(parity.InputError, match="may be classes or models"):
+        parity.compute(truth=Y, score=logits)
+    audit = parity.compute(truth=Y, proba=logits, softmax=True)
+    assert audit.value("log_loss") == pytest.approx(metrics.log_loss(Y, BOTH))
 
 
 RECORDS = [{"1": p, "0": 1 - p} for p in P]

@@ -246,3 +246,16 @@ def test_the_size_of_a_ratio_is_refused():
     options = {"by": "site", "baseline": f"site={CASES.site[0]}"}
     with pytest.raises(parity.InputError, match=r"Give both, as in 0\.8<="):
         judged("abs(selection_rate_ratio[site=*])<=1.25", **options)
+
+
+def test_a_small_samples_bootstrap_bound_cannot_pass_alone(tmp_path):
+    options = {"truth": [0] * 8 + [1] * 8, "score": np.arange(16) / 16, "bootstrap": 200}
+    audit = parity.audit(**options, require=["auc_boot_lower>=0.99", "fpr_boot_upper<=0.01"])
+    frame = audit.to_frame("criteria").set_index("statistic")
+    assert frame.status.to_dict() == {
+        **{"auc_boot_lower": "met", "auc_lower": "missed"},
+        **{"specificity_boot_upper": "met", "specificity_upper": "missed"},
+    }
+    audit.write(tmp_path, pdf=False)
+    done = command("render", tmp_path / "results.json", "--no-pdf")
+    assert (done.exit_code, "missed (score · default interval" in done.output) == (1, True)

@@ -57,6 +57,8 @@ def test_each_number_can_be_named_alone(name):
         if STATISTICS[check.family, check.statistic].drawn or check.at in THRESHOLD_RULES:
             continue
         stated = results.settings.prevalence
+        if stated and check.key.at and check.key.at.kind == "grade":
+            continue  # a grade within a segment cannot be had at the stated prevalence
         cells = *check.key.cells[1:-1], check.at or (stated and "sample")
         places = zip(("model", "class", "group", "versus", "at"), cells, strict=True)
         text = f"{check.statistic}[{', '.join(f'{a}={b}' for a, b in places if b)}]>0"
