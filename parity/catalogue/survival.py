@@ -186,6 +186,10 @@ CALIBRATION = Family("timed_calibration", "Predicted risks by the horizon", (
 ))
 
 DECISION = Family("timed_decision", "At the threshold, by the horizon", (
+    timed("threshold", "Threshold applied",
+        "A score at or beyond it, in the stated direction, is predicted positive.",
+        "pROC::coords, or as given", kind="exact", needs=Need.THRESHOLDED, range=ANY,
+        measure="threshold", grouped=False),
     count("predicted_positives", "Predicted positives", "Rows at or above the threshold.",
         scope="class", needs=Need.DECISION),
     *interval(worked_out("selection_rate", "Selection rate", "The share of rows called positive.",
