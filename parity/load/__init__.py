@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
+from parity.load.ambiguities import Ambiguity
 from parity.load.arrays import Gathered
 from parity.load.join import joined
 from parity.load.journal import Journal
@@ -26,24 +27,34 @@ def load(data: object, settings: Settings, join: object = None) -> Sample:
     it is a confusion matrix, or None if `settings.matrix` names the file. `join` is a frame in
     place of the file that `settings.join` would name.
     """
-    return read(data, settings, join, lambda table, free: ()).sample
+    return read(data, settings, join, lambda table, free: (), []).sample
 
 
-def read(data: object, settings: Settings, join: object, choose: Chooser) -> Loaded:
-    """As `load`, with those of the unused columns that `choose` asks for."""
+def read(
+    data: object, settings: Settings, join: object, choose: Chooser, noticed: list[Ambiguity]
+) -> Loaded:
+    """As `load`, with those of the unused columns that `choose` asks for.
+
+    `noticed` receives what a file could have been read as instead, also if an error follows.
+    """
     is_path = isinstance(data, str | os.PathLike)
     check_options(settings, has_data=data is not None, data_is_path=is_path)
     _check_join(settings, join)
     try:
         if settings.matrix is not None:
             file, journal = files.read_file(settings.matrix, settings)
-            return matrix_sample(files.grid(file, settings, journal), settings, journal)
+            grid = files.grid(file, settings, journal)
+            noticed += journal.ambiguities
+            return matrix_sample(grid, settings, journal)
         if settings.rows:
             journal = _journal_of(data, settings)
             return matrix_sample(frames.grid(data, settings), settings, journal)
         table, journal = _opened(data, settings)
+        noticed += journal.ambiguities
         if settings.on or settings.by_line:
-            table = joined((table, journal), _to_join(join, settings), settings)
+            other = _to_join(join, settings)
+            noticed += other[1].ambiguities
+            table = joined((table, journal), other, settings)
         return row_sample(table, settings, journal, choose)
     except MemoryError:
         raise InputError(
@@ -57,9 +68,6 @@ def _journal_of(data: object, settings: Settings) -> Journal:
     if isinstance(data, Gathered):
         for step in data.steps:
             journal.step(step)
-        for warning in data.warnings:
-            journal.warn(warning)
-        journal.ambiguities += getattr(data, "ambiguities", ())
     refuse_file_options(settings, "data in memory", allowed=())
     return journal
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from parity.load.ambiguities import Ambiguity
 from parity.model.file_form import FileForm
 from parity.model.lists import first_few
 from parity.model.message import Message, message
@@ -23,9 +24,8 @@ class Journal:
     def __init__(self, name: str, file_bytes: bytes | None = None) -> None:
         self.name = name
         self.from_file = file_bytes is not None
-        self.guessed_encoding: str | None = None
         self.form: FileForm | None = None
-        self.ambiguities: list[Any] = []
+        self.ambiguities: list[Ambiguity] = []
         """What could have been read in another way. `parity.doubts` asks about it."""
         self.left_out: dict[str, Integers] = defaultdict(lambda: np.empty(0, np.int64))
         """The numbers of the rows that are not audited, by the reason."""

@@ -1,7 +1,7 @@
 """A sample, with what else was seen in the input. The rules of `parity.doubts` look at it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parity.load.column import Column, Mask
 from parity.model.sample import Sample
@@ -9,8 +9,6 @@ from parity.model.sample import Sample
 
 class Loaded(NamedTuple):
     sample: Sample
-    ambiguities: Sequence[Any]
-    """What the file's reader could have read in another way."""
     unused: Sequence[tuple[str, Column]] = ()
     """Columns that no option names, after their names."""
     usable: Mask | None = None

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from parity.load.column import Mask, cell_text, is_nested, text_array, to_mask
 from parity.load.journal import Journal, listed, quoted
 from parity.load.spelling import Matcher, missing_words, split_pair
-from parity.load.table import Cells, Table, find_column, tidy
+from parity.load.table import Cells, Table, encoding_hint, find_column, tidy
 from parity.load.to_sample.clusters import distinct_texts
 from parity.load.to_sample.labels import MOST_SPELLINGS
 from parity.load.to_sample.note_rows import note_rows
@@ -98,5 +98,6 @@ def _rows_with(condition: Condition, table: Table, cells: Cells, settings: Setti
         raise InputError(
             f"--where: no row of column {name!r} holds {quoted(condition.value)}."
             f"{suggestion(condition.value, texts[:200])} It holds {listed(texts)}."
+            + encoding_hint(condition.value, *texts)
         )
     return np.asarray(np.append(equal, not condition.value)[codes])

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.options import check_against_classes
 from parity.load.spelling import Matcher, label_key, split_pair
+from parity.load.synonyms import look_alike
+from parity.load.table import encoding_hint
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -44,9 +46,29 @@ def background(classes: Sequence[str], settings: Settings) -> str | None:
     return settings.background and named_class("--background", classes, settings)
 
 
+def joined_spellings(
+    label_of: dict[str, str], settings: Settings, journal: Journal
+) -> dict[str, str]:
+    """--name positive=pos makes one class of two spellings that the data both hold."""
+    labels = list(dict.fromkeys(label_of.values()))
+    stated = [(a, b) for a, b in _names(labels, settings) if a != b and {a, b} <= {*labels}]
+    same = {first: second for first, second in stated if look_alike(first, second)}
+    if same:
+        note = message(
+            "The labels {spellings} were read as {labels}, in that order.",
+            spellings=listed(same, 20),
+            labels=listed(same.values(), 20),
+        )
+        journal.repair(note)
+        journal.warn(note)
+    return {text: same.get(label, label) for text, label in label_of.items()}
+
+
 def class_names(classes: Sequence[str], settings: Settings, journal: Journal) -> dict[str, str]:
     """A list of names may be longer than the classes that these rows happen to have."""
-    matcher, stated = Matcher(classes, settings), _names(classes, settings)
+    matcher = Matcher(classes, settings)
+    # A second spelling has joined its class by now.
+    stated = [(a, b) for a, b in _names(classes, settings) if matcher.find(a) or b not in classes]
     names = {found: name for label, name in stated if (found := matcher.find(label))}
     if stated and not names:
         raise _unknown_class("--name", stated[0][0], classes)
@@ -115,6 +137,7 @@ def _positive(classes: Sequence[str], settings: Settings, journal: Journal) -> s
         raise InputError(
             f"Say which class is positive: --positive {first} or --positive {second}. "
             "Sensitivity and specificity swap with the choice, so it is not guessed."
+            + encoding_hint(*classes)
         )
     journal.step(
         message(
@@ -129,5 +152,5 @@ def _positive(classes: Sequence[str], settings: Settings, journal: Journal) -> s
 def _unknown_class(flag: str, name: str, classes: Sequence[str]) -> InputError:
     return InputError(
         f"{flag}: there is no class {quoted(name)}.{suggestion(name, classes)} "
-        f"The classes are {listed(classes)}."
+        f"The classes are {listed(classes)}.{encoding_hint(name, *classes)}"
     )

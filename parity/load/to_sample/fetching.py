@@ -20,7 +20,7 @@ from parity.model.settings import Settings
 
 OF_CLASSES = ("--truth", "--pred", "--comparator")
 MAY_SHARE_A_COLUMN = (
-    *({"--cluster", flag} for flag in ("--by", "--fold", "--grade", "--site")),
+    *({"--cluster", flag} for flag in ("--by", "--fold", "--grade", "--site", "--score")),
     *({"--site", "--by"}, {"--site", "--fold"}, {"--reader", "--by"}),
     *({"--grade", "--by"}, {"--grade", "--score"}),
 )
@@ -72,8 +72,6 @@ def fetch_cases(
     cells = _fetch(table, needed, {*unused, *folds, *margin} - needed)
     if not len(cells.row_numbers):
         raise InputError("The data have column names but no rows. Give a row for each case.")
-    for note in getattr(table, "doubts", lambda _: ())([*first["--truth"], *sorted(needed)]):
-        journal.warn(note)
 
     of_classes = [p for flag in OF_CLASSES for p in first[flag]]
     beside = [p for p in (*first["--score"], *lists, *with_prefix, *margin) if p in cells.columns]

@@ -7,7 +7,7 @@ import numpy as np
 
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.spelling import Matcher, band_order, natural_order, split_pair, unify
-from parity.load.table import folded, tidy
+from parity.load.table import encoding_hint, folded, tidy
 from parity.load.to_sample import label_errors
 from parity.load.to_sample.labels import Labels
 from parity.load.to_sample.selection import Selection
@@ -56,6 +56,7 @@ def subgroups(
             raise InputError(
                 f"--baseline: column {column!r} has no subgroup {quoted(value)}."
                 f"{suggestion(value, grouping.labels)} It has {listed(grouping.labels)}."
+                + encoding_hint(value, *grouping.labels)
             )
         if grouping.baseline is not None:
             raise InputError(f"--baseline is given twice for column {column!r}. Give it once.")

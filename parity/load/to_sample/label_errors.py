@@ -9,7 +9,7 @@ from parity.load.column import Column, is_text, text_array, to_mask
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.limits import MOST_CLASSES, MOST_SUBGROUPS
 from parity.load.spelling import as_number, natural_order
-from parity.load.table import folded
+from parity.load.table import encoding_hint, folded
 from parity.load.to_sample.classes import plain_positive
 from parity.load.to_sample.labels import Labels
 from parity.load.to_sample.selection import TargetValues
@@ -141,6 +141,7 @@ def _check_predictions(
             if same_but_for_case and settings.label_case == "keep"
             else "Write both with the same labels, or give scores as --score."
         )
+        + encoding_hint(*both)
     )
 
 

@@ -83,7 +83,7 @@ def matrix_sample(grid: Grid, settings: Settings, journal: Journal) -> Loaded:
         background=background(classes, settings),
         source=journal.source(int(table.sum())),
     )
-    return Loaded(sample, journal.ambiguities, corner=layout.corner)
+    return Loaded(sample, corner=layout.corner)
 
 
 def _read_counts(layout: Layout, settings: Settings, journal: Journal) -> Floats:

@@ -16,8 +16,9 @@ from parity.model.sample import EQUIVOCAL, Floats, Integers, Model
 from parity.model.settings import Settings
 from parity.model.values import NO_THRESHOLD, by_model
 
-ROUNDING = 1e-6
-"""How far single precision may leave a probability outside 0 to 1."""
+FEWEST_OF_A_LABEL = 3
+ROUNDING = 1e-4
+"""How far rounding may leave a probability outside 0 to 1."""
 
 
 def build_models(
@@ -34,6 +35,9 @@ def build_models(
         present, rows = ~target.lacking(columns), row_numbers
         if not present.all():
             columns, rows = columns.keep(present), row_numbers[present]
+        if columns.labels and columns.score and "positive-scores" not in settings.assume:
+            positive = columns.labels.encode(label_of, classes) == 0
+            columns = replace(columns, score=_of_positive(columns.score, positive, journal))
         model = _scored(columns, classes, rows, settings, journal)
         if labels := columns.labels:
             predicted = labels.encode(label_of, classes, EQUIVOCAL)
@@ -63,6 +67,33 @@ def _check_named_models(models: Sequence[ModelColumns], settings: Settings) -> N
             "--direction lower does not fit --proba, where a higher value means that class. "
             "Give the column with --score, or name each model: --direction MODEL=lower."
         )
+
+
+def _of_positive(score: Numbers, positive: Mask, journal: Journal) -> Numbers:
+    """Beside its labels, the confidence in the predicted class gives the positive class's score.
+
+    It is never below a half, and is both low and high under either label.
+    """
+    values = score.values
+    whole = 100 if values.max() > 1 else 1
+    sides = values[positive], values[~positive]
+    if (
+        min(map(len, sides)) < FEWEST_OF_A_LABEL
+        or not whole / 2 <= values.min() <= values.max() <= whole
+    ):
+        return score
+    if sides[1].max() <= np.median(sides[0]) or sides[0].max() <= np.median(sides[1]):
+        return score
+    if whole == 100 and "conf" not in score.column.lower():  # It may be a pulse or an age.
+        return score
+    note = message(
+        "Column {column} was read as the confidence in the predicted class, and turned into the "
+        "score of the positive class.",
+        column=quoted(score.column),
+    )
+    journal.repair(note)
+    journal.warn(note)
+    return replace(score, values=np.where(positive, values, (whole - values).round(12)))
 
 
 def _scored(

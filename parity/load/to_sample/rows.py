@@ -8,10 +8,17 @@ from parity.load.journal import Journal, listed
 from parity.load.limits import MOST_CLASSES
 from parity.load.loaded import Loaded
 from parity.load.options import check_against_size
+from parity.load.several_labels import expand
 from parity.load.spelling import natural_order, unify
 from parity.load.table import Table, tidy
 from parity.load.to_sample import follow_up, groupings, label_errors, missing, proba, weights
-from parity.load.to_sample.classes import arrange, background, class_names, prevalence
+from parity.load.to_sample.classes import (
+    arrange,
+    background,
+    class_names,
+    joined_spellings,
+    prevalence,
+)
 from parity.load.to_sample.clusters import number_clusters
 from parity.load.to_sample.equivocal import equivocal_spellings
 from parity.load.to_sample.fetching import Chooser, fetch_cases
@@ -19,7 +26,7 @@ from parity.load.to_sample.labels import Labels
 from parity.load.to_sample.models import build_models
 from parity.load.to_sample.named_columns import select
 from parity.load.to_sample.order import order_of_levels, stated_order
-from parity.load.to_sample.selection import Selection, TargetColumns, TargetValues
+from parity.load.to_sample.selection import Selection, TargetValues
 from parity.model.design import Design
 from parity.model.errors import InputError
 from parity.model.message import message
@@ -29,7 +36,7 @@ from parity.model.settings import Settings
 
 
 def row_sample(table: Table, settings: Settings, journal: Journal, choose: Chooser) -> Loaded:
-    wanted = [TargetColumns(settings)]
+    table, wanted = expand(table, settings, journal)
     fetched = fetch_cases(table, wanted, journal, choose)
     read = groupings.with_missing_groups(select(fetched, wanted, journal), settings, journal)
     aside = {text for target in read.targets for text in equivocal_spellings(target, journal)}
@@ -87,8 +94,7 @@ def row_sample(table: Table, settings: Settings, journal: Journal, choose: Choos
     spent = {name for model in targets[0].models for name in model.score_columns}
     unused = [p for p in fetched.unused if read.names[p] not in spent]
     columns = [(read.names[p], fetched.cells.columns[p]) for p in unused]
-    joined = journal.joined.ambiguities if journal.joined else []
-    return Loaded(sample, [*journal.ambiguities, *joined], columns, usable)
+    return Loaded(sample, columns, usable)
 
 
 def _labels(
@@ -97,7 +103,8 @@ def _labels(
     """The label that each spelling stands for. An equivocal one stands for none."""
     columns = [each for target in targets for each in (target.truth, *target.predictions)]
     spellings = {c.column: [text for text in c.texts if text not in aside] for c in columns}
-    label_of = unify(spellings, targets[0].settings, journal)
+    settings = targets[0].settings
+    label_of = joined_spellings(unify(spellings, settings, journal), settings, journal)
     true = {label_of[text] for target in targets for text in target.truth.texts}
     for target in targets:
         label_errors.check_classes(target, true, label_of, journal)

@@ -1,0 +1,130 @@
+"""An outcome that takes time to happen, audited as if every row had been followed to its end."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from parity.doubts import names
+from parity.doubts.evidence import Evidence, Unused, doubt, option, ranks, short, spread
+from parity.load.journal import quoted
+from parity.model.doubt import Doubt
+from parity.model.message import message
+from parity.model.outcome import EVENT, TimeToEvent
+from parity.model.sample import Flags, Floats
+
+HORIZON = re.compile(
+    r"(?<![0-9])([0-9]+) ?(y|m(?!l|g)|d(?!l)|w)(r|ear|o|onth|ay|k|eek)?s?\b|([0-9]+)年"
+)
+DAYS = {"y": 365.25, "m": 365.25 / 12, "w": 7, "d": 1}
+FEWEST_TIMES = 8
+
+
+def unused_follow_up(seen: Evidence) -> Iterator[Doubt]:
+    sample = seen.sample
+    if seen.settings.time or len(sample.targets) > 1 or not sample.binary:
+        return
+    event, model = seen.truth == 0, sample.models[0]
+    stated = HORIZON.search(names.words(f"{model.name} {sample.truth_column}"))
+    is_event = bool(stated) or names.says(names.EVENT, sample.truth_column or "")
+    found = [
+        each
+        for each in seen.unused
+        if each.is_numeric
+        and len(each.glance) >= FEWEST_TIMES
+        and _follows_up(each, is_event, seen)
+    ]
+    for column in sorted(found, key=lambda each: not each.named(names.FOLLOW_UP))[:1]:
+        times = column.numbers
+        horizon = _horizon(stated, times[~np.isnan(times)], np.nanmin(times[event]))
+        if not (early := int((times[~event] < horizon).sum())):
+            continue
+        remedy = f"{option('--time', column.name)} --horizon {short(horizon)}"
+        if sample.classes[1] != "0":
+            remedy += " " + option("--censored", sample.classes[1])
+        fits = not (seen.settings.pred or seen.settings.proba or seen.settings.comparator)
+        yield doubt(
+            "complete-follow-up",
+            column.name,
+            f"{column.name} looks like a follow-up time, and {early:,} of the {(~event).sum():,} "
+            f"rows without the event end before {short(horizon)}. They may yet have had it.",
+            [(remedy, "allow for censoring: put in the model's own horizon")] if fits else [],
+            "every row's outcome is known",
+            message(
+                "Every row's outcome is known: {column} is no censored follow-up.",
+                column=quoted(column.name),
+            ),
+        )
+
+
+def _follows_up(column: Unused, is_event: bool, seen: Evidence) -> bool:
+    """The less its name says, the more its values must: from 0 upwards, and shorter for events."""
+    if column.named(names.BEFORE_THE_STUDY) or column.named(names.ID):
+        return False
+    rows = spread(len(seen.truth))
+    rows = rows[~np.isnan(column.numbers[rows])]
+    times, event = column.numbers[rows], seen.truth[rows] == 0
+    if not 0 < event.sum() < len(event) or times.min() < 0 or times.min() > times.max() / 4:
+        return False
+    if (times[~event] >= times[event].max()).all():  # Nobody left before the last event.
+        return False
+    if column.named(names.FOLLOW_UP):
+        return True
+    # Where a study closes, many rows without the event end at the same, last time.
+    last = times == times.max()
+    closes = last.sum() >= max(5, 0.05 * len(times)) and event[last].mean() < 0.1 * event.mean()
+    if column.named(names.DURATION):
+        return (
+            is_event
+            or closes
+            or (
+                len(names.words(column.name).split()) == 1
+                and _earlier(times, event, seen.output[rows]) > 3
+            )
+        )
+    from_zero = times.min() < times.max() / 20 and len(column.glance) >= 20
+    return bool(
+        from_zero
+        and (closes or is_event)
+        and _earlier(times, event, seen.output[rows]) > (2 if closes else 4)
+    )
+
+
+def _earlier(times: Floats, event: Flags, score: Floats) -> float:
+    """The z of events having shorter times, beyond what the score foretells of both."""
+    given = np.column_stack([np.ones(len(score)), ranks(score)])
+    both = np.column_stack([ranks(times), event])
+    time, outcome = (both - given @ np.linalg.lstsq(given, both, rcond=None)[0]).T
+    return float(-(time @ outcome) / (time.std() * outcome.std() * len(time) ** 0.5 + 1e-12))
+
+
+def _horizon(stated: re.Match[str] | None, times: Floats, first_event: float) -> float:
+    """The one in the model's name, in the finest unit that the times reach. Else their median."""
+    if stated:
+        days = float(stated[1] or stated[4]) * DAYS[stated[2] or "y"]
+        for unit in "dmy":
+            if first_event <= (horizon := round(days / DAYS[unit], 2)) <= times.max():
+                return float(horizon)
+    return max(float(np.quantile(times, 0.5, method="lower")), float(first_event))
+
+
+def reversed_status(seen: Evidence) -> Iterator[Doubt]:
+    """A column such as `censored`, where 1 means that the event did not happen."""
+    target = seen.sample.target
+    if not isinstance(outcome := target.outcome, TimeToEvent) or target.times is None:
+        return
+    last = target.truth[target.times == target.times.max()]
+    closes_with_events = len(last) >= max(5, 0.03 * len(target.truth)) and (last == EVENT).all()
+    is_flag = names.words(target.truth_column or "") in ("censored", "is censored", "alive")
+    if closes_with_events or (is_flag and outcome.event.lower() in ("1", "true", "yes")):
+        swapped = f"{option('--positive', outcome.censored)} {option('--censored', outcome.event)}"
+        why = f"all {len(last):,} rows that reach the last time have it"
+        yield doubt(
+            "status",
+            str(target.truth_column),
+            f"{target.truth_column} = {outcome.event} is read as the event, but "
+            f"{why if closes_with_events else 'the name says otherwise'}. It may mean censored.",
+            [(swapped, "read the status the other way round")],
+            "it is the event",
+            message("The status {label} is the event.", label=quoted(outcome.event)),
+        )

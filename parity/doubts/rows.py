@@ -1,0 +1,154 @@
+"""Rows that do not belong in the audit: those that the model was fitted on, and summaries."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from parity.doubts import names
+from parity.doubts.evidence import Evidence, Unused, doubt, option, spread
+from parity.load.column import is_text, take, to_mask
+from parity.load.journal import listed, quoted
+from parity.load.table import TOTAL_WORDS, folded
+from parity.model.doubt import Doubt
+from parity.model.message import message
+
+MOST_PARTS = 8
+_PART = r"^((is|in|for) )?({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
+FITTED = re.compile(
+    _PART.format(
+        "train|training|trn|tr|fit|learn|learning|derivation|development|discovery|analysis|sample"
+        "|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento|treino|treinamento"
+        "|addestramento|обучение|训练集?|訓練集?|学習|학습"
+    )
+)
+TUNED = re.compile(
+    _PART.format("val|valid|validation|dev|tune|tuning|calibration|validierung|验证集?")
+)
+HELD_OUT = re.compile(
+    _PART.format(
+        "test|testing|tst|te|hold ?out|held ?out|eval|evaluation|assessment|external|oo[stb]"
+        "|out of (time|sample)|testdaten|prueba|teste|тест|测试集?|測試集?|テスト|評価|테스트"
+    )
+)
+YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
+
+TOTALS = "|".join(sorted(TOTAL_WORDS - {"all"})) + "|sub-? ?totals?|zwischensumme|sous-total|"
+TOTALS += "ergebnis|gesamtergebnis|итого|小计|小計|汇总|集計"
+STATISTICS = "mean|average|avg|count|median|min|max|minimum|maximum|std|sd|stdev|mittelwert|平均值?"
+# Spreadsheets put the group's name beside the word: "North Total", "Total (n = 200)".
+SUMMARY = rf"(?i)^\s*((.+\s)?({TOTALS}|{STATISTICS})|({TOTALS})[\s:(].*)[\s:：]*$"
+USUAL_CLASS_SIZE = 3
+
+
+def training_rows(seen: Evidence) -> Iterator[Doubt]:
+    settings = seen.settings
+    chosen = {folded(each.partition("=")[0]) for each in settings.where}
+    parts = [
+        (c.name, c.few_levels(MOST_PARTS), c.levels[1])
+        for c in seen.unused
+        if c.few_levels(MOST_PARTS)
+    ]
+    # As subgroups the parts are shown apart, but a criterion on all rows would still pool them.
+    parts += [
+        (by.column, list(by.labels), by.codes)
+        for by in seen.sample.groupings
+        if any(by.column not in each and "group" not in each for each in settings.require)
+    ]
+    for name, levels, codes in parts:
+        if folded(name) in chosen or not (best := _held_out_level(name, levels)):
+            continue
+        sizes = np.bincount(codes + 1)[1:]
+        counted = ", ".join(f"{n:,} {quoted(each)}" for each, n in zip(levels, sizes, strict=True))
+        yield doubt(
+            "held-out",
+            name,
+            f"{name} divides the rows into {counted}. "
+            "Rows that the model was fitted or tuned on flatter it.",
+            [(option("--where", f"{name}{best}"), "audit the held-out rows alone")],
+            "the model has seen none of these rows",
+            message(
+                "The model has seen none of the rows, whatever {column} says.", column=quoted(name)
+            ),
+        )
+
+
+def _held_out_level(name: str, levels: list[str]) -> str | None:
+    """As '=test' or '!=train', if the levels are parts of a study."""
+    if len(levels) < 2:
+        return None
+    fitted, tuned, held_out = (
+        [level for level in levels if names.says(part, level)] for part in (FITTED, TUNED, HELD_OUT)
+    )
+    if (fitted and (held_out or tuned)) or (tuned and held_out):
+        return f"={(held_out or tuned)[0]}"
+    if fitted and (names.says(names.SPLIT, name) or "train" in fitted[0].lower() != "train"):
+        return f"!={fitted[0]}"
+    yes, no = ([level for level in levels if level.lower() in each] for each in (YES, NO))
+    # A bare `test` or `sample` may be a laboratory's.
+    if yes and no and names.words(name) not in ("test", "sample", "tr", "te", "fit", "val"):
+        if names.says(FITTED, name):
+            return f"={no[0]}"
+        if names.says(HELD_OUT, name) or names.says(TUNED, name):
+            return f"={yes[0]}"
+    return None
+
+
+def summary_rows(seen: Evidence) -> Iterator[Doubt]:
+    """A word alone proves nothing: 'Total' may be a kind of surgery, and MAX is a gene."""
+    truth, sizes = seen.truth, np.bincount(seen.truth)
+    size = len(truth)
+    rare = np.flatnonzero(sizes[truth] < USUAL_CLASS_SIZE)[:2000]
+    rows = np.unique(np.r_[spread(size, 5000), rare, 0 : min(size, 50), max(size - 50, 0) : size])
+    for column in (each for each in seen.unused if is_text(each.column)):
+        texts = take(column.column, rows)
+        if not (worded := to_mask(pc.match_substring_regex(texts, SUMMARY))).any():
+            continue
+        is_no_class = ~np.isin(truth[rows], truth[rows[~worded]]) & (worded.mean() < 0.5)
+        if (odd := worded & (is_no_class | _among_ids(column))).any():
+            words = list(dict.fromkeys(map(str.strip, take(texts, odd).to_pylist())))
+            yield _no_case(column.name, words, rows[odd], seen)
+            return
+    if seen.sample.target.label is None and not seen.settings.time:
+        yield from _lone_labels(seen)
+
+
+def _among_ids(column: Unused) -> bool:
+    """Whether the other values hold digits, and are of one form."""
+    others = column.glance.filter(pc.invert(pc.match_substring_regex(column.glance, SUMMARY)))
+    forms = pc.replace_substring_regex(others, "[0-9]+", "0").unique().to_pylist()
+    return len(others) >= 5 and len(forms) <= len(others) / 3 and all("0" in each for each in forms)
+
+
+def _lone_labels(seen: Evidence) -> Iterator[Doubt]:
+    """A true label that one row has, among well-filled classes: at the edge, or a total's word."""
+    sample, truth = seen.sample, seen.truth
+    sizes = np.bincount(truth, minlength=len(sample.classes))
+    if (sizes >= USUAL_CLASS_SIZE).sum() < 2 or not 0 < (sizes == 1).sum() <= 2:
+        return
+    predicted = [m.predicted[seen.rows] for m in sample.models if m.predicted is not None]
+    for row in np.flatnonzero(sizes[truth] == 1):
+        label = sample.classes[truth[row]]
+        is_total = bool(re.fullmatch(rf"(?i)(.+\s)?({TOTALS})\b.*", label))
+        is_bracketed = label[0] in "([#*"
+        # A case's prediction is its own class, or one that other cases have.
+        unrelated = all(
+            each[row] != truth[row] and not sizes[each[row] % len(sizes)] for each in predicted
+        )
+        at_edge = row in (0, len(truth) - 1) and bool(predicted)
+        if is_total or (at_edge and (unrelated or is_bracketed)):
+            yield _no_case(str(sample.truth_column), [label], np.array([row]), seen)
+
+
+def _no_case(name: str, words: list[str], rows: np.ndarray, seen: Evidence) -> Doubt:
+    where = listed(seen.row_numbers[rows], 5)
+    without = " ".join(option("--where", f"{name}!={word}") for word in words[:20])
+    return doubt(
+        "cases",
+        name,
+        f"{name} holds {listed(words, 3)} in row {where}, which looks like a summary or a note.",
+        [(without, "leave those rows out")],
+        "they are cases like the others",
+        message("The rows with {labels} are cases.", labels=listed(words, 3)),
+    )
