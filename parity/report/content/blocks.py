@@ -17,18 +17,14 @@ from parity.report.document import (
     Text,
     text,
 )
-from parity.report.figures.drawing import HALF
+from parity.report.figures.drawing import FULL, HALF
 from parity.report.figures.forest import Strip, Whisker, forest
 from parity.report.figures.scale import Scale
 
-# In millimetres of an A4 page: all the columns after the first, each kind of column, and a plot.
-ROOM, NUMBER, STACKED, IN_LINE, PLOT = 150, 14, 23, 33, 55
+# In millimetres of an A4 page: all the columns after the first, and each kind of column.
+ROOM, NUMBER, STACKED, IN_LINE = 150, 14, 23, 33
 LONG_LABEL = 25
 MOST_ROWS_IN_A_FOREST = 24
-
-
-def _width(grid: Grid, of_wide: int) -> int:
-    return sum(of_wide if each else NUMBER for each in grid.wide)
 
 
 def table(grid: Grid, *, stacked: bool = False) -> TableBlock:
@@ -100,7 +96,7 @@ def _parts(grid: Grid) -> Iterator[TableBlock]:
         yield _in_full(grid)
         return
     long_labels = max(len(row.label) for row in grid.rows) > LONG_LABEL
-    stacked = _width(grid, IN_LINE) > ROOM - 25 * long_labels
+    stacked = sum(IN_LINE if each else NUMBER for each in grid.wide) > ROOM - 25 * long_labels
     widths = [(STACKED if stacked else IN_LINE) if each else NUMBER for each in grid.wide]
     even = sum(widths) / -(-sum(widths) // ROOM)
     parts: list[list[int]] = [[]]
@@ -157,8 +153,11 @@ def _forest(grid: Grid, name: str, scale: Scale) -> FigureBlock:
         return drawn if cell.bounds or row.glyph != "range" else None
 
     strips = [Strip([whisker(row, at) for at in key], row.guide) for row in grid.rows]
-    printed = table(grid, stacked=_width(grid, IN_LINE) > ROOM - PLOT)
-    drawing = forest(printed, strips, scale, {at + 1: colour for at, colour in key.items()})
+    for stacked in (False, True):
+        printed = table(grid, stacked=stacked)
+        drawing = forest(printed, strips, scale, {at + 1: colour for at, colour in key.items()})
+        if drawing.width <= FULL:
+            break
     first, *rest = {
         None if cell.estimate.row.between == "models" else cell.check.model for cell in grid.cells
     }

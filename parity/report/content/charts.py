@@ -92,8 +92,8 @@ def chart(
     legend = list(dict.fromkeys((each.style, each.name) for each in curves))
     for label, some in list(by_class.items())[:most]:
         values = ", ".join(filter(None, (_value(lookup, each, key) for each in some)))
-        title = f"{lookup.named(label)} ({values})" if values else lookup.named(label)
-        panels.append(replace(plot, title=title, legend=legend, marks=list(plot.marks)))
+        panel = replace(plot, title=lookup.named(label), corner=f"({values})" if values else "")
+        panels.append(replace(panel, legend=legend, marks=list(plot.marks)))
         for each in some:
             draw(panels[-1], each)
     return small_multiples(plot.title, panels, plot.note)

@@ -14,6 +14,7 @@ from parity.report.document import Block, TableBlock
 from parity.report.figures.drawing import COLOURS, Style
 
 MOST_CONTRASTS_IN_PDF = 24
+BY_CLASS_IN_PDF = ("sensitivity_difference", "f1_difference")
 OWN_TESTS = {"auc_difference": "delong"}
 """Those whose tests are not named after them."""
 
@@ -32,45 +33,61 @@ def tests_of(lookup: Lookup, check: Check) -> list[Measured | None]:
     return [Measured.of(lookup, each) if each else None for each in found]
 
 
-def _where(lookup: Lookup, check: Check, *, pair: bool = True) -> list[str]:
-    other = lookup.several and check.model if between_groups(check) else check.group
-    label = "" if lookup.binary else lookup.named(check.class_ or "")
-    at = check.at and lookup.condition(check)
-    return [part for part in (pair and lookup.pair(check), other, label, at) if part]
+def _where(lookup: Lookup, check: Check) -> str:
+    """All that tells a comparison from others of its measure and class."""
+    pair, other = lookup.pair(check), check.group
+    if between_groups(check):
+        column = f"{(check.group or '').partition('=')[0]}="
+        pair, other = pair.replace(column, ""), check.model if lookup.several else None
+    return " · ".join(filter(None, (pair, other, lookup.condition(check))))
+
+
+def _class(lookup: Lookup, check: Check) -> str:
+    return "" if lookup.binary else lookup.named(check.class_ or "")
 
 
 def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) -> Iterator[Block]:
-    """A forest plot of the differences that share a scale, and a table of the other contrasts."""
-    words = lookup.words
+    """A figure for each pair with its measures, or for each measure with its pairs: whichever
+    makes fewer. The classes of one measure and pair have a figure to themselves."""
     own = [check for check in checks if _is_contrast(lookup.row(check))]
-    pairs = {lookup.pair(check) for check in own}
-    rows: dict[bool, list[Row]] = defaultdict(list)
-    for check in own:
-        cell, row = Measured.of(lookup, check), lookup.row(check)
-        label = " · ".join([_measure(lookup, check), *_where(lookup, check, pair=len(pairs) > 1)])
-        drawn = contrast(row) == "difference" and all(
-            abs(value) <= 2 for value in (check.python, *cell.ends) if value is not None
+    whole = [check for check in own if not _class(lookup, check)]
+    by_pair = len({_where(lookup, c) for c in whole}) < len({c.statistic for c in whole})
+    figures: dict[tuple[str, bool], list[Row]] = defaultdict(list)
+    for check in (*whole, *(check for check in own if _class(lookup, check))):
+        cell, label = Measured.of(lookup, check), _class(lookup, check)
+        measure, where = _measure(lookup, check), _where(lookup, check)
+        if label and lookup.for_pdf and check.statistic not in BY_CLASS_IN_PDF:
+            continue
+        shared, own_label = (where, measure) if by_pair else (measure, where)
+        if label:
+            shared, own_label = f"{measure} · {where}", label
+        # Differences of shares have one scale. Others, such as those of a slope, would dwarf them.
+        drawn = contrast(cell.estimate.row) == "difference" and (
+            not by_pair or all(abs(value) <= 1 for value in cell.bounds)
         )
-        rows[drawn].append(
-            Row(label, [*_on_shared_rows(lookup, check), cell, *tests_of(lookup, check)])
+        cells = [*_on_shared_rows(lookup, check), cell, *tests_of(lookup, check)]
+        figures[shared, drawn].append(Row(own_label, cells))
+    for number, ((shared, drawn), rows) in enumerate(figures.items()):
+        grid = _grid(lookup, f"{title} · {shared}", rows, drawn)
+        yield from (
+            forests(grid, f"{name}_{number + 1}" if number else name, 0) if drawn else fitted(grid)
         )
-    for drawn in sorted(rows, reverse=True):
-        columns = [
-            Heading(words("First, on shared rows")),
-            Heading(words("Second, on shared rows")),
-            Heading(words("Difference") if drawn else words("Estimate"), style=Style(COLOURS[-1])),
-            Heading(words("p")),
-            Heading(words("p, Holm")),
-        ]
-        caption = title if drawn else words("{title}, on other scales", title=title)
-        caption += f" · {next(iter(pairs))}" if len(pairs) == 1 else ""
-        said = dict.fromkeys(_named_tests(lookup, rows[drawn]))
-        grid = Grid(lookup, caption, words("Comparison"), columns, rows[drawn], list(said))
-        if all(len({test.value for test in _tests(row)}) <= 1 for row in grid.rows):
-            grid = grid.only(range(len(columns) - 1))  # of one pair, Holm changes nothing
-        tests = {test.check.statistic for row in grid.rows for test in _tests(row)}
-        grid = lowest(grid.tidied(), tests, MOST_CONTRASTS_IN_PDF, words("p"))
-        yield from forests(grid, name, 0) if drawn else fitted(grid)
+
+
+def _grid(lookup: Lookup, title: str, rows: Sequence[Row], drawn: bool) -> Grid:
+    words = lookup.words
+    columns = [
+        Heading(words("First, on shared rows")),
+        Heading(words("Second, on shared rows")),
+        Heading(words("Difference") if drawn else words("Estimate"), style=Style(COLOURS[-1])),
+        Heading(words("p")),
+        Heading(words("p, Holm")),
+    ]
+    grid = Grid(lookup, title, words("Comparison"), columns, rows, [*_named_tests(lookup, rows)])
+    if all(len({(test.check.python, test.status) for test in _tests(row)}) <= 1 for row in rows):
+        grid = grid.only(range(len(columns) - 1))  # of one pair, Holm's adjustment changes nothing
+    tests = {test.check.statistic for row in rows for test in _tests(row)}
+    return lowest(grid.tidied(), tests, MOST_CONTRASTS_IN_PDF, words("p"))
 
 
 def _tests(row: Row) -> list[Measured]:
@@ -118,13 +135,13 @@ def further_tests(lookup: Lookup, checks: Sequence[Check], title: str) -> list[T
         if not ((row := lookup.row(check)).bound or row.stem in placed or row.generic)
         and row.part not in ("statistic", "degrees_of_freedom", "variance")
     ]
-    rows = {
-        check.key.place: Heading(" · ".join(_where(lookup, check)), check.key.place._asdict())
-        for check in reversed(rest)
-    }
-    ordered = [rows[place] for place in dict.fromkeys(check.key.place for check in rest)]
+    rows = {}
+    for check in rest:
+        label = " · ".join(filter(None, (_where(lookup, check), _class(lookup, check))))
+        place = check.key.place._replace(class_=None) if lookup.binary else check.key.place
+        rows[label] = Heading(label, place._asdict())
     columns = statistics(check.statistic for check in rest)
-    grid = crossed(lookup, title, lookup.words("Comparison"), ordered, columns)
+    grid = crossed(lookup, title, lookup.words("Comparison"), [*rows.values()], columns)
     tests = {check.statistic for check in rest if lookup.row(check).part == "p_value"}
     return fitted(lowest(grid, tests or {c.statistic for c in rest}))
 

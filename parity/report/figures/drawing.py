@@ -81,7 +81,9 @@ def circle(x: float, y: float, r: float) -> str:
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW%…—":
         return 1
-    return 0.33 if character in "iljtfrI.,:;()[]/' " else 0.7 if character.isupper() else 0.62
+    if character in "iljtfrI1.,:;()[]/' ":
+        return 0.3 if character in "ilj.,:; " else 0.42
+    return 0.7 if character.isupper() else 0.62
 
 
 def text_width(text: str, size: float = SIZE) -> float:

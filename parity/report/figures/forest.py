@@ -26,7 +26,7 @@ from parity.report.figures.scale import Scale
 
 Glyph = Literal["square", "diamond", "range"]
 """An estimate on its interval; a pooled one, as wide as its interval; an interval alone."""
-GAP, WIDEST_LABEL, NARROWEST_PLOT, WIDEST_PLOT, SMALL = 10, 160, 150, 250, 6.6
+GAP, WIDEST_LABEL, NARROWEST_PLOT, WIDEST_PLOT, SMALL = 9, 150, 135, 250, 6.6
 
 
 class Whisker(NamedTuple):
@@ -55,7 +55,7 @@ def forest(
     head = []
     for at, column in enumerate(table.columns):
         colour = key.get(at, INK) if len(key) > 1 else INK
-        lines = wrapped(column.label, max(widths[at], 62))
+        lines = wrapped(column.label, max(widths[at], 46))
         head.append([Label(0, 0, line, colour=colour, strong=True) for line in lines])
         widths[at] = max(widths[at], *(1.04 * text_width(line) for line in lines))
     needed = sum(widths) + GAP * len(widths)

@@ -22,7 +22,7 @@ from parity.report.figures.drawing import (
     text_width,
 )
 
-SMALLEST_TEXT, DARKEST, MOST_SQUARES_ACROSS, TALLEST = 4.5, 0.55, 100, 330
+SMALLEST_TEXT, DARKEST, MOST_SQUARES_ACROSS, TALLEST = 4.5, 0.55, 100, 300
 Place = tuple[int, int]
 
 
@@ -46,7 +46,7 @@ def matrix(
     names = [shortened(name, width / 3.2) for name in rows]
     left = 16 + max(map(text_width, names))
     side = (width - left - 1) / len(columns)
-    tall = min(side * 0.62 if len(rows) < 6 else side, TALLEST / len(rows), 128 / len(rows) + 9)
+    tall = min(side * 0.62 if len(rows) < 6 else side, TALLEST / len(rows), 110 / len(rows) + 6)
     size = min(SIZE, max(SMALLEST_TEXT + 1, 0.8 * tall))
     longest = max(text_width(name, size) for name in columns)
     turned = longest > side - 2
@@ -77,7 +77,7 @@ def matrix(
         tints[max(_tint(share), 0.03)] += square
     drawing.add(*(Area(path, COLOURS[0], tint) for tint, path in sorted(tints.items())))
     widest = max((text_width(span.text, 1) for cell in counts.values() for span in cell), default=1)
-    size = min(11, 0.62 * tall, (side - 2) / widest)
+    size = min(11, 0.66 * tall, (side - 2) / widest)
     for (row, column), cell in counts.items() if size >= SMALLEST_TEXT else ():
         inner = (row, column) in shares
         own = min(size if inner else SIZE, size, tall / len(cell))

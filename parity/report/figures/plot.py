@@ -45,6 +45,8 @@ class Plot:
     note: str = ""
     model: str | None = None
     """If it is about one model of several."""
+    corner: str = ""
+    """Text for the lower right corner, as a panel has no key of its own."""
     lowest_tick: float = -inf
     """Of y. What stands under it, such as a histogram, has a scale of its own."""
     marks: list[tuple[Mark, list[Point], Style, float]] = field(default_factory=list)
@@ -89,6 +91,7 @@ class Plot:
             # Of points that fall on one spot, the first is enough.
             placed = [point for point, _ in groupby(place(x, y) for x, y in points)]
             drawing.add(_shape(mark, placed, style, size))
+        drawing.add(Label(right - 2, base - 3, self.corner, "end", size=6.6))
         return drawing
 
 
@@ -128,13 +131,13 @@ def small_multiples(title: str, plots: Sequence[Plot], note: str = "") -> Figure
     """A panel for each plot, under its title. The first gives the name, the axes and the key."""
     across = min(5, max(3, len(plots))) if len(plots) not in (6, 7, 8) else (len(plots) + 1) // 2
     width = (FULL - 12) / across
-    height = min(0.85 * width, 110) + 11
+    height = min(0.75 * width, 110) + 13
     panels = Drawing(FULL - 12, height * -(-len(plots) // across))
     for number, plot in enumerate(plots):
         x, y = number % across * width, number // across * height
         panels.add(
             Label(x + 4 + width / 2, y + 8, shortened(plot.title, width - 8), "middle"),
-            Inset(x, y + 9, plot.panel(width, height - 11, 2 if across > 3 else 4)),
+            Inset(x, y + 9, plot.panel(width, height - 12, 2 if across > 3 else 4)),
         )
     return _figure(plots[0], title, panels, note)
 

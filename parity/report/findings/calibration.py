@@ -1,6 +1,7 @@
 """Can the probabilities be believed, and are they of use?"""
 
 from collections.abc import Iterator
+from math import inf
 
 from parity.report.content.blocks import fitted, gallery
 from parity.report.content.charts import in_panels, overlays
@@ -24,6 +25,7 @@ from parity.report.content.tables import (
 from parity.report.document import FigureBlock, Section, lede
 from parity.report.findings import Finding
 from parity.report.findings.discrimination import RANKING
+from parity.report.text.numbers import per_hundred
 
 LINE = ("calibration_intercept", "calibration_slope", "observed_expected")
 
@@ -72,20 +74,35 @@ def lead(lookup: Lookup) -> Iterator[FigureBlock | None]:
 
 def conclusion(lookup: Lookup) -> Iterator[str]:
     words, model, at = lookup.words, next(iter(lookup.facts)), stated_prevalence(lookup)
-    ratio = quotable(lookup, "observed_expected", model, at=at)
-    if not ratio or not 0 < ratio.value < float("inf"):
-        return
-    excess = 1 / ratio.value - 1
-    name = words("observed / expected")
-    if at:
-        name = words("{name} at the stated prevalence", name=name)
-    values = {"share": f"{abs(excess):,.0%}", "name": name, "value": ratio.quoted}
-    if ratio.spans(1) or abs(excess) < 0.005:
-        yield words("For the number of events, {name} is {value}, and the ideal is 1.", **values)
-    elif excess > 0:
-        yield words("It predicts {share} more events than occurred: {name} is {value}.", **values)
-    else:
-        yield words("It predicts {share} fewer events than occurred: {name} is {value}.", **values)
+    ratio, slope = (
+        quotable(lookup, n, model, at=at) for n in ("observed_expected", "calibration_slope")
+    )
+    if ratio and 0 < ratio.value < inf:
+        excess, name = 1 / ratio.value - 1, words("observed / expected")
+        if at:
+            name = words("{name} at the stated prevalence", name=name)
+        values = {"model": model, "name": name, "value": ratio.quoted}
+        values["share"] = f"{per_hundred(abs(excess))}%"
+        if ratio.spans(1) or not ratio.bounds:
+            yield words(
+                "The data do not show that {model} predicts too many or too few events: {name} is "
+                "{value}.",
+                **values,
+            )
+        elif excess > 0:
+            yield words(
+                "The probabilities of {model} predict {share} more events than occurred: {name} is "
+                "{value}.",
+                **values,
+            )
+        else:
+            yield words(
+                "The probabilities of {model} predict {share} fewer events than occurred: {name} "
+                "is {value}.",
+                **values,
+            )
+    if slope and slope.bounds and lookup.facts[model].labels_from == "none":
+        yield words("The calibration slope is {value}, where the ideal is 1.", value=slope.quoted)
 
 
 FINDING = Finding(order=30, section=section, rank=52, lead=lead, conclusion=conclusion)

@@ -9,9 +9,9 @@ from parity.model.previous import Change
 from parity.model.settings import flag_name
 from parity.report.content.blocks import fitted, forests
 from parity.report.content.entries import BRIEF, Entry, Lookup
-from parity.report.content.measured import Measured
-from parity.report.content.tables import Grid, Heading, Row, models
-from parity.report.document import Block, Section, lede
+from parity.report.content.measured import Measured, measured
+from parity.report.content.tables import Grid, Heading, Row, crossed, models, statistics
+from parity.report.document import Block, Section, lede, note
 from parity.report.figures.drawing import GUIDE, Style
 from parity.report.findings import Finding
 
@@ -47,7 +47,21 @@ def section(lookup: Lookup) -> Section:
         for model in models(lookup)
         for table in _change_tables(lookup, model, previous.changes)
     ]
-    return Section(words("Change since the earlier audit"), [lede(words.paragraph(said)), *tables])
+    shifts = statistics(lookup.statistics("drift"))
+    drift = crossed(
+        lookup, words("Shift since the earlier audit"), words("Measure"), shifts, models(lookup)
+    )
+    blocks = [
+        lede(words.paragraph(said)),
+        *tables,
+        *fitted(drift),
+        *(note(words(each)) for each in previous.no_psi),
+    ]
+    return Section(words("Change since the earlier audit"), blocks)
+
+
+def headlines(lookup: Lookup, model: str) -> list[Measured | None]:
+    return [measured(lookup, row.id, model) for row in lookup.statistics("drift")]
 
 
 def _change_tables(lookup: Lookup, model: Heading, changes: tuple[Change, ...]) -> list[Block]:
@@ -67,7 +81,10 @@ def _change_tables(lookup: Lookup, model: Heading, changes: tuple[Change, ...]) 
     table = Grid(lookup, title, words("Measure"), columns, rows, said, counted=False).tidied()
     # Only shares can stand on one scale.
     shares = [row for row in table.rows if all(c.estimate.row.range[1] == 1 for c in row.estimates)]
-    others = replace(table, rows=[row for row in table.rows if row not in shares])
+    rest = [row for row in table.rows if row not in shares]
+    others = replace(
+        table, title=words("{title}, on other scales", title=title) if shares else title, rows=rest
+    )
     return [*(forests(replace(table, rows=shares), "change") if shares else ()), *fitted(others)]
 
 
@@ -94,4 +111,4 @@ def _change_row(lookup: Lookup, change: Change) -> Row:
     return Row(label, [before, now, Measured(lookup.entry(moved, BRIEF))])
 
 
-FINDING = Finding(order=90, section=section, rank=55)
+FINDING = Finding(order=90, section=section, headlines=headlines)

@@ -12,9 +12,9 @@ from parity.report.content.matrix import (
     commonest_errors,
     matrix_figure,
 )
-from parity.report.content.measured import Measured, measured, quotable
+from parity.report.content.measured import Measured, measured
 from parity.report.content.model import ModelView
-from parity.report.content.study import class_rows
+from parity.report.content.plain_words import decision_in_words
 from parity.report.content.tables import (
     Grid,
     Heading,
@@ -29,11 +29,19 @@ from parity.report.content.tables import (
 from parity.report.document import Block, FigureBlock, Gallery, Section, TableBlock, lede
 from parity.report.figures.drawing import HALF, THIRD
 from parity.report.findings import Finding
-from parity.report.text.numbers import per_hundred
 
 RATES = ("sensitivity", "specificity", "ppv", "npv")
 SHARES = (*RATES, "accuracy", "equivocal_rate")
-AVERAGES = ("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "macro_recall", "macro_f1")
+TOP_K = ("top_2_accuracy", "top_3_accuracy", "top_5_accuracy")
+AVERAGES = (
+    "accuracy",
+    *TOP_K,
+    "kappa",
+    "kappa_linear",
+    "kappa_quadratic",
+    "macro_recall",
+    "macro_f1",
+)
 # Each repeats another row, or page 1.
 ONLY_IN_THE_APPENDIX = {
     *("recall", "precision", "prevalence", "detection_rate", "detection_prevalence"),
@@ -83,14 +91,15 @@ def _matrices(lookup: Lookup) -> Iterator[Gallery]:
 def _apparent(lookup: Lookup) -> Grid:
     words = lookup.words
     sides = [Heading(words("Cross-validated")), Heading(words("Apparent"), {"at": APPARENT})]
-    chosen = {c.statistic for c in lookup.results.checks if c.at and c.key.at == APPARENT}
-    rows = statistics(name for name in (*SHARES, "f1", "youden_index") if name in chosen)
+    rows = statistics([*RATES, "accuracy", "f1", "youden_index"])
     title = words("At the threshold chosen on these data")
     said = words(
         "An apparent value uses the same rows to choose the threshold and to judge it, and so is "
         "optimistic."
     )
-    return crossed(lookup, title, words("Measure"), rows, under_models(lookup, sides), said)
+    chosen = {name for name in lookup.facts if lookup.find("accuracy", name, at=APPARENT)}
+    columns = [each for each in under_models(lookup, sides) if each.place["model"] in chosen]
+    return crossed(lookup, title, words("Measure"), rows, columns, said, counted=False)
 
 
 def _further(lookup: Lookup, elsewhere: set[str]) -> list[Block]:
@@ -142,8 +151,11 @@ def _points(lookup: Lookup) -> Grid:
     words = lookup.words
     names = *RATES, "true_positives", "false_positives"
     columns = [Heading(words("Threshold")), *statistics(names)]
-    said = [words("A best threshold is chosen on these data, so its statistics are optimistic.")]
-    rows = list(_point_rows(lookup, ("threshold", *names)))
+    rows, said = list(_point_rows(lookup, ("threshold", *names))), []
+    if any(cell.check.at in BEST_THRESHOLDS for row in rows for cell in row.estimates):
+        said = [
+            words("A best threshold is chosen on these data, so its statistics are optimistic.")
+        ]
     return Grid(lookup, words("Other thresholds"), words("Point"), columns, rows, said).tidied()
 
 
@@ -151,6 +163,8 @@ def _point_rows(lookup: Lookup, names: tuple[str, ...]) -> Iterator[Row]:
     for model in lookup.facts:
         for label in [None] if lookup.binary else lookup.results.classes:
             for point in lookup.settings.points_of(model):
+                if point.kind in BEST_THRESHOLDS and lookup.facts[model].labels_from == "none":
+                    continue
                 cells = [measured(lookup, name, model, class_=label, at=point) for name in names]
                 if point.kind in BEST_THRESHOLDS:
                     cells[0] = measured(lookup, BEST_THRESHOLDS[point.kind], model, class_=label)
@@ -186,62 +200,11 @@ def lead(lookup: Lookup) -> Iterator[FigureBlock | TableBlock | None]:
         yield commonest_errors(lookup, model)
 
 
-def _in_hundred(lookup: Lookup, share: Measured) -> str:
-    words, count = lookup.words, per_hundred(share.value)
-    if not share.bounds:
-        return words("{count} of 100", count=count)
-    lower, upper = map(per_hundred, share.bounds)
-    return words("{count} of 100 ({lower} to {upper})", count=count, lower=lower, upper=upper)
+def headlines(lookup: Lookup, model: str) -> list[Measured]:
+    """Of the top-k accuracies, that with the largest k."""
+    return [found for name in TOP_K if (found := measured(lookup, name, model))][-1:]
 
 
-def conclusion(lookup: Lookup) -> Iterator[str]:
-    words, model, labels = lookup.words, next(iter(lookup.facts)), lookup.results.classes
-    found, cleared = (quotable(lookup, name, model) for name in ("sensitivity", "specificity"))
-    if lookup.binary and found and cleared:
-        values = {"found": _in_hundred(lookup, found), "cleared": _in_hundred(lookup, cleared)}
-        values["model"], cut = model, quotable(lookup, "threshold", model)
-        if cut and lookup.find("sensitivity", model, at=APPARENT):
-            values["model"] = words("{model}, at a cross-validated threshold,", model=model)
-        elif cut:
-            threshold = lookup.entry(cut.check, 6).python
-            values["model"] = words("{model}, at a threshold of {cut},", model=model, cut=threshold)
-        if lookup.settings.agreement:
-            yield words(
-                "The model {model} agrees with the comparator on {found} of its positives, and on "
-                "{cleared} of its negatives.",
-                **values,
-            )
-        else:
-            yield words(
-                "The model {model} finds {found} positive cases, and clears {cleared} negative "
-                "ones.",
-                **values,
-            )
-        if found.bounds and (events := class_rows(lookup)):
-            yield words(
-                "With {count} positive cases, the interval of the {name} is {width} points wide.",
-                count=events[0],
-                name=words.in_sentence(found.estimate.row.label),
-                width=per_hundred(found.bounds[1] - found.bounds[0]),
-            )
-    elif not lookup.results.layout.labels and (right := quotable(lookup, "accuracy", model)):
-        share = _in_hundred(lookup, right)
-        yield words(
-            "The model {model} gives the right class for {share} rows.", model=model, share=share
-        )
-        recalls = (
-            []
-            if lookup.binary
-            else [measured(lookup, "sensitivity", model, class_=c) for c in labels]
-        )
-        known = [each for each in recalls if each and each.defined]
-        worst = min(known, key=lambda each: each.value, default=None)
-        if worst and worst.value < 1 and all(each.status != "mismatch" for each in known):
-            yield words(
-                "Its lowest rate is in the class {label}, where it finds {share} rows.",
-                label=lookup.named(worst.check.class_ or ""),
-                share=_in_hundred(lookup, worst),
-            )
-
-
-FINDING = Finding(order=20, section=section, rank=50, lead=lead, conclusion=conclusion)
+FINDING = Finding(
+    order=20, section=section, rank=50, lead=lead, headlines=headlines, conclusion=decision_in_words
+)

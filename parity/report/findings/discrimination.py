@@ -44,7 +44,7 @@ def section(lookup: Lookup) -> Section:
     whole = crossed(lookup, title, corner, shown, models(lookup), *_said(lookup))
     blocks = [
         lede(words("How well the scores rank positives above negatives, at any threshold.")),
-        *gallery(lookup.unseen(figures), _with_delong(whole)),
+        *gallery(figures if len(lookup.facts) > 2 else lookup.unseen(figures), _with_delong(whole)),
         *(fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)),
     ]
     return Section(words("Discrimination"), blocks)
@@ -124,7 +124,7 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
     auc = quotable(lookup, "auc", model)
     if not auc or auc.from_labels:
         return
-    if auc.spans(0.5):
+    if auc.spans(0.5) or auc.value == 0.5:
         yield words(
             "The data do not show that {model} ranks cases better than chance: the AUC is {value}.",
             model=model,

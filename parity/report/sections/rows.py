@@ -27,8 +27,8 @@ def section(lookup: Lookup) -> Section:
     words = lookup.words
     models = list(lookup.facts)[: None if lookup.medium == "export" else 1]
     figures = {figure.caption: figure for figure in (_figure(lookup, name) for name in models)}
-    why_not = getattr(lookup.results, "file_not_read", None)
-    said = note(reading(lookup)._replace(below=False), words(why_not) if why_not else None)
+    why_not = lookup.results.file_not_read
+    said = note(reading(lookup), words(why_not) if why_not else None)
     blocks: list[Block] = [*figures.values(), said]
     if rows := list(_left_out(lookup)):
         caption, columns = (

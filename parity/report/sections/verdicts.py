@@ -54,7 +54,9 @@ def banner(lookup: Lookup) -> Banner:
             derived=f"{found['derived']:,}",
             withheld=f"{found['withheld']:,}",
         )
-    spans = text(Span(headline, "strong"), *said, below(evidence), reading(lookup), below(last))
+    read = reading(lookup)
+    small = words.paragraph([evidence, "" if read.look else read.text, last])
+    spans = text(Span(headline, "strong"), *said, read if read.look else None, below(small))
     return Banner("verdict", results.verdict, verdict_word(lookup), spans)
 
 
@@ -66,9 +68,9 @@ def reading(lookup: Lookup) -> Span:
         said = words(
             "R reads the original file otherwise, so every number may rest on misread rows."
         )
-        return below(said, "mismatch")
+        return Span(said, "mismatch")
     if statuses and "unchecked" not in statuses:
-        return below(
+        return Span(
             words("R also read the original file by itself, and found the same counts and sums.")
         )
-    return below(words("That the input was read rightly was not checked in R."))
+    return Span(words("That the input was read rightly was not checked in R."))
