@@ -121,6 +121,7 @@ def name_of_test(lookup: Lookup, row: Statistic) -> str | None:
         "venkatraman": words("Venkatraman's test"),
         "mcnemar": words("McNemar's test"),
         "tango": words("McNemar's score test"),
+        "readers_difference": words("Obuchowski and Rockette's test"),
         "two_proportions": words("Pearson's test"),
         "concordance_test": words("a design-based test of the AUC"),
     }.get(row.modifier)
@@ -133,6 +134,7 @@ def further_tests(lookup: Lookup, checks: Sequence[Check], title: str) -> list[T
         check
         for check in checks
         if not ((row := lookup.row(check)).bound or row.stem in placed or row.generic)
+        and not check.family.startswith("readers_")
         and row.part not in ("statistic", "degrees_of_freedom", "variance")
     ]
     rows = {}
@@ -185,7 +187,7 @@ def _label_of(lookup: Lookup, check: Check) -> str:
     """Of the measure that is compared."""
     row = lookup.row(check)
     own = row.label.removesuffix(", p").removesuffix(", difference")
-    return "AUC" if row.stem == "auc_difference" else own
+    return "AUC" if row.stem == "auc_difference" else own.removesuffix(" difference")
 
 
 def _measure(lookup: Lookup, check: Check) -> str:

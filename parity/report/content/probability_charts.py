@@ -28,9 +28,17 @@ def calibration_chart(lookup: Lookup, models: Sequence[str]) -> FigureBlock | No
     """The smooth curve and the tenths, over a histogram. Of several curves, only their lines."""
     words, at = lookup.words, stated_prevalence(lookup)
     tenths = list(series(lookup, "calibration_curve", models, at))
-    smooth = [each for each in series(lookup, "calibration_smooth", models, at) if each.columns()]
+    fits = (
+        series(lookup, name, models, at) for name in ("calibration_lowess", "calibration_smooth")
+    )
+    smooth = next(filter(None, ([each for each in fit if each.columns()] for fit in fits)), [])
     title = _at_prevalence(lookup, words("Calibration plot"), at)
-    axes = words("Predicted probability"), words("Observed share")
+    observed = (
+        words("Observed risk")
+        if lookup.find("observed_risk", models[0])
+        else words("Observed share")
+    )
+    axes = words("Predicted probability"), observed
     plot = plot_of(lookup, models, "calibration", title, *axes)
     if len(tenths) != 1 or not lookup.binary:
 
@@ -43,7 +51,7 @@ def calibration_chart(lookup: Lookup, models: Sequence[str]) -> FigureBlock | No
     # Rare events have small probabilities, which would all lie in one corner.
     reach = max((x for some in (*tenths, *smooth) for x, _ in some.columns()), default=1)
     reach = max(reach, *(y for _, y in each.columns()), 0.01)
-    plot.x = plot.y = Scale.around([0, 1 if reach > 0.5 else reach])
+    plot.x = plot.y = Scale.around([0, 1 if reach > 0.5 else 1.05 * reach])
     notes = [words("Dots: tenths of the rows, with {level} intervals.", level=lookup.level)]
     for histogram in series(lookup, "probability_histogram", models):
         _histogram(plot, histogram)

@@ -40,13 +40,16 @@ def section(lookup: Lookup) -> Section:
     if lookup.for_pdf and in_panels(lookup):
         figures = []
     figures += [decision_chart(lookup, names) for names in shared]
-    names = [*LINE, *(row.id for row in lookup.statistics("probabilities"))]
+    names = [*LINE, *(row.id for row in lookup.statistics("probabilities", "timed_calibration"))]
+    names.append("net_benefit_at_threshold")
     rows = statistics(name for name in names if name not in RANKING)
     columns = models(lookup)
     if at:
         sides = {at: words("At the stated prevalence"), None: words("In the sample")}
         columns = under_models(lookup, [Heading(text, {"at": at}) for at, text in sides.items()])
     ideal = words("Ideally the intercept is 0, and the slope and observed/expected are 1.")
+    if not any(row.id == LINE[0] for row in lookup.rows.values()):
+        ideal = words("Ideally the slope and observed/expected are 1.")
     title, said = words("Fit of the probabilities"), [ideal] if lookup.binary else []
     blocks = [
         lede(words("Whether events happen as often as the probabilities say.")),

@@ -45,6 +45,7 @@ AVERAGES = (
 # Each repeats another row, or page 1.
 ONLY_IN_THE_APPENDIX = {
     *("recall", "precision", "prevalence", "detection_rate", "detection_prevalence"),
+    *("threshold", "predicted_positives", "net_benefit_at_threshold"),
     *("micro_precision", "micro_recall", "weighted_recall", "no_information_rate"),
 }
 BEST_THRESHOLDS = {"youden": "youden_threshold", "closest-topleft": "closest_topleft_threshold"}
@@ -116,7 +117,7 @@ def _further(lookup: Lookup, elsewhere: set[str]) -> list[Block]:
     )
     families = ["averages", "undefined_classes"] if gaps else ["averages"]
     averages = grid(words("Averages over classes"), *families)
-    own = grid(words("Of the positive class"), "by_class", "intervals")
+    own = grid(words("Of the positive class"), "by_class", "intervals", "timed_decision")
     pair = [own if lookup.binary else averages, grid(words("Of the whole table"), "overall")]
     rest = fitted(averages) if gaps and lookup.binary else []
     if lookup.several or not all(each.rows for each in pair):

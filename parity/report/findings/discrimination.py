@@ -37,7 +37,10 @@ def section(lookup: Lookup) -> Section:
     if lookup.for_pdf:
         kinds = kinds[: 1 if charts.in_panels(lookup) else 2]
     figures = [chart(lookup, names) for names in charts.overlays(lookup) for chart in kinds]
-    rows = [*lookup.statistics("roc", "multiclass"), *lookup.statistics("smooth")]
+    rows = [
+        *lookup.statistics("roc", "timed_discrimination", "multiclass"),
+        *lookup.statistics("smooth"),
+    ]
     names = ["auc", *(row.id for row in rows), *RANKING]
     shown = statistics(name for name in names if name not in ONLY_IN_THE_APPENDIX)
     title, corner = words("Areas and ranking"), words("Measure")

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from parity.catalogue import compared
+from parity.catalogue.row import SHARE
 from parity.model.check import Check
 from parity.model.layout import GroupingLayout
 from parity.model.shape import stand_in_baseline
@@ -25,7 +27,8 @@ from parity.report.findings import Finding
 
 MOST_GROUPS_IN_PDF = 30
 DEPEND_ON_PREVALENCE = ("calibration_intercept", "observed_expected", "brier")
-DRAWN = {True: ("auc", "sensitivity", "specificity"), False: ("accuracy", "hand_till_auc")}
+NOT_DRAWN = ("gini", "ks", "kappa")
+"""They say what another measure does."""
 
 
 def section(lookup: Lookup) -> Section:
@@ -64,28 +67,34 @@ def _measures(lookup: Lookup, grouping: GroupingLayout) -> Iterator[Block]:
     def grid(title: str, columns: list[Heading], by: str) -> Grid:
         """Empty unless a group has a value."""
         whole = crossed(lookup, title, column, rows, columns, counted=False)
-        own = [cell for cell in whole.cells if cell.check.group and cell.check.family != "counts"]
+        own = [cell for cell in whole.cells if cell.check.group and cell.estimate.row.is_measure]
         return lowest(whole, by, MOST_GROUPS_IN_PDF) if own else replace(whole, rows=[])
 
     # A sum of weights beside the rows would be taken for a count of rows.
     counted = lookup.binary and not lookup.settings.sampling_weights
-    sizes = statistics(["rows", "clusters", *(["positives"] if counted else [])], model=first)
+    sizes = statistics(
+        ["rows", "clusters", *(["positives", "events"] if counted else [])], model=first
+    )
 
     def block(name: str) -> Grid:
         """One measure in each group, under its value for all rows."""
-        found = grid("", [*sizes, *models(lookup, statistic=name)], name)
+        found = grid("", [*sizes, *models(lookup, **measure(name).place)], name)
         cells = [cell for cell in found.cells if cell.check.statistic == name]
         if not any(cell.check.group for cell in cells):
             return replace(found, rows=[])
         whole, *groups = found.rows
-        label = cells[0].name if lookup.several else cells[0].label
+        label = measure(name).label or (cells[0].name if lookup.several else cells[0].label)
         lead = replace(whole, label=words("{name}, all rows", name=label))
         guide = None if lookup.several else cells[0].check.python
         return replace(found, rows=[replace(row, guide=guide) for row in (lead, *groups)])
 
     title = words("Main measures by {column}", column=column)
-    blocks = [block(name) for name in DRAWN[lookup.binary]]
-    if len(rows) <= 4:
+    drawn = [name for name in compared(lookup.results) if name not in NOT_DRAWN][:3]
+    blocks = [block(name) for name in drawn]
+    shares = all(
+        c.estimate.row.range == SHARE for b in blocks for c in b.cells if c.estimate.row.is_measure
+    )
+    if shares and len(rows) <= 4:
         yield from forests(joined(title, blocks), f"measures_by_{column}")
     else:  # a figure cannot run over the end of a page
         for number, each in enumerate(each for each in blocks if each.rows):
@@ -96,7 +105,8 @@ def _measures(lookup: Lookup, grouping: GroupingLayout) -> Iterator[Block]:
         title = words("Calibration by {column}", column=column)
         slopes = replace(block("calibration_slope"), title=title)
         yield from forests(slopes, f"calibration_by_{column}", 1)
-    for title, names in _further(lookup, column):
+    for title, wanted in _further(lookup, column):
+        names = [name for name in wanted if name not in drawn]
         yield from fitted(grid(title, under_models(lookup, [*map(measure, names)]), names[0]))
 
 
@@ -108,7 +118,8 @@ def _further(lookup: Lookup, column: str) -> Iterator[tuple[str, list[str]]]:
         return
     title = words("Gini and calibration by {column}", column=column)
     yield title, ["gini", "calibration_slope", "observed_expected"]
-    yield words("Predictive values by {column}", column=column), ["ppv", "npv"]
+    rates = ["sensitivity", "specificity", "ppv", "npv"]
+    yield words("At the threshold, by {column}", column=column), rates
     if not lookup.for_pdf:
         yield further, ["accuracy", "f1", "brier", "calibration_intercept"]
 

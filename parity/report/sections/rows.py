@@ -21,6 +21,7 @@ from parity.report.figures.flow import Box, flow
 from parity.report.sections.verdicts import reading
 
 MOST_CLASSES_NAMED = 6
+MOST_LEFT_OUT_IN_PDF = 16
 
 
 def section(lookup: Lookup) -> Section:
@@ -33,7 +34,7 @@ def section(lookup: Lookup) -> Section:
     if rows := list(_left_out(lookup)):
         caption, columns = (
             words("Left out under this design"),
-            [TableColumn("", width=45), TableColumn("")],
+            [TableColumn("", width=62), TableColumn("")],
         )
         blocks.append(TableBlock(caption, columns, rows, kind="record"))
     return Section(words("Flow of rows"), blocks, "rows")
@@ -45,10 +46,15 @@ def _figure(lookup: Lookup, model: str) -> FigureBlock:
     analysed, among = f"{results.rows_analysed:,}", list(_among(lookup))
     branches = [
         Box(words("Left out"), f"{source.rows_excluded:,}", list(_why(lookup)), aside=True),
-        Box(words("Analysed"), analysed, among, calls or _classes(lookup)),
+        Box(
+            words("Analysed"),
+            analysed,
+            among,
+            calls or _by_horizon(lookup, model) or _classes(lookup),
+        ),
     ]
     drawing = flow(Box(words("Rows read"), f"{source.rows_read:,}", (), branches))
-    if calls and lookup.several:
+    if lookup.several and (calls or _by_horizon(lookup, model)):
         return FigureBlock("flow", lookup.titled(title, model), drawing, model=model)
     return FigureBlock("flow", title, drawing)
 
@@ -97,7 +103,7 @@ def _why(lookup: Lookup) -> Iterator[str]:
 
 def _names(lookup: Lookup) -> list[str]:
     words, names = lookup.words, list(map(lookup.named, lookup.results.classes))
-    if lookup.binary and not lookup.results.layout.follow_up:
+    if lookup.binary:
         return [
             words("{label} (positive)", label=names[0]),
             words("{label} (negative)", label=names[1]),
@@ -128,6 +134,13 @@ def _calls(lookup: Lookup, model: str) -> Iterator[Box]:
         yield Box(name, f"{sum(counts):,}", (), leaves)
 
 
+def _by_horizon(lookup: Lookup, model: str) -> list[Box]:
+    found = (
+        lookup.find(name, model) for name in ("events", "competing_events", "censored", "at_risk")
+    )
+    return [Box(each.label, each.python) for each in (lookup.entry(c) for c in found if c)]
+
+
 def _classes(lookup: Lookup) -> list[Box]:
     boxes = [
         Box(name, count) for name, count in zip(_names(lookup), class_rows(lookup), strict=False)
@@ -147,9 +160,12 @@ def _left_out(lookup: Lookup) -> Iterator[TableRow]:
     words = lookup.words
     for each in lookup.results.left_out:
         rows = [STATISTICS[name] for name in each.statistics]
-        whole = [words(row.label) for row in rows if not row.bound]
-        ends = [words(row.label) for row in rows if row.bound]
+        whole = [words(row.label) for row in rows if not (row.bound or row.generic)]
+        ends = [words(row.label) for row in rows if row.bound and not row.generic]
         intervals = [words("{name}, interval", name=name) for name in ends if name not in whole]
-        yield TableRow(
-            [text("; ".join(dict.fromkeys([*whole, *intervals]))), text(words(each.reason))]
-        )
+        names = list(dict.fromkeys([*whole, *intervals] or [words(row.label) for row in rows]))
+        most = MOST_LEFT_OUT_IN_PDF if lookup.for_pdf else len(names)
+        said = "; ".join(names[:most])
+        if rest := len(names[most:]):
+            said = words("{values}; and {count} more", values=said, count=rest)
+        yield TableRow([text(said), text(words(each.reason))])

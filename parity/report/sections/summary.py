@@ -97,7 +97,10 @@ def _facts(page: Page) -> Iterator[tuple[str, str]]:
         yield words("Rows read"), f"{results.source.rows_read:,}"
         yield words("Excluded"), f"{results.source.rows_excluded:,}"
     if page.binary:
-        yield from ((words("Events"), count) for count in class_rows(page)[:1])
+        if by_horizon := page.find("events", lead.name):
+            yield words(page.row(by_horizon).label), page.entry(by_horizon).python
+        elif not results.layout.follow_up:
+            yield from ((words("Events"), count) for count in class_rows(page)[:1])
         if check := page.find("prevalence", lead.name):
             name = (
                 words("Weighted prevalence") if settings.sampling_weights else words("Prevalence")

@@ -13,7 +13,7 @@ from parity.model.settings import Settings
 
 LOCALE = Path(__file__).parents[2] / "locale"
 TAGS = {"en": "en", "zh": "zh-CN"}
-EPONYMS = ("Brier", "Cohen", "Gini", "Hand", "Kolmogorov", "Matthews", "Venkatraman", "Youden")
+EPONYMS = r"(Brier|Gini|Hamming|Hand|Hosmer|Kolmogorov|Matthews|Youden|\w+'s)"
 FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -66,7 +66,7 @@ class Words:
     def in_sentence(self, label: str | Message) -> str:
         """One of our labels, without the capital that only began it."""
         text = self(label)
-        plain = re.match(r"[A-Z][a-z]+\b", text) and not text.startswith(EPONYMS)
+        plain = re.match(r"[A-Z][a-z]+\b", text) and not re.match(EPONYMS, text)
         return text[0].lower() + text[1:] if plain and self.lang == "en" else text
 
     def series(self, names: Iterable[str]) -> str:
