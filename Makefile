@@ -56,7 +56,7 @@ bench: .venv/installed .venv/evidently/installed
 	$(BIN)/python benchmarks/run.py --evidently .venv/evidently/bin/python $(ROWS)
 
 coverage: .venv/installed
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/interval_coverage.py --write
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.interval_coverage --write
 
 # An environment of its own, so that its pins do not change ours.
 .venv/evidently/installed:

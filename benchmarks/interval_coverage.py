@@ -1,6 +1,7 @@
-"""How often 95% intervals hold the true value, under each design. `make coverage` runs it.
+"""How often each side of a 95% interval misses the true value, and each test rejects a true
+hypothesis. `make coverage` runs it.
 
-python benchmarks/interval_coverage.py [STUDIES] [--write]
+python -m benchmarks.interval_coverage [STUDIES] [--write]
 """
 
 import re
@@ -8,235 +9,193 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from functools import cache
-from itertools import product
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
+from benchmarks.simulated_studies import SCENARIOS, Scenario, audit_of, draw
 from parity import engine
-from parity.catalogue.plan import plan
-from parity.engine.undefined import Undefined
-from parity.model.design import Design
-from parity.model.outcome import Classes
+from parity.catalogue.plan import Offer
+from parity.engine.undefined import Undefined, Unsolved
+from parity.model.place import At, Key
 from parity.model.progress import Progress
-from parity.model.sample import Grouping, Model, Sample, Target
-from parity.model.settings import Settings
 from parity.model.shape import Shape
-from parity.model.source import Source
 from parity.model.task import Task
 
 PAGE = Path(__file__).parent.parent / "docs" / "coverage.md"
-DESIGNS = ("independent", "clusters", "weights", "both")
-SIZES = {"small": (20, 5), "usual": (60, 8)}
-POPULATION = 400_000, 4
-REPLICATES = 500
-GRADES = np.array([0.2, 0.5])
+POPULATION = 1_000_000
+COLUMNS = tuple(dict.fromkeys(scenario.column for scenario in SCENARIOS))
 
 
-class Interval(NamedTuple):
-    name: str
+class Subject(NamedTuple):
+    """An interval or a test, at one place of one kind of audit."""
+
     statistic: str
-    bounds: str = ""
+    where: str = ""
+    kind: str = "plain"
+    method: str = ""
     """What stands between the statistic's id and _lower."""
-    audit: str = "plain"
-    versus: str | None = None
-    at: str | None = None
 
 
+PLACES = {
+    "": {},
+    "between models": {"versus": "old"},
+    "between groups": {"group": "eye=b", "versus": "eye=a"},
+    "between equal models": {"versus": "twin"},
+    "between equal groups": {"group": "coin=b", "versus": "coin=a"},
+    "at a stated prevalence": {"at": At("prevalence", 0.05)},
+    "at a given threshold": {"at": At("threshold", 0.5)},
+    "at specificity 0.9": {"at": At("specificity", 0.9)},
+    "at sensitivity 0.9": {"at": At("sensitivity", 0.9)},
+    "lowest grade": {"group": "band=low"},
+    "highest grade": {"group": "band=high"},
+    "no better than chance": {"model": "even"},
+}
+
+
+def subjects(ids: str, *rest: str, ending: str = "") -> list[Subject]:
+    return [Subject(id + ending, *rest) for id in ids.split()]
+
+
+COMPARED = "auc gini sensitivity specificity ppv npv accuracy f1 kappa mcc balanced_accuracy ks "
+COMPARED += "lr_positive partial_auc average_precision brier log_loss calibration_slope "
+COMPARED += "observed_expected net_benefit_at_threshold"
 INTERVALS = (
-    Interval("Sensitivity (Wilson)", "sensitivity"),
-    Interval("PPV (Wilson)", "ppv"),
-    Interval("Sensitivity (exact)", "sensitivity", audit="exact"),
-    Interval("Accuracy", "accuracy"),
-    Interval("Likelihood ratio +", "lr_positive"),
-    Interval("NPV at a stated prevalence", "npv", audit="stated"),
-    Interval("Kappa", "kappa"),
-    Interval("Quadratic kappa", "kappa_quadratic", audit="graded"),
-    Interval("AUC, and so Gini", "auc"),
-    Interval("Calibration intercept", "calibration_intercept"),
-    Interval("Calibration slope", "calibration_slope"),
-    Interval("Intercept at a stated prevalence", "calibration_intercept", "", "stated", None, "*"),
-    Interval("Observed / expected", "observed_expected"),
-    Interval("Net benefit", "net_benefit_at_threshold"),
-    Interval("AUC difference, models", "auc_difference", versus="old"),
-    Interval("Sensitivity difference, models", "sensitivity_difference", versus="old"),
-    Interval("AUC difference, groups", "auc_difference", versus="eye=left"),
-    Interval("Sensitivity difference, groups", "sensitivity_difference", versus="eye=left"),
-    Interval("Selection rate ratio", "selection_rate_ratio", versus="eye=left"),
-    Interval("Population stability index", "psi", versus="eye=left"),
-    Interval("AUC, bootstrap", "auc", "_boot"),
-    Interval("F1, bootstrap", "f1", "_boot"),
-    Interval("MCC, bootstrap", "mcc", "_boot"),
-    Interval("Brier score, bootstrap", "brier", "_boot"),
-    Interval("Average precision, bootstrap", "average_precision", "_boot"),
+    *subjects(COMPARED),
+    *subjects("selection_rate lr_negative f2 youden_index no_information_rate pr_auc_trapezoid"),
+    *subjects("calibration_intercept"),
+    *subjects("sensitivity", "", "exact"),
+    *subjects("ppv npv", "", "stated"),
+    *subjects("precision f1 brier calibration_intercept", "at a stated prevalence", "stated"),
+    *subjects("sensitivity ppv", "at a given threshold"),
+    *subjects("sensitivity", "at specificity 0.9"),
+    *subjects("specificity", "at sensitivity 0.9"),
+    *subjects("grade_observed_rate", "lowest grade"),
+    *subjects("macro_f1 weighted_f1 micro_f1 macro_f1_of_averages kappa_quadratic", "", "graded"),
+    *subjects("hand_till_auc macro_auc macro_average_precision top_2_accuracy", "", "graded"),
+    *subjects(COMPARED, "between models", ending="_difference"),
+    *subjects("macro_f1 hand_till_auc", "between models", "graded", ending="_difference"),
+    *subjects(COMPARED, "between groups", ending="_difference"),
+    *subjects("selection_rate_ratio psi", "between groups"),
+)
+AS_PUBLISHED = (
+    Subject("auc", method="_delong"),
+    Subject("sensitivity", method="_wilson"),
+    Subject("kappa", method="_wald"),
+    *subjects("auc f1 brier", "", "plain", "_boot"),
+)
+TESTED = "sensitivity ppv f1 brier average_precision calibration_slope"
+TESTS = (
+    *subjects("delong model_mcnemar bootstrap venkatraman", "between equal models"),
+    *subjects(TESTED, "between equal models", ending="_difference"),
+    *subjects("delong bootstrap", "between equal groups"),
+    *subjects(TESTED, "between equal groups", ending="_difference"),
+    *subjects("grade grade_fewer", "lowest grade"),
+    *subjects("grade grade_fewer", "highest grade"),
+    *subjects("accuracy mcnemar", "no better than chance"),
 )
 
 
-def draw(random: np.random.Generator, design: str, clusters: int, each: int) -> dict:
-    """A cluster shares its risk, and also how far the models misjudge it."""
-    clustered, weighted = design in ("clusters", "both"), design in ("weights", "both")
-    offered = each * (2 if weighted else 1)
-    cluster = np.repeat(np.arange(clusters), offered)
-    rows = len(cluster)
-
-    def effect(shared: float) -> np.ndarray:
-        own = random.normal(size=rows)
-        common = random.normal(size=clusters)[cluster] if clustered else random.normal(size=rows)
-        return np.sqrt(shared) * common + np.sqrt(1 - shared) * own
-
-    eye = (np.arange(rows) % 2).astype(np.int32)
-    risk = 1.8 * effect(0.3) + 0.6 * eye - 0.9
-    latent = risk + random.logistic(size=rows)
-    event = latent > 0
-    # Enriched with positives: about half of the rows are kept, as many as in other designs.
-    chance = np.where(event, 0.75, 0.35) * np.where(random.random(rows) < 0.5, 0.8, 1.2)
-    kept = random.random(rows) < chance if weighted else np.ones(rows, bool)
-    columns = {
-        "truth": (~event).astype(np.int32),
-        "grade": np.digitize(latent, [-1.5, 1]).astype(np.int32),
-        "new": expit(0.8 * (risk + effect(0.5))),
-        "old": expit(0.6 * (risk + 1.5 * effect(0.5))),
-        "eye": eye,
-        "weight": 1 / chance,
-    }
-    columns = {name: column[kept] for name, column in columns.items()}
-    columns["cluster"] = np.unique(cluster[kept], return_inverse=True)[1].astype(np.int32)
-    return columns
-
-
-def audit_of(rows: dict, design: str, kind: str) -> tuple[Sample, Settings]:
-    clustered, weighted = design in ("clusters", "both"), design in ("weights", "both")
-    models = tuple(
-        Model(name=name, score=rows[name], threshold=0.5, probabilities=True, score_columns=(name,))
-        for name in ("new", "old")
-    )
-    if kind == "graded":
-        models = (Model(name="new", predicted=np.digitize(rows["new"], GRADES).astype(np.int32)),)
-    target = Target(
-        outcome=Classes(("1", "2", "3"), True) if kind == "graded" else Classes(("yes", "no")),
-        truth=rows["grade" if kind == "graded" else "truth"],
-        truth_column="truth",
-        models=models,
-    )
-    sample = Sample(
-        targets=(target,),
-        groupings=(Grouping("eye", ("left", "right"), rows["eye"], baseline=0),),
-        prevalence=(0.1, 0.9) if kind == "stated" else None,
-        design=Design(clusters=int(rows["cluster"].max()) + 1 if clustered else None),
-        clusters=rows["cluster"] if clustered else None,
-        weights=rows["weight"] if weighted else None,
-        source=Source(name="", sha256="", from_file=False, rows_read=len(rows["truth"])),
-    )
-    settings = Settings(
-        cluster="cluster" if clustered else None,
-        weight="weight" if weighted else None,
-        interval="exact" if kind == "exact" else "wilson",
-        bootstrap=REPLICATES,
-    )
-    return sample, settings
+@cache
+def _offer(scenario: Scenario, kind: str) -> Offer:
+    rows = draw(np.random.default_rng(0), scenario._replace(rows=2400))
+    sample, settings = audit_of(rows, scenario, kind, 1)
+    return Offer(Shape.of(sample), settings)
 
 
 @cache
-def tasks_of(design: str, interval: Interval, ends: tuple[str, ...]) -> list[Task]:
-    """Empty if the design leaves the interval out."""
-    ids = [interval.statistic + (interval.bounds + end if end else "") for end in ends]
-    return [
-        task
-        for task in _plan(design, interval.audit)
-        if task.key.statistic in ids
-        and (task.key.model, task.key.versus) == ("new", interval.versus)
-        and (task.key.group is None or interval.versus)
-        and bool(task.key.at) == bool(interval.at)
-    ]
-
-
-@cache
-def _plan(design: str, kind: str) -> list[Task]:
-    sample, settings = audit_of(draw(np.random.default_rng(0), design, 60, 8), design, kind)
-    return plan(Shape.of(sample), settings)
+def _task(scenario: Scenario, subject: Subject, ending: str) -> Task | None:
+    """None if the design leaves it out."""
+    id = subject.statistic + (subject.method + ending if ending else "")
+    key, offer = Key(id, "new")._replace(**PLACES[subject.where]), _offer(scenario, subject.kind)
+    return offer.task(key) or offer.task(key._replace(class_="yes"))
 
 
 def readings(
-    rows: dict, design: str, intervals: Sequence[Interval], ends: tuple[str, ...], seed: int
+    rows: dict, scenario: Scenario, wanted: Sequence[Subject], endings: Sequence[str], seed: int
 ) -> np.ndarray:
-    found = np.full((len(intervals), len(ends)), np.nan)
-    for kind in {interval.audit for interval in intervals}:
-        wanted = {
-            at: tasks_of(design, each, ends)
-            for at, each in enumerate(intervals)
-            if each.audit == kind
+    found = np.full((len(wanted), len(endings)), np.nan)
+    for kind in {subject.kind for subject in wanted}:
+        tasks = {
+            (row, column): task
+            for row, subject in enumerate(wanted)
+            for column, ending in enumerate(endings)
+            if subject.kind == kind and (task := _task(scenario, subject, ending))
         }
-        sample, settings = audit_of(rows, design, kind)
-        settings = Settings(**vars(settings) | {"seed": seed})
-        tasks = [task for some in wanted.values() for task in some]
-        study = engine.begin(sample, settings, tasks, Progress())
-        for at, some in wanted.items():
-            with suppress(Undefined):
-                found[at] = [study.reading(task.work, task.part) for task in some] or np.nan
+        study = engine.begin(*audit_of(rows, scenario, kind, seed), [*tasks.values()], Progress())
+        for cell, task in tasks.items():
+            with suppress(Undefined, Unsolved):
+                found[cell] = study.reading(task.work, task.part)
     return found
 
 
-@cache
-def truths(intervals: tuple[Interval, ...]) -> np.ndarray:
-    """Every design samples from one population, and a very large plain sample stands for it."""
-    rows = draw(np.random.default_rng(1), "independent", *POPULATION)
-    return readings(rows, "independent", intervals, ("",), 1)[:, 0]
+def _studies(scenario, wanted, endings, count, analysed_as=None) -> np.ndarray:
+    random = np.random.default_rng([2026, SCENARIOS.index(scenario)])
+    drawn = (draw(random, scenario) for _ in range(count))
+    analysed = analysed_as or scenario
+    return np.array([readings(rows, analysed, wanted, endings, n) for n, rows in enumerate(drawn)])
 
 
-def coverage(
-    design: str,
-    size: str,
-    studies: int,
-    intervals: tuple[Interval, ...] = INTERVALS,
-    analysed_as=None,
-) -> np.ndarray:
-    """Percent of the studies that gave an interval; NaN if none did."""
-    random = np.random.default_rng([2026, DESIGNS.index(design), SIZES[size][0]])
-    bounds = np.array(
-        [
-            readings(
-                draw(random, design, *SIZES[size]),
-                analysed_as or design,
-                intervals,
-                ("_lower", "_upper"),
-                seed,
-            )
-            for seed in range(studies)
-        ]
-    )
-    held = (bounds[..., 0] <= truths(intervals)) & (truths(intervals) <= bounds[..., 1])
-    given = np.count_nonzero(~np.isnan(bounds[..., 0]), axis=0)
-    return np.where(given, 100 * held.sum(axis=0) / np.maximum(given, 1), np.nan)
+def misses(scenario: Scenario, intervals: Sequence[Subject], count: int, analysed_as=None):
+    """For each interval, the percent of studies whose lower bound lies above the true value, and
+    whose upper bound lies below it. A very large plain sample stands for the population."""
+    whole = scenario._replace(rows=POPULATION, cluster_size=1, weighted=False)
+    truths = readings(draw(np.random.default_rng(1), whole), whole, intervals, [""], 1)[:, 0]
+    bounds = _studies(scenario, intervals, ("_lower", "_upper"), count, analysed_as)
+    missed = np.stack([bounds[..., 0] > truths + 1e-12, bounds[..., 1] < truths - 1e-12], axis=-1)
+    return np.where(np.isnan(bounds).all(axis=0), np.nan, 100 * missed.mean(axis=0))
 
 
-def table(studies: int, sizes: Sequence[str]) -> str:
-    cells = list(product(sizes, DESIGNS))
-    with ProcessPoolExecutor(2) as pool:
-        runs = [pool.submit(coverage, design, size, studies) for size, design in cells]
-        columns = [run.result() for run in runs]
+def sizes(scenario: Scenario, tests: Sequence[Subject], count: int) -> np.ndarray:
+    """For each test, the percent of studies in which it rejects at 5%, and at 1%."""
+    p_values = _studies(scenario, tests, ["_p_value"], count)
+    rejected = 100 * (p_values <= [0.05, 0.01]).mean(axis=0)
+    uncalibrated = [scenario.spread != 1 and "grade" in test.where for test in tests]
+    return np.where(np.isnan(p_values).all(axis=0) | np.c_[uncalibrated], np.nan, rejected)
 
-    def cell(percent: float) -> str:
-        if np.isnan(percent):
+
+def table(heading: str, wanted: Sequence[Subject], results: np.ndarray, limits: list[float]) -> str:
+    """Each cell has the worst scenario of its column."""
+
+    def cell(percents: np.ndarray) -> str:
+        if np.isnan(percents).all():
             return "left out"
-        return f"{percent:.1f}" if 93 <= round(percent, 1) <= 97 else f"**{percent:.1f}**"
+        worst = np.nanmax(percents, axis=0).round(1)
+        return " / ".join(
+            f"**{each:.1f}**" if each > limit else f"{each:.1f}"
+            for each, limit in zip(worst, limits, strict=True)
+        )
 
-    lines = [
-        "| interval | " + " | ".join(f"{size}: {design}" for size, design in cells) + " |",
-        "|---" + "|--:" * len(cells) + "|",
-    ]
-    for interval, row in zip(INTERVALS, np.transpose(columns), strict=True):
-        lines.append(f"| {interval.name} | " + " | ".join(map(cell, row)) + " |")
+    lines = [f"| {heading} | " + " | ".join(COLUMNS) + " |", "|---" + "|--:" * len(COLUMNS) + "|"]
+    kinds = {"exact": "exact", "stated": "`--prevalence`", "graded": "three classes"}
+    for row, subject in enumerate(wanted):
+        notes = [subject.where, "" if "prevalence" in subject.where else kinds.get(subject.kind)]
+        name = ", ".join([f"`{subject.statistic}{subject.method}`", *filter(None, notes)])
+        cells = (cell(results[[each.column == c for each in SCENARIOS], row]) for c in COLUMNS)
+        lines.append(f"| {name} | " + " | ".join(cells) + " |")
     return "\n".join(lines) + "\n"
 
 
+def tables(count: int) -> list[str]:
+    with ProcessPoolExecutor(2) as pool:
+        both = partial(misses, intervals=INTERVALS + AS_PUBLISHED, count=count)
+        missed = np.array(list(pool.map(both, SCENARIOS)))
+        rejected = np.array(list(pool.map(partial(sizes, tests=TESTS, count=count), SCENARIOS)))
+    return [
+        table("interval", INTERVALS, missed[:, : len(INTERVALS)], [5, 5]),
+        table("as published", AS_PUBLISHED, missed[:, len(INTERVALS) :], [5, 5]),
+        table("test", TESTS, rejected, [6.5, 1.7]),
+    ]
+
+
 if __name__ == "__main__":
-    counts = [int(word) for word in sys.argv[1:] if word.isdigit()]
-    made = table(
-        counts[0] if counts else 2000, ["usual"] if "--usual" in sys.argv else ["usual", "small"]
-    )
-    print(made)
+    made = tables(next((int(word) for word in sys.argv[1:] if word.isdigit()), 2000))
+    print("\n".join(made))
     if "--write" in sys.argv:
-        PAGE.write_text(re.sub(r"(?m)(^\|.*\n)+", made, PAGE.read_text(), count=1))
+        page = PAGE.read_text()
+        for each in made:
+            heading = re.escape(each[: each.index("|", 1)])
+            page = re.sub(rf"(?m)^{heading}\| usual.*\n(\|.*\n)+", lambda _, new=each: new, page)
+        PAGE.write_text(page)

@@ -33,14 +33,17 @@ NO_CONTRAST = message("It is 0 in both groups, or 1 in both.")
 
 @modifier
 def difference(study: Study, work: Work) -> Answer:
-    try:
-        one, other = study.value(work), study.value(work.other_side)
-    except Undefined:
-        if work.versus_group is None or work.measure != "auc":
-            raise
-        raise Undefined(ONE_SIDED_GROUP) from None
-    gap = one - other if isfinite(one) and isfinite(other) else Undefined(INFINITE)
-    return {"value": gap, "first": one, "second": other}
+    sides: Answer = {}
+    for part, side in (("first", work), ("second", work.other_side)):
+        try:
+            sides[part] = study.value(side)
+        except Undefined as why:
+            of_groups = work.versus_group is not None and work.measure == "auc"
+            sides[part] = sides["value"] = Undefined(ONE_SIDED_GROUP) if of_groups else why
+    if "value" not in sides:
+        finite = isfinite(sides["first"]) and isfinite(sides["second"])
+        sides["value"] = sides["first"] - sides["second"] if finite else Undefined(INFINITE)
+    return sides
 
 
 def gap_of(study: Study, work: Work) -> float:

@@ -82,10 +82,11 @@ run_tasks <- function(audit, tasks) {
     if (printout && !is.null(reading[["shown"]])) reading$printout <- printed(reading$shown())
     reading[names(reading) != "shown"]
   }, answers[match(first, unique(first))], tasks$part, tasks$printout)
-  with_holm(found, tasks)
+  with_holm(found, tasks, work)
 }
 
-with_holm <- function(found, tasks) {
+# Two checks that read the same test count as one.
+with_holm <- function(found, tasks, work) {
   rows <- which(tasks$part == "adjusted")
   families <- with(tasks, paste(measure, average, modifier, variant, tests))
   for (family in split(rows, families[rows])) {
@@ -94,8 +95,10 @@ with_holm <- function(found, tasks) {
       found[family] <- list(list())
       next
     }
-    adjusted <- stats::p.adjust(unlist(raw), method = "holm", n = sum(!is.na(raw)))
-    found[family] <- lapply(adjusted, from, source = "stats::p.adjust")
+    raw <- unlist(raw)[!duplicated(work[family])]
+    adjusted <- stats::p.adjust(raw, method = "holm", n = sum(!is.na(raw)))
+    found[family] <- lapply(adjusted[match(work[family], unique(work[family]))],
+                            from, source = "stats::p.adjust")
   }
   found
 }

@@ -117,8 +117,9 @@ svyglm_bounds <- function(v, line, with_slope) {
   fit <- suppressWarnings(do.call(survey::svyglm, list(
     if (with_slope) event ~ logit else event ~ offset(logit), design = quote(design),
     family = stats::quasibinomial(), start = unname(line$start), epsilon = 1e-12)))
-  bounds <- stats::confint(fit, level = v$settings$level, ddf = sum(clusters_with(v)) - 1)
-  ends(from, "survey::svyglm", bounds[1 + with_slope, ])
+  last <- survey::svycontrast(fit, c(if (with_slope) 0, 1))
+  ends(from, "survey::svyglm",
+       stats::confint(last, level = v$settings$level, df = sum(clusters_with(v)) - 1))
 }
 
 modifiers$wald <- function(v, task) {
