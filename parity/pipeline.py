@@ -16,6 +16,7 @@ from parity.catalogue.plan import Offer
 from parity.claims import Reading, judge_claims, read_claims, wanted_by, with_claimed_points
 from parity.compare.cautions import cautions
 from parity.compare.checks import compare, tally, verdict
+from parity.compare.distributions import with_distributions
 from parity.compare.thresholds import with_digits
 from parity.compare.tolerances import tolerances
 from parity.criteria.gate import Gate
@@ -53,6 +54,7 @@ class Plan:
         claims: Sequence[Reading] = (),
         wanted: Iterable[Key] = (),
     ) -> None:
+        sample = with_distributions(sample, settings, previous)
         self.sample, self.settings, self.claims = sample, settings, claims
         self.offer = Offer(Shape.of(sample), settings)
         self.gate = Gate(self.offer, sample, previous)

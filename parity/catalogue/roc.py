@@ -74,12 +74,6 @@ smoothed = partial(
     range=ANY,
     why_not=message("pROC smooths only unweighted curves."),
 )
-powered = partial(
-    scored,
-    r_function="pROC::power.roc.test",
-    kind="test_statistic",
-    needs=ONE_CURVE | Need.POWER,
-)
 
 TIES = "How many thresholds share the best value in double precision. The most sensitive is used."
 ON_THE_CURVE = "The threshold that gives exactly this point, if one does."
@@ -198,16 +192,6 @@ SMOOTH = Family("smooth", "Binormal smoothing", (
     smoothed("smooth_roc_curve", "Smoothed curve", "That line at 512 sensitivities.", drawn=True,
         valid=Valid.CLASSES | Valid.CLUSTERS),
 ))
-
-POWER = Family("power", "Power", (
-    powered("power", "Power",
-        "Of a two-sided test against an AUC of 0.5 with these rows, if the observed AUC is the "
-        "true one (Obuchowski, Lieber and Wians).", valid=Valid.CLASSES),
-    powered("power_cases", "Positives needed", "For the stated power, at this class ratio.",
-        range=POSITIVE, valid=Valid.CLASSES),
-    powered("power_controls", "Negatives needed", "For the stated power, at this class ratio.",
-        range=POSITIVE, valid=Valid.CLASSES),
-))
 # fmt: on
 
 RATES_AT_CUTS = [row for row in POINTS.statistics if row.is_measure]
@@ -225,4 +209,4 @@ INTERVALS = (
     _intervals(POINTS, (replace(row, scope="given_cut") for row in RATES_AT_CUTS)),
     *(_intervals(each, each.statistics[:1]) for each in (AT_SPECIFICITY, AT_SENSITIVITY)),
 )
-FAMILIES = (ROC, MULTICLASS, POINTS, AT_SPECIFICITY, AT_SENSITIVITY, *INTERVALS, SMOOTH, POWER)
+FAMILIES = (ROC, MULTICLASS, POINTS, AT_SPECIFICITY, AT_SENSITIVITY, *INTERVALS, SMOOTH)

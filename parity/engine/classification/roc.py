@@ -1,8 +1,7 @@
 """Measures of ROC curves."""
 
 from bisect import bisect_left
-from math import exp, sqrt
-from typing import NamedTuple
+from math import sqrt
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -20,7 +19,6 @@ BAND_SPECIFICITIES = np.arange(51) / 50
 TENTHS = np.arange(1, 11) / 10
 SMOOTH_POINTS = 512
 NOT_SMOOTHABLE = message("The curve has too few inner points to fit a line through.")
-NO_POWER = message("The formula needs an AUC above 0.5 and below 1.")
 ONE_CLASS = message("Only one class occurs in the truth.")
 
 
@@ -142,37 +140,3 @@ def smooth_roc_curve(curve: Curve) -> Floats:
     intercept, slope = _binormal(curve)
     sensitivities = np.linspace(1, 0, SMOOTH_POINTS)
     return np.column_stack([ndtr(intercept + slope * ndtri(sensitivities)), sensitivities])
-
-
-class _Power(NamedTuple):
-    """Obuchowski, Lieber and Wians (2004), equations 2 and 3, with their rounded constants."""
-
-    gain: float
-    spread: float
-    null_margin: float
-
-    @classmethod
-    def of(cls, tallies: Tallies) -> "_Power":
-        curve = tallies.curve
-        only_if(0.5 < curve.auc < 1, NO_POWER)
-        odds, a_squared = curve.negatives / curve.positives, float(1.414 * ndtri(curve.auc)) ** 2
-        variance = 0.0099 * exp(-a_squared / 2) * (5 * a_squared + 8 + (a_squared + 8) / odds)
-        margin = ndtri((1 + tallies.settings.level) / 2) * sqrt(0.0792 * (1 + 1 / odds))
-        return cls(curve.auc - 0.5, sqrt(variance), margin)
-
-
-@of_tallies
-def power(tallies: Tallies) -> Numbers:
-    gain, spread, null_margin = _Power.of(tallies)
-    return ndtr((sqrt(tallies.curve.positives) * gain - null_margin) / spread)
-
-
-@of_tallies
-def power_cases(tallies: Tallies) -> Numbers:
-    gain, spread, null_margin = _Power.of(tallies)
-    return ((null_margin + ndtri(tallies.settings.power) * spread) / gain) ** 2
-
-
-@of_tallies
-def power_controls(tallies: Tallies) -> Numbers:
-    return power_cases(tallies) * (tallies.curve.negatives / tallies.curve.positives)

@@ -133,17 +133,3 @@ measures$binormal_slope <- smoothed(function(fit) stats::coef(fit$model)[[2]])
 # pROC adds both corners once more.
 measures$smooth_roc_curve <-
   smoothed(function(fit) cbind(fit$specificities, fit$sensitivities)[2:513, ])
-
-powered <- function(part) of_curve(function(curve, v) {
-  auc <- as.numeric(curve$auc)
-  test <- function(...) {
-    pROC::power.roc.test(..., sig.level = 1 - v$settings$level, alternative = "two.sided")[[part]]
-  }
-  sound <- auc >= 0.5 + 1e-15 && auc <= 1 - 1e-15
-  (if (sound) from else withheld)("pROC::power.roc.test", if (part == "power") test(curve) else {
-    test(auc = auc, power = v$settings$power, kappa = length(curve$controls) / length(curve$cases))
-  })
-})
-
-add_measures(lapply(FUN = powered, c(
-  power = "power", power_cases = "ncases", power_controls = "ncontrols")))

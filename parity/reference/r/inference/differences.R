@@ -110,35 +110,3 @@ modifiers$quotient_interval <- function(v, task) ratio_bounds(both_sides(v, task
 modifiers$`widened quotient_interval` <- function(v, task) {
   holding(ratio_bounds(both_sides(v, task)), ratio_guard(both_sides(v, task)))
 }
-
-# ---- Population stability --------------------------------------------------------------------
-
-modifiers$psi <- function(v, task) {
-  sides <- list(v, other_view(v, task))
-  baseline <- oriented_scores(sides[[2]])
-  runs <- rle(sort(baseline))
-  common <- runs$lengths * 10 >= length(baseline) | length(runs$values) <= 10
-  grades <- runs$values[common & runs$lengths > 1]
-  edges <- sort(union(tenth_edges(baseline, 1:9), grades))
-  sums <- sapply(sides, function(v) {
-    scores <- oriented_scores(v)
-    between <- findInterval(scores, edges, left.open = TRUE) + 1
-    bins <- length(edges) + 1
-    rowSums(binned(v, ifelse(scores %in% grades, bins + match(scores, grades), between),
-                   bins + length(grades)))
-  })
-  sums <- sums[rowSums(sums) > 0, , drop = FALSE]
-  sizes <- vapply(sides, function(v) as.numeric(length(v$truth)), 0)
-  shares <- ifelse(sums > 0, prop.table(sums, 2), 0.5 / sizes[col(sums)])
-  index <- sum((shares[, 1] - shares[, 2]) * log(shares[, 1] / shares[, 2]))
-  scale <- prod(sizes) / sum(sizes)
-  freedom <- max(nrow(sums) - 1, 1)
-  shifts <- if (index * scale > 1000) (sqrt(index * scale - freedom + 1) + either_side(v))^2 else {
-    vapply((1 + c(1, -1) * v$settings$level) / 2, function(below) {
-      excess <- function(shift) stats::pchisq(index * scale, freedom, shift) - below
-      if (excess(0) <= 0) 0 else stats::uniroot(excess, c(0, 2000), tol = 1e-11)$root
-    }, 0)
-  }
-  c(list(value = derived("base::findInterval", index)),
-    ends(derived, "stats::pchisq", c(min(shifts[1] / scale, index), max(shifts[2] / scale, index))))
-}
