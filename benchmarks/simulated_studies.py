@@ -105,7 +105,10 @@ def audit_of(rows: dict, scenario: Scenario, kind: str, seed: int) -> tuple[Samp
     else:
         own = {"threshold": "youden" if kind == "youden" else cut, "probabilities": True}
         models = [
-            *(Model(name=n, score=rows[n], score_columns=(n,), **own) for n in ("new", "old", "twin")),
+            *(
+                Model(name=n, score=rows[n], score_columns=(n,), **own)
+                for n in ("new", "old", "twin")
+            ),
             Model(name="even", predicted=rows["even"], pred_column="even"),
         ]
     target = Target(

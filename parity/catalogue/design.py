@@ -35,10 +35,10 @@ def linearised(method: str, definition: str = LINEARISED, **changes: Any) -> Cas
 DESIGN = Family("design", "Study design", (
     Statistic("clusters", "Clusters", "Distinct values of the cluster column.", "base::unique",
         "exact", needs=Need.CLUSTERS, range=POSITIVE, grouped=True, derived=True,
-        oracle=BY_HAND, valid=GENERAL | Valid.READERS),
+        oracle=BY_HAND, valid=GENERAL | Valid.READERS | Valid.FOLLOW_UP),
     Statistic("total_weight", "Total weight", "Sum of the sampling weights.", "base::sum",
         needs=Need.WEIGHTS, range=POSITIVE, grouped=True, derived=True, oracle=BY_HAND,
-        valid=GENERAL),
+        valid=GENERAL | Valid.FOLLOW_UP),
     Statistic("effective_size", "Effective size",
         "Kish's (Σw)² / Σw²: as many unweighted rows would be as precise.", "base::sum",
         "variance", needs=Need.DESIGN | Need.DECISION, range=POSITIVE, derived=True,

@@ -44,7 +44,9 @@ def spots(
 def groups_for(row: Statistic, spot: Spot, shape: Shape, everything: bool) -> Iterator[Spot]:
     """The same in each subgroup, fold, site and reader that the row is computed in."""
     layout, work = shape.layout, spot.work
-    if row.between == "groups" or (row.between and not everything):
+    # A model is held against the readers of each modality; other pairs are on request.
+    asked = bool(row.between) and Need.READERS not in row.needs
+    if row.between == "groups" or (asked and not everything):
         return
     sparing = spot.on_request or (row.scope != "model" and not shape.detailed)
 
@@ -58,7 +60,7 @@ def groups_for(row: Statistic, spot: Spot, shape: Shape, everything: bool) -> It
         if row.scope == "grade" and layout.grades and grouping.column == layout.grades.column:
             continue
         for number, group in enumerate(grouping.groups):
-            found = inside(group, sparing or row.between == "models")
+            found = inside(group, sparing or asked)
             if not row.between:
                 yield found
             elif number != grouping.unknown:

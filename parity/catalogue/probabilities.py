@@ -13,6 +13,7 @@ from parity.catalogue.row import (
     GENERAL,
     ONE_OUTCOME,
     POSITIVE,
+    STORED_ONLY,
     Cases,
     Family,
     Need,
@@ -108,7 +109,7 @@ PROBABILITIES = Family("probabilities", "Probabilities", (
     calibration("calibration_smooth", "Smooth calibration curve",
         "Mean probability and observed share in a moving tricube window over the ranks, with "
         "Wilson's interval on the window's effective size.", "base::rank",
-        derived=True, drawn=True, oracle=BY_HAND, valid=ONE_OUTCOME),
+        derived=True, drawn=True, oracle=BY_HAND, valid=STORED_ONLY),
     calibration("calibration_curve", "Calibration plot",
         "Mean probability, observed share and its interval in each tenth of the rows, by "
         "probability. Tied rows stay together.", "stats::prop.test",

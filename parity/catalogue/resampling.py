@@ -79,7 +79,7 @@ def _resampled(row: Statistic, in_proc: bool = True, **changes: Any) -> tuple[St
     return bounds(row, method="bootstrap", definition=PERCENTILE, valid=GENERAL, **changes)
 
 
-def _of_folds(row: Statistic) -> Iterator[Statistic]:
+def of_folds(row: Statistic) -> Iterator[Statistic]:
     summary = replace(
         row,
         needs=row.needs | Need.FOLDS,
@@ -141,6 +141,6 @@ FAMILIES = (
     Family(
         "folds",
         "Over the folds",
-        tuple(each for row in MEASURES if row.folded for each in _of_folds(row)),
+        tuple(each for row in MEASURES if row.folded for each in of_folds(row)),
     ),
 )

@@ -98,6 +98,8 @@ ONE_OUTCOME = Valid.CLASSES | DESIGNS
 GENERAL = TWO_OR_MORE_CLASSES | DESIGNS
 ANYWHERE: Valid = ~Valid(0)
 """For a method that holds wherever the estimate that it is applied to does."""
+STORED_ONLY: Valid = Valid(0)
+"""For a row that the plan never places, such as one that only stored results hold."""
 ALWAYS, ON_REQUEST = (Need.NOTHING,), ()
 
 

@@ -13,7 +13,6 @@ from parity.model.place import Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import MOST_CLASSES_IN_PAIRS, Shape
-from parity.model.values import THRESHOLD_RULES
 
 FEW_ROWS = 30
 MOST_NAMED = 6
@@ -36,40 +35,27 @@ def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Ite
             "the two agree, not which is right, and no predictive values are given."
         )
     first = sample.models[0].name
-    rows = np.bincount(sample.truth, minlength=len(sample.classes))
-    sizes = dict(
-        zip(sample.classes, rows if sample.counts is None else sample.counts.sum(1), strict=True)
-    )
-    if few := [f"{label} ({n:.0f})" for label, n in sizes.items() if n < FEW_ROWS]:
+    if few := _small_classes(sample):
         yield message(
             "Few rows of a class: {names}. With under {few}, intervals are wide and approximate.",
             names=_listed(few),
             few=FEW_ROWS,
         )
-    if tuned := [model.name for model in sample.models if isinstance(model.threshold, str)]:
+    if short := where("events", FEW_ROWS) + where("at_risk", FEW_ROWS):
         yield message(
-            "The threshold was chosen on these same data ({names}), so the statistics at it are "
-            "optimistic and their intervals too narrow.",
-            names=_listed(tuned),
-        )
-    if any(rule in text for text in settings.require for rule in THRESHOLD_RULES):
-        yield message(
-            "A criterion uses a threshold chosen on these same data, which is optimistic."
+            "Under {few} events by the horizon, or rows followed beyond it: {names}. Intervals are "
+            "wide and approximate.",
+            few=FEW_ROWS,
+            names=_places(short),
         )
     # One small fold of many falls below by chance, and has the direction of all the others.
     folds = set(sample.folds.names if sample.folds else ())
     folds -= {name for grouping in sample.groupings for name in grouping.names}
     if reversed_ := [key for key in where("auc", 0.5) if key.group not in folds]:
         yield message(
-            "AUC is below 0.5 ({names}). Check the positive class and the direction: neither is "
-            "ever changed to improve a result.",
+            "AUC is below 0.5 ({names}). The positive class and the direction are never changed "
+            "to improve a result.",
             names=_places(reversed_),
-        )
-    if (certain := where("auc_variance", 1e-300)) and not settings.designed:
-        yield message(
-            "The AUC interval has zero width ({names}). That comes from perfect separation or "
-            "from tied scores, and is no sign of certainty.",
-            names=_places(certain),
         )
     if settings.bootstrap and (flat := _without_width(checks)):
         yield message(
@@ -87,7 +73,20 @@ def cautions(sample: Sample, settings: Settings, checks: Sequence[Check]) -> Ite
     few_rows = (key for key in where("rows", FEW_ROWS) if key.model == first)
     if small := [key.group for key in few_rows if key.group and key.group in subgroups]:
         yield message("Subgroups of under {few} rows: {names}.", few=FEW_ROWS, names=_listed(small))
-    yield from _left_out(sample, settings, values)
+    yield from _left_out(sample, checks)
+
+
+def _small_classes(sample: Sample) -> list[str]:
+    """Of several labels, the positives of each. With follow-up times, events are counted apart."""
+    if sample.target.times is not None:
+        return []
+    if sample.target.label is not None:
+        sizes = {each.label: np.count_nonzero(each.truth == 0) for each in sample.targets}
+    else:
+        rows = np.bincount(sample.truth, minlength=len(sample.classes))
+        counts = rows if sample.counts is None else sample.counts.sum(axis=1)
+        sizes = dict(zip(sample.classes, counts, strict=True))
+    return [f"{label} ({size:.0f})" for label, size in sizes.items() if size < FEW_ROWS]
 
 
 def _without_width(checks: Sequence[Check]) -> list[Key]:
@@ -99,7 +98,7 @@ def _without_width(checks: Sequence[Check]) -> list[Key]:
     return [key for key, (lower, *upper) in ends.items() if [lower] == upper]
 
 
-def _left_out(sample: Sample, settings: Settings, values: dict[Key, float]) -> Iterator[Message]:
+def _left_out(sample: Sample, checks: Sequence[Check]) -> Iterator[Message]:
     shape = Shape.of(sample)
     if not all(map(shape.has_curves, shape.layout.models)):
         yield message(
@@ -109,8 +108,8 @@ def _left_out(sample: Sample, settings: Settings, values: dict[Key, float]) -> I
         yield message(
             "The Hand–Till AUC is left out above {most} classes.", most=MOST_CLASSES_IN_PAIRS
         )
-    names = [model.name for model in sample.models]
-    if not settings.agreement and (gaps := [n for n in names if Key("macro_f1", n) not in values]):
+    overall = (c for c in checks if c.family == "averages" and c.key == Key("macro_f1", c.model))
+    if gaps := [check.model for check in overall if check.python is None]:
         yield message(
             "Macro F1 is undefined because it is for some class ({names}). The section on averages "
             "also gives it with that class left out, and counted as 0.",

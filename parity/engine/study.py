@@ -92,7 +92,9 @@ class Study:
         return measure(work.measure, self.tallies(work), work.average)
 
     def answer(self, work: Work) -> Answer:
-        return self.once(work, lambda: MODIFIERS[work.modifier](self, work))
+        of_labels = work.target is None and self.sample.target.label is not None
+        name = f"{work.modifier}_of_labels" if of_labels else work.modifier
+        return self.once(work, lambda: MODIFIERS[name](self, work))
 
     def reading(self, work: Work, part: Part) -> Reading:
         found = self.answer(work)["p_value" if part == "adjusted" else part]

@@ -4,17 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.random import Generator
 from scipy.special import expit, softmax
 
 from parity.catalogue import STATISTICS
 from parity.model.sample import Floats
+from parity.qualify import pooling_cases
 from parity.qualify.case import Case
+from parity.qualify.follow_up_cases import follow_up_case
 from parity.qualify.random_designs import add_design, pick
 
 Options = dict[str, Any]
 IDS = sorted({id for _, id in STATISTICS})
 IDS_ASKED = 25
+OTHER_STUDIES = (follow_up_case, follow_up_case, *pooling_cases.CASES)
+SHARE_OF_OTHER_STUDIES = 0.3
 
 
 def _ranks(latent: Floats) -> Floats:
@@ -46,13 +51,16 @@ AWKWARD_LABELS = ["None", "01", "T", "陽性", "é", "a b", "x/y", "it's", "<b>"
 def random_case(seed: int, number: int) -> Case:
     """The same for a seed and number, however many cases are asked for."""
     random = np.random.default_rng([seed, number])
+    asked = tuple(random.choice(IDS, IDS_ASKED, replace=False).tolist())
+    if random.random() < SHARE_OF_OTHER_STUDIES:
+        case = pick(random, *OTHER_STUDIES)(random)
+        return structs.replace(case, name=f"random {seed}-{number}", asked=(*case.asked, *asked))
     make = pick(random, *[_binary] * 11, *[_multiclass] * 5, *[_matrix, near_perfect] * 2)
     data, options = make(random)
     options["level"] = pick(random, 0.95, 0.95, 0.9, 0.99, 0.5)
     options["interval"] = pick(random, "wilson", "exact")
     if isinstance(data, dict):
         add_design(random, data, options)
-    asked = tuple(random.choice(IDS, IDS_ASKED, replace=False).tolist())
     return Case(f"random {seed}-{number}", data, options, asked=asked)
 
 

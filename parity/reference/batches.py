@@ -102,6 +102,7 @@ def r_settings(layout: Layout, settings: Settings) -> dict[str, Any]:
     names = "level interval partial_auc bootstrap stratified seed venkatraman power width margin"
     return {name: getattr(settings, name) for name in names.split()} | {
         "prevalence": layout.prevalence,
+        "averaged_labels": [each.label != layout.background for each in layout.labels] or None,
         "background": layout.background,
         **{name: by and [numbers[group] for group in by.groups] for name, by in partitions.items()},
         "by_model": [
