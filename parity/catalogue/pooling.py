@@ -21,6 +21,7 @@ from parity.catalogue.row import (
     Valid,
     bounds,
 )
+from parity.catalogue.survival import NO_PSEUDO_OBSERVATIONS
 from parity.model.check import Check
 
 POOLED = {
@@ -43,6 +44,7 @@ COMPONENTS = {
     "cov3": ("Cov3", "Covariance over samples of cases: another reader, the other modality."),
 }
 VAN_DYKE = "the published analysis of Van Dyke's study"
+UNSOUND = {"observed_expected": ENRICHED, "timed_calibration_slope": NO_PSEUDO_OBSERVATIONS}
 RMA = "metafor::rma"
 
 
@@ -63,7 +65,7 @@ def _pooled(measure: str, valid: Valid, prefix: str = "") -> Iterator[Statistic]
         modifier="pooled",
         range=range,
         generic=True,
-        unsound=ENRICHED if measure == "observed_expected" else None,
+        unsound=UNSOUND.get(prefix + measure),
     )
     yield pooled
     yield from bounds(pooled, "pooled", "Knapp–Hartung",
@@ -89,7 +91,7 @@ def _pooled(measure: str, valid: Valid, prefix: str = "") -> Iterator[Statistic]
 
 def unpooled_sites(check: Check, checks: Iterable[Check]) -> list[str]:
     """The sites that a pooled number leaves out. No criterion on it is then met."""
-    if check.family not in ("sites", "sites_follow_up"):
+    if check.family not in (SITES.id, TIMED_SITES.id):
         return []
     measure = next(each for each in POOLED if check.statistic.startswith(each))
     weight = f"{measure}_site_weight", check.model, check.class_
@@ -186,6 +188,8 @@ count = partial(
 
 SITES = Family("sites", "Over the sites",
     tuple(row for measure in POOLED for row in _pooled(measure, Valid.CLASSES)))
+TIMED_SITES = Family("sites_follow_up", "Over the sites",
+    tuple(row for measure in POOLED for row in _pooled(measure, Valid.FOLLOW_UP, "timed_")))
 READERS = Family("readers", "Over the readers", (
     count("readers", "Readers", "Distinct values of the reader column.", part="readers"),
     count("cases_read", "Cases", "Cases that were read.", part="cases", by_reader=True),
@@ -200,4 +204,4 @@ MODELS = Family("readers_models", "Between models, over the readers",
     tuple(row for measure in READ for row in _compared(measure, "models")))
 # fmt: on
 
-FAMILIES = (SITES, READERS, MODALITIES, MODELS)
+FAMILIES = (SITES, TIMED_SITES, READERS, MODALITIES, MODELS)

@@ -31,6 +31,7 @@ def _with_design(random: Generator, data: dict[str, Any], options: dict[str, Any
 
 def _case(name: str, random: Generator, data: dict[str, Any], options: dict[str, Any]) -> Case:
     options |= {"truth": "truth", "positive": "1", "level": pick(random, 0.95, 0.95, 0.8, 0.99)}
+    options = {name: value for name, value in options.items() if value is not None}
     return Case(name, {column: np.asarray(each).tolist() for column, each in data.items()}, options)
 
 
@@ -55,6 +56,9 @@ def sites_case(random: Generator) -> Case:
     data = {"truth": truth, "risk": risk, "hospital": [f"H{each}" for each in site]}
     options: dict[str, Any] = {"score": ["risk"], "threshold": 0.3, "site": "hospital"}
     _with_design(random, data, options)
+    if random.random() < 0.3:
+        data["years"] = (random.exponential(6, len(site)) * np.where(truth, 0.5, 1)).round(2) + 0.01
+        options |= {"time": "years", "horizon": 2, "prevalence": None}
     return _case("sites", random, data, options)
 
 

@@ -38,6 +38,14 @@ def binned_error(
     return float(np.abs(np.bincount(each, y - p)).sum() / len(p))
 
 
+def enough_expected(p: Floats) -> bool:
+    """Whether the groups expect at least one of their rarer outcome, by the harmonic mean. With
+    fewer, the test rejects a calibrated model about twice as often as it says."""
+    each = equal_count_bins(p)
+    rarer = np.minimum(np.bincount(each, p), np.bincount(each, 1 - p))
+    return bool(np.mean(1 / rarer[rarer > LEAST_EXPECTED]) <= 1 + 1e-9)
+
+
 def hosmer_lemeshow_test(
     p: Floats, y: Floats, groups: int = BINS, equal_count: bool = True, fitted: int = 0
 ) -> tuple[float, float]:

@@ -18,9 +18,11 @@ from parity.engine.inference.estimates import ONE_CLUSTER
 from parity.engine.registry import MEASURES, of_tallies
 from parity.engine.study import Answer, Study, modifier
 from parity.engine.undefined import NO_ROWS, Numbers, Undefined, only_if
+from parity.model.message import message
 from parity.model.sample import Floats, Integers
 from parity.model.task import Work
 
+TOO_SPARSE = message("The groups expect too few of their rarer outcome for the χ² distribution.")
 CELLS = 200
 """For the curve's standard error, the probabilities are rounded up to so many quantiles."""
 LOOKS = 12
@@ -199,5 +201,10 @@ MEASURES.update(
     spiegelhalter_z=partial(_part_of, error.spiegelhalter_test, 0),
     spiegelhalter_p_value=partial(_part_of, error.spiegelhalter_test, 1),
     hosmer_lemeshow=partial(_part_of, error.hosmer_lemeshow_test, 0),
-    hosmer_lemeshow_p_value=partial(_part_of, error.hosmer_lemeshow_test, 1),
 )
+
+
+@of_tallies
+def hosmer_lemeshow_p_value(tallies: Tallies) -> Numbers:
+    p_value = _part_of(error.hosmer_lemeshow_test, 1, tallies)
+    return p_value * only_if(error.enough_expected(forecasts(tallies).p), TOO_SPARSE)

@@ -8,12 +8,15 @@ from parity.model.check import Check
 from parity.model.place import At
 from parity.report.content.blocks import fitted, forests
 from parity.report.content.contrasts import in_words
-from parity.report.content.entries import USUAL, Lookup
+from parity.report.content.entries import BRIEF, Lookup
 from parity.report.content.measured import Measured, measured, quotable
 from parity.report.content.tables import Grid, Heading, Row, crossed, statistics
 from parity.report.document import Block, FigureBlock, Section, lede
 from parity.report.figures.drawing import Style
 from parity.report.findings import Finding
+
+COMPONENT_DIGITS = 5
+MOST_ROWS_ON_PAGE_ONE = 10
 
 
 def _modalities(lookup: Lookup) -> list[tuple[str, str | None]]:
@@ -31,7 +34,7 @@ def _measures(lookup: Lookup, model: str) -> list[str]:
 def _reads_alone(lookup: Lookup, model: str) -> bool:
     """A model's column repeats one result for every reader."""
     results = {
-        (check.statistic, check.class_, check.python)
+        (check.statistic, check.class_, round(check.python or 0, 12))
         for check in lookup.results.checks
         if check.model == model and check.family == "readers" and check.statistic in READ
     }
@@ -76,10 +79,10 @@ def _components(lookup: Lookup, model: str) -> Grid:
         for check in (each for each in own if each.statistic == id):
             found = (lookup.beside(check, f"{id}_{part}") for part in parts)
             cells = [
-                Measured(lookup.entry(each, USUAL - 1))
+                Measured(lookup.entry(each, COMPONENT_DIGITS if part in COMPONENTS else BRIEF))
                 if each and each.python is not None
                 else None
-                for each in found
+                for part, each in zip(parts, found, strict=True)
             ]
             label = words(READ[id.removesuffix("_difference")])
             rows.append(Row(" · ".join(filter(None, [label, *_sides(lookup, check)])), cells))
@@ -121,6 +124,13 @@ def section(lookup: Lookup) -> Section:
             blocks += _each_reader(lookup, name, model)
         blocks += fitted(_components(lookup, model))
     return Section(words("Readers"), blocks)
+
+
+def lead(lookup: Lookup) -> list[FigureBlock]:
+    readers, model = lookup.results.layout.readers, next(iter(lookup.facts))
+    if not readers or len(readers.labels) > MOST_ROWS_ON_PAGE_ONE:
+        return []
+    return _each_reader(lookup, _measures(lookup, model)[0], model)
 
 
 def facts(lookup: Lookup) -> Iterator[tuple[str, str]]:
@@ -178,6 +188,7 @@ FINDING = Finding(
     order=5,
     section=section,
     rank=10,
+    lead=lead,
     facts=facts,
     conclusion=conclusion,
     methods=methods,

@@ -14,6 +14,7 @@ from parity.report.document import Block, FigureBlock, Section, lede, note
 from parity.report.findings import Finding
 
 FEW_EVENTS = 10
+MOST_SITES_ON_PAGE_ONE = 8
 
 
 def _pools(lookup: Lookup, model: str) -> Iterator[tuple[str, Measured]]:
@@ -121,6 +122,15 @@ def section(lookup: Lookup) -> Section:
     return Section(words("Sites"), [*blocks, *fitted(_heterogeneity(lookup))])
 
 
+def lead(lookup: Lookup) -> list[FigureBlock]:
+    sites, pooled = (
+        lookup.results.layout.sites,
+        measured(lookup, "auc_pooled", next(iter(lookup.facts))),
+    )
+    fits = sites and len(sites.labels) <= MOST_SITES_ON_PAGE_ONE
+    return _forest(lookup, "auc", pooled) if pooled and fits else []
+
+
 def headlines(lookup: Lookup, model: str) -> Iterator[Measured | None]:
     if lookup.binary:
         yield measured(lookup, "auc_pooled", model)
@@ -181,6 +191,7 @@ FINDING = Finding(
     order=55,
     section=section,
     rank=20,
+    lead=lead,
     headlines=headlines,
     facts=facts,
     notices=notices,

@@ -192,7 +192,8 @@ measures$spiegelhalter_p_value <- function(v) {
 }
 
 # Pearson's statistic over both outcomes of each tenth. A tenth that is certain and right adds
-# nothing, and has no degree of freedom.
+# nothing, and has no degree of freedom. There is no p-value if the tenths expect less than one of
+# their rarer outcome, by the harmonic mean.
 hosmer_lemeshow_of <- function(v) for_event(v, "Hosmer-Lemeshow", with(sorted_forecasts(v), {
   tenth <- findInterval(p, p[((length(p) - 1) * 1:9) %/% 10 + 1], left.open = TRUE)
   observed <- rowsum(cbind(y, 1 - y), tenth)
@@ -202,13 +203,14 @@ hosmer_lemeshow_of <- function(v) for_event(v, "Hosmer-Lemeshow", with(sorted_fo
     # The warning is about small expected counts.
     test <- suppressWarnings(stats::chisq.test(c(observed[open, ]), p = c(expected[open, ]),
                                                rescale.p = TRUE))
-    c(test$statistic[[1]], sum(open))
+    enough <- mean(1 / apply(expected, 1, min)[open]) <= 1 + 1e-9
+    c(test$statistic[[1]], if (enough) sum(open) else NA)
   }
 }))
 
 measures$hosmer_lemeshow <- of_forecasts(function(v) {
-  (if (anyNA(hosmer_lemeshow_of(v))) derived else from)("stats::chisq.test",
-                                                        hosmer_lemeshow_of(v)[1])
+  statistic <- hosmer_lemeshow_of(v)[1]
+  (if (is.na(statistic)) derived else from)("stats::chisq.test", statistic)
 })
 
 measures$hosmer_lemeshow_p_value <- of_forecasts(function(v) {
