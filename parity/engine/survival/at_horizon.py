@@ -4,6 +4,7 @@ import numpy as np
 
 from parity.engine.survival.follow_up import (
     NO_CASES,
+    NOT_FOLLOWED,
     FollowUp,
     Linearised,
     combined,
@@ -86,6 +87,7 @@ def net_benefit(follow_up: FollowUp, positive: Flags, threshold: float) -> Linea
     """Vickers et al. (2008): from the share of positives, and the observed risk among them."""
     only_if(0 <= threshold < 1, NO_THRESHOLD)
     influence, known = np.zeros(len(positive)), follow_up.size(~follow_up.censored)
+    only_if(known > 0, NOT_FOLLOWED)
     reach = -threshold / (1 - threshold) / known, 1 / known
     if not positive.any():
         return Linearised(0.0, influence, reach)

@@ -191,7 +191,7 @@ timed$net_benefit_at_threshold <- function(v) {
   cohort <- cohort_of(v)
   positive <- is_positive(v)
   threshold <- threshold_of(v)
-  if (threshold < 0 || threshold >= 1) return(NULL)
+  if (threshold < 0 || threshold >= 1 || all(is_censored(cohort))) return(NULL)
   odds <- threshold / (1 - threshold)
   reach <- c(-odds, 1) / size_of(cohort, !is_censored(cohort))
   if (!any(positive)) return(moving(derived(product_limit(v), 0), function() 0 * positive, reach))
