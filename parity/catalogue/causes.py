@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from parity.model.layout import Layout
 from parity.model.message import Message, message
 
 
@@ -215,5 +216,105 @@ CAUSES = {
             "audit the same --seed and --bootstrap, or claim fewer digits."),
         "np.random.default_rng(1)  # NumPy never draws R's resamples: report the audit's bounds",
         'set.seed(1); ci.auc(curve, method = "bootstrap", boot.n = 2000)'),
+    "background_class": Cause(
+        message("A background class is averaged another way"),
+        message("Tagging tools leave the class O out of their averages, since it is most of the "
+            "rows and easy to find. The audit does so only with --background."),
+        'f1_score(truth, prediction, average="macro", labels=classes)  # those that you report',
+        'mean(confusionMatrix(prediction, truth)$byClass[, "F1"])  # over the rows you report'),
+    "saturated_scores": Cause(
+        message("A short float has tied the probabilities"),
+        message("In float32 the sigmoid of every logit above 17 is exactly 1, and in float16 far "
+            "sooner. Those rows then tie, and the curve loses their order."),
+        "roc_auc_score(truth, score)  # on the logits, before any sigmoid",
+        'auc(truth, score, direction = "<")  # on the logits'),
+    "mcnemar_method": Cause(
+        message("McNemar's test has another form"),
+        message("R's mcnemar.test is a chi-squared test with continuity correction. statsmodels "
+            "gives the exact binomial test unless told otherwise."),
+        "binomtest(hits, total).pvalue  # of the discordant rows; call it the exact test",
+        "mcnemar.test(table(truth, prediction), correct = TRUE)"),
+    "joint_intercept": Cause(
+        message("The intercept was fitted together with the slope"),
+        message("rms::val.prob and a plain logistic regression fit both at once. The calibration "
+            "intercept holds the slope at 1, so that it says whether risks are too high overall."),
+        "np.log(score / (1 - score))  # give this to the regression as its offset",
+        "coef(glm(truth ~ offset(qlogis(score)), family = binomial))"),
+    "calibration_bins": Cause(
+        message("The probabilities are binned another way"),
+        message("The audit's calibration error has 10 bins of equal width, and its "
+            "Hosmer–Lemeshow test 10 groups of equal count. Other tools differ in both."),
+        "np.digitize(score, np.linspace(0, 1, 11), right=True)  # equal width",
+        "cut(score, quantile(score, 0:10 / 10), include.lowest = TRUE)  # equal count"),
+    "fitted_degrees_of_freedom": Cause(
+        message("The test has 8 degrees of freedom"),
+        message("Most tools take 2 degrees of freedom off the Hosmer–Lemeshow test. That is right "
+            "only on the rows that the model was fitted to. On new rows it has 10."),
+        "chi2.sf(statistic, df=10)",
+        "pchisq(statistic, df = 10, lower.tail = FALSE)"),
+    "other_smoother": Cause(
+        message("The calibration curve has another smoother"),
+        message("ICI, E50, E90 and Emax are distances from a smooth curve. The audit's is that of "
+            "rms::val.prob: straight local fits over two thirds of the rows. R's loess fits "
+            "parabolas over three quarters."),
+        '{"frac": 2 / 3, "it": 0}  # for statsmodels\' lowess',
+        "lowess(score, truth == positive, iter = 0)"),
+    "readers_as_fixed": Cause(
+        message("The readers are taken as fixed"),
+        message("Such an interval or test holds for these readers alone. The audit takes them as "
+            "a sample of readers, which usually widens it."),
+        "np.random.choice(readers, len(readers))  # resample readers as well as cases",
+        "sample(readers, replace = TRUE)  # resample readers as well as cases"),
+    "no_truncation": Cause(
+        message("The concordance is over all of the follow-up"),
+        message("The audit counts the pairs up to the horizon. scikit-survival's and lifelines' "
+            "concordance count every event, however late."),
+        "event & (time <= horizon)  # give this as the event; for Uno's C, give tau",
+        "survival::concordance(outcome ~ risk, reverse = TRUE, ymax = horizon)"),
+    "competing_as_censored": Cause(
+        message("Competing events are taken as censored"),
+        message("That describes a world in which nobody dies of other causes, and overstates the "
+            "risk. scikit-survival's metrics and lifelines' know only one kind of event."),
+        "status  # keep the competing events apart, as lifelines' AalenJohansenFitter does",
+        "survival::survfit(survival::Surv(time, factor(status)) ~ 1)"),
+    "ignored_censoring": Cause(
+        message("The censoring is ignored"),
+        message("A row that was lost before the horizon may still have had the event. To count it "
+            "as free of the event, or to leave it out, biases the number."),
+        "(event, time)  # give both to scikit-survival's metrics, in place of scikit-learn's",
+        "summary(survival::survfit(outcome ~ 1), times = horizon)"),
+    "tied_times": Cause(
+        message("Tied times are counted another way"),
+        message("In the audit an event comes before a censoring at the same time, and an event at "
+            "the horizon counts. scikit-survival weights the first otherwise, and its Uno's C and "
+            "timeROC leave out the second."),
+        "time + 1e-6 * ~event, horizon + 2e-6  # as the times and the horizon: this parts the ties",
+        "survival::concordance(outcome ~ risk, reverse = TRUE, ymax = horizon, timewt = \"n/G2\")"),
+    "tied_risks": Cause(
+        message("Tied risks are counted another way"),
+        message("A pair with equal risks counts as one half. Some code counts it as wrong, and "
+            "some leaves it out, which flatters a coarse score."),
+        "(risk[:, None] > risk) + 0.5 * (risk[:, None] == risk)  # what each pair counts",
+        "survival::concordance(outcome ~ risk, reverse = TRUE)$count"),
+    "censoring_weights": Cause(
+        message("The censoring weights are from other rows"),
+        message("scikit-survival takes them from its first argument, which is often the training "
+            "set. The audit takes them from the rows that it evaluates."),
+        "(outcome, outcome, risk)  # the first arguments of concordance_index_ipcw",
+        "survival::concordance(outcome ~ risk, reverse = TRUE, ymax = horizon, timewt = \"n/G2\")"),
 }
 # fmt: on
+
+OF_ANY_OUTCOME = {"percent_scale", "ignored_weights", "ignored_clusters", "fold_mean", "other_seed"}
+OF_FOLLOW_UP = {
+    *("no_truncation", "competing_as_censored", "ignored_censoring"),
+    *("tied_times", "tied_risks", "censoring_weights"),
+}
+OF_AVERAGES = {"other_averaging", "undefined_as_zero", "undefined_left_out", "macro_f1_definition"}
+
+
+def causes_for(layout: Layout) -> set[str]:
+    """Those that can arise with this kind of outcome. Each of several labels has two classes."""
+    if layout.follow_up:
+        return OF_ANY_OUTCOME | OF_FOLLOW_UP | {"reversed_direction", "interval_method"}
+    return OF_ANY_OUTCOME | OF_AVERAGES if layout.labels else CAUSES.keys() - OF_FOLLOW_UP

@@ -1,6 +1,15 @@
 """A user's own numbers: reading them, judging them, naming the cause of a difference."""
 
-from parity.claims.judge.resolve import Reading, read_claims, wanted_by, with_claimed_points
+from parity.claims.judge.resolve import ReadClaim, read_claims, wanted_by, with_claimed_points
 from parity.claims.judge.verdicts import judge_claims
 
-__all__ = ["Reading", "judge_claims", "read_claims", "wanted_by", "with_claimed_points"]
+Reading = ReadClaim
+
+__all__ = [
+    "ReadClaim",
+    "Reading",
+    "judge_claims",
+    "read_claims",
+    "wanted_by",
+    "with_claimed_points",
+]

@@ -1,4 +1,4 @@
-"""Samples made from the audit's: some of its rows, or only a table."""
+"""Samples made from the audit's: some of its rows, another design, or only a table."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,85 +9,81 @@ from msgspec import structs
 from parity.model.sample import Floats, Model, Sample, Target
 from parity.model.settings import Settings
 
-Case = tuple[Sample, Settings]
+BY_ROW = ("predicted", "score", "proba", "present")
 
 
 def members(sample: Sample, group: str | None) -> Any:
-    """An index of the rows of a subgroup, a fold or a grade, or of all."""
-    for grouping in (*sample.groupings, sample.folds, sample.grades):
-        if grouping and group in grouping.names:
-            return grouping.codes == grouping.names.index(group)
-    return slice(None)
+    """An index of the rows of a subgroup, fold, grade, site or reader, or of all."""
+    groups = (each for partition in sample.partitions for each in partition.groups)
+    return next((sample.members(each) for each in groups if each.name == group), slice(None))
 
 
 def class_sizes(sample: Sample, group: str | None = None) -> Floats:
+    """The weight of each class; where a row can have several labels, of each label."""
     if sample.counts is not None:
         return np.asarray(sample.counts.sum(axis=1), float)
     rows = members(sample, group)
     weights = None if sample.weights is None else sample.weights[rows]
-    return np.bincount(sample.truth[rows], weights, len(sample.classes)).astype(float)
+    sizes = [np.bincount(each.truth[rows], weights, len(sample.classes)) for each in sample.targets]
+    return np.asarray(sizes[0] if sample.target.label is None else np.array(sizes)[:, 0], float)
 
 
 def some_rows(sample: Sample, rows: Any) -> Sample:
     """With the rows' weights and clusters, and without any grouping."""
 
-    def part(values: Any) -> Any:
-        return None if values is None else values[rows]
+    def part(record: Any, *fields: str) -> dict[str, Any]:
+        return {name: of[rows] for name in fields if (of := getattr(record, name)) is not None}
 
-    clusters, design = part(sample.clusters), sample.design
-    if clusters is not None:
-        labels, codes = np.unique(clusters, return_inverse=True)
-        clusters, design = codes.astype(np.int32), structs.replace(design, clusters=len(labels))
-    models = tuple(
-        replace(m, predicted=part(m.predicted), score=part(m.score), proba=part(m.proba))
-        for m in sample.models
+    targets = tuple(
+        replace(
+            target,
+            models=tuple(replace(model, **part(model, *BY_ROW)) for model in target.models),
+            **part(target, "truth", "times"),
+        )
+        for target in sample.targets
     )
-    return replace(
-        sample.with_target(truth=sample.truth[rows], models=models),
-        weights=part(sample.weights),
-        clusters=clusters,
-        design=design,
-        row_numbers=part(sample.row_numbers),
-        groupings=(),
-        folds=None,
-        grades=None,
-        unused_groupings=(),
-    )
+    changed = part(sample, "weights", "row_numbers")
+    if sample.clusters is not None:
+        labels, codes = np.unique(sample.clusters[rows], return_inverse=True)
+        design = structs.replace(sample.design, clusters=len(labels))
+        changed |= {"clusters": codes.astype(np.int32), "design": design}
+    if sample.readers:
+        changed["readers"] = replace(sample.readers, codes=sample.readers.codes[rows])
+    changed |= dict.fromkeys(("folds", "grades", "sites"))
+    return replace(sample, targets=targets, groupings=(), unused_groupings=(), **changed)
 
 
-def unweighted(sample: Sample, settings: Settings) -> Case:
+def unweighted(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
     """Each row of the input once, also where a frequency weight repeated it."""
     if settings.weight_type == "frequency" and sample.row_numbers is not None:
         sample = some_rows(sample, np.unique(sample.row_numbers, return_index=True)[1])
-    plain = {"weight_column": None, "weight_type": None, "rows_before_repeating": None}
-    design = structs.replace(sample.design, **plain)
-    return replace(sample, weights=None, design=design), replace(
-        settings, weight=None, weight_type=None
-    )
+    plain = dict.fromkeys(("weight_column", "weight_type", "rows_before_repeating"))
+    sample = replace(sample, weights=None, design=structs.replace(sample.design, **plain))
+    return sample, replace(settings, weight=None, weight_type=None)
 
 
-def unclustered(sample: Sample, settings: Settings) -> Case:
+def fixed_readers(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
+    design = structs.replace(sample.design, reader_column=None)
+    return replace(sample, readers=None, design=design), replace(settings, reader=None)
+
+
+def unclustered(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
+    sample, settings = fixed_readers(sample, settings)
     design = structs.replace(sample.design, cluster_column=None, clusters=None)
     return replace(sample, clusters=None, design=design), replace(settings, cluster=None)
 
 
-def of_table(sample: Sample, settings: Settings, model: str, table: Floats) -> Case:
+def of_table(
+    sample: Sample, settings: Settings, model: str, table: Floats
+) -> tuple[Sample, Settings]:
     """Truth in rows. Where the cells are sums of weights, only estimates may be taken from it."""
-    target = Target(
-        outcome=sample.target.outcome, truth=np.empty(0, np.int32), models=(Model(name=model),)
-    )
-    plain = Sample(targets=(target,), source=sample.source, prevalence=sample.prevalence)
-    settings = replace(settings, cluster=None, fold=None, grade=None, bootstrap=0)
-    if sample.weights is None:
-        return plain.with_target(counts=table.astype(np.int64)), settings
+    sample, settings = unclustered(sample, replace(settings, fold=None, grade=None, bootstrap=0))
     truth, predicted = (codes.astype(np.int32) for codes in np.nonzero(table))
-    rows = replace(
-        plain.with_target(
-            truth=truth,
-            truth_column=sample.truth_column,
-            models=(Model(name=model, predicted=predicted, pred_column=model),),
-        ),
-        weights=table[truth, predicted],
-        design=structs.replace(sample.design, cluster_column=None, clusters=None),
-    )
-    return rows, settings
+    labelled = Model(name=model, predicted=predicted, pred_column=model)
+    target = replace(sample.target, truth=truth, models=(labelled,))
+    weights = None if sample.weights is None else table[truth, predicted]
+    if weights is None:
+        counts, bare = table.astype(np.int64), (Model(name=model),)
+        target = Target(outcome=target.outcome, truth=truth[:0], models=bare, counts=counts)
+    same = {name: getattr(sample, name) for name in ("source", "prevalence", "design")}
+    return Sample(targets=(target,), weights=weights, **same), settings

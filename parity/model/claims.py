@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, field, structs
 
 from parity.model.message import Message
+from parity.model.place import At, Key
 
 Stored = float | Literal["Inf", "-Inf"] | None
 """A number as strict JSON can hold it. None is undefined."""
@@ -26,7 +27,7 @@ def _keep_strict(record: Struct, *names: str) -> None:
             structs.force_setattr(record, name, to_stored(value))
 
 
-class Explanation(Struct, frozen=True, kw_only=True):
+class Explanation(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A known mistake that reproduces a claim. From `rank` on, it is the same in every claim."""
 
     causes: tuple[str, ...]
@@ -39,8 +40,8 @@ class Explanation(Struct, frozen=True, kw_only=True):
     """How many of the differing claims it reproduces."""
     contradicts: int
     """How many of the matching claims it would have changed."""
-    chance: float
-    """How often wrong values with these digits would fit a known mistake this well."""
+    chance: float | None = None
+    """Only in results of earlier releases, whose id covers it."""
     strength: Strength
 
     def __post_init__(self) -> None:
@@ -80,3 +81,12 @@ class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         _keep_strict(self, "claimed", "python", "r")
+
+    @property
+    def key(self) -> Key | None:
+        """What it was held against, if anything."""
+        if self.statistic is None or self.model is None:
+            return None
+        return Key(
+            self.statistic, self.model, self.class_, self.group, self.versus, At.read(self.at)
+        )

@@ -12,7 +12,7 @@ ORDINARY_SIZES = (12, 25, 40, 150)
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Example:
     name: str
     truth: Integers
     proba: Floats
@@ -40,12 +40,12 @@ class Case:
         return replace(self, truth=self.truth[rows], proba=self.proba[rows])
 
 
-def cases(classes: int, seed: int, threshold: float | None) -> list[Case]:
+def cases(classes: int, seed: int, threshold: float | None) -> list[Example]:
     found = _cases(classes, np.random.default_rng(seed), threshold)
     return [case for case in found if case.shows_every_class]
 
 
-def _cases(classes: int, random: np.random.Generator, threshold: float | None) -> Iterator[Case]:
+def _cases(classes: int, random: np.random.Generator, threshold: float | None) -> Iterator[Example]:
     last = classes - 1
     everyone = np.arange(classes)
 
@@ -60,25 +60,25 @@ def _cases(classes: int, random: np.random.Generator, threshold: float | None) -
             random.random(len(truth)) < skill, truth, random.choice(classes, len(truth))
         )
 
-    def case(name: str, truth: Integers, predicted: Integers, parts: int = 1000) -> Case:
+    def case(name: str, truth: Integers, predicted: Integers, parts: int = 1000) -> Example:
         """Probabilities are whole `parts`, none 0, with more than half on the prediction."""
         spare = parts - parts // 2 - classes
         shares = random.dirichlet(np.full(classes, 0.7), len(truth))
         counts = 1 + random.multinomial(spare, shares)
         counts[np.arange(len(truth)), predicted] += parts // 2
-        return Case(name, truth, counts / parts)
+        return Example(name, truth, counts / parts)
 
     for rows in ORDINARY_SIZES:
         truth = mixed(rows)
         yield case("ordinary", truth, guessed(truth))
     truth = mixed(30)
     yield case("tied scores", truth, guessed(truth), parts=10 * (1 + classes // 4))
-    yield Case("all scores equal", truth, np.full((len(truth), classes), 1 / classes))
+    yield Example("all scores equal", truth, np.full((len(truth), classes), 1 / classes))
     if classes == 2:
         cut = 0.5 if threshold is None else threshold
         truth = labels([9, 6])
         scores = np.where(np.arange(15) % 3, case("", truth, guessed(truth)).scores, cut)
-        yield Case("scores on the threshold", truth, np.column_stack([1 - scores, scores]))
+        yield Example("scores on the threshold", truth, np.column_stack([1 - scores, scores]))
     truth = mixed(10)
     yield case("perfect", truth, truth)
     yield case("all wrong", truth, (truth + 1) % classes)

@@ -21,6 +21,7 @@ from parity.claims.read.naming import Names
 from parity.model.errors import InputError, suggestion
 from parity.model.machine import Machine
 from parity.model.outcome import Classes
+from parity.model.place import Place
 from parity.model.progress import Announcer
 from parity.model.readings import Readings
 from parity.model.sample import MOST_CLASSES_IN_DETAIL, Model, Sample, Target
@@ -28,7 +29,7 @@ from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.source import Source
 from parity.reference.session import Session
-from parity.testing.cases import Case, cases
+from parity.testing.cases import Example, cases
 
 OPTIONS = ("threshold", "partial_auc", "level", "interval", "prevalence")
 OF_MANY_CLASSES = ("macro_", "micro_", "weighted_", "hand_till_", "ovr_")
@@ -41,7 +42,7 @@ _from_r: dict[tuple[object, ...], Readings] = {}
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    case: Case
+    case: Example
     trial: Trial
     error: Exception | None
 
@@ -105,7 +106,7 @@ class Bench:
             )
         return reading.quantity
 
-    def _sample(self, case: Case) -> Sample:
+    def _sample(self, case: Example) -> Sample:
         binary = case.classes == 2
         # The positive class, 1, comes first in a sample.
         order = np.array([1, 0]) if binary else np.arange(case.classes)
@@ -124,13 +125,13 @@ class Bench:
             source=Source(name=case.name, sha256="", from_file=False, rows_read=len(case.truth)),
         )
 
-    def second_argument(self, case: Case) -> Any:
+    def second_argument(self, case: Example) -> Any:
         return case.scores if self.takes_scores else case.predicted
 
-    def against_engine(self, case: Case) -> Attempt:
+    def against_engine(self, case: Example) -> Attempt:
         """Quick, for the search for a smaller case. R has the last word on what it finds."""
         sample = self._sample(case)
-        quantity, base = self._quantity(sample), Original(sample, self.settings, MODEL, None)
+        quantity, base = self._quantity(sample), Original(sample, self.settings, Place(MODEL))
         error = None
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -141,24 +142,26 @@ class Bench:
             given, error = Written("", nan), raised
         return Attempt(case, Trial(given, quantity.value(base.right), quantity, base), error)
 
-    def against_r(self, case: Case) -> Attempt:
+    def against_r(self, case: Example) -> Attempt:
         __tracebackhide__ = True
         attempt = self.against_engine(case)
-        trial, r = attempt.trial, self._readings(case)
+        trial, r = attempt.trial, self._readings(case, attempt.trial.quantity)
         if not all(key in r.values for key in trial.quantity.keys):
             why = r.failures[0].text if r.failures else "It gave no value."
             raise AssertionError(f"R did not check {self.statistic}, so it is not tested. {why}")
         right = trial.quantity.value(lambda key: float(r.values[key]))
         return replace(attempt, trial=replace(trial, right=right))
 
-    def _readings(self, case: Case) -> Readings:
+    def _readings(self, case: Example, quantity: Quantity) -> Readings:
         rows = case.classes, case.truth.tobytes(), self.second_argument(case).tobytes()
         key = (*rows, self.takes_scores, self.settings, os.environ.get("PARITY_R"))
-        if key in _from_r:
+        if key in _from_r and _from_r[key].values.keys() >= set(quantity.keys):
             return _from_r[key]
         with Session(Machine(), Announcer()) as session:
             sample = self._sample(case)
-            session.begin(sample, self.settings, plan(Shape.of(sample), self.settings))
+            session.begin(
+                sample, self.settings, plan(Shape.of(sample), self.settings, quantity.keys)
+            )
             readings = session.finish()
         if not readings.failures and len(_from_r) < MOST_REMEMBERED:
             _from_r[key] = readings

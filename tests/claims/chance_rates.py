@@ -13,6 +13,7 @@ from parity.claims import read_claims
 from parity.claims.causes.explain import Trial, explain
 from parity.claims.causes.what_if import Original
 from parity.claims.read.digits import parse
+from parity.model.place import Place
 
 BINARY = ("accuracy", "recall", "specificity", "precision", "f1", "kappa", "auc", "pr_auc")
 MULTICLASS = ("accuracy", "macro_precision", "macro_recall", "macro_f1", "balanced_accuracy", "auc")
@@ -45,7 +46,7 @@ def measure(data_sets):
         sample, settings = audit.sample, audit.settings
         # One set of altered samples serves all the claims on a data set.
         base, theirs = (
-            Original(a.sample, settings, sample.models[0].name, None) for a in (audit, rival)
+            Original(a.sample, settings, Place(sample.models[0].name)) for a in (audit, rival)
         )
         claims = {kind: [] for kind in KINDS}
         for name, reading in zip(

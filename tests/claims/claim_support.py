@@ -7,7 +7,7 @@ import pandas as pd
 from support import ROOT
 
 import parity
-from parity.claims import judge_claims, read_claims, with_claimed_points
+from parity.claims import judge_claims, read_claims, wanted_by, with_claimed_points
 from parity.model.settings import Settings
 
 
@@ -63,7 +63,8 @@ class Audited:
 
     def judge(self, claims, checks=None):
         stated = read_claims(claims, self.sample, self.settings)
-        if with_claimed_points(self.settings, stated) != self.settings:
+        on_request = set(wanted_by(stated)) - {check.key for check in self.results.checks}
+        if on_request or with_claimed_points(self.settings, stated) != self.settings:
             return self.run(claims=claims)._results.claims
         return judge_claims(stated, self.sample, self.settings, checks or self.results.checks)
 

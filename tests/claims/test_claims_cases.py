@@ -21,6 +21,12 @@ AUDITS = {
     "three": ("three", {"proba": "p_"}),
     "slow methods": ("scores", S | {"bootstrap": 2000, "smooth": True}),
     "folds": ("scores", S | {"fold": "fold"}),
+    "one": ("one", {"score": "p"}),
+    "by sex": ("one", {"score": "p", "by": "sex", "baseline": "sex=M"}),
+    "two": ("two", {"score": ["Prob_Random_Forest", "Prob_Logistic"]}),
+    "tags": ("tags", L),
+    "tags without O": ("tags", L | {"background": "O"}),
+    "logits": ("large_logits", {"score": "p"}),
 }
 
 
@@ -65,6 +71,15 @@ def statuses(file, name):
         ("proc_boot.txt", "slow methods", 2, 0),
         ("proc_smooth.txt", "slow methods", 4, 0),
         ("cross_validate.json", "folds", 4, 1),
+        ("mlr3.txt", "one", 4, 0),
+        ("series.txt", "one", 1, 0),
+        ("as_data_frame.txt", "one", 4, 0),
+        ("epi_tests.txt", "one", 13, 0),
+        ("split.json", "one", 2, 0),
+        ("net_benefit.csv", "one", 3, 0),
+        ("fairness.json", "by sex", 3, 0),
+        ("model_names.csv", "two", 4, 0),
+        ("without_o.txt", "tags without O", 2, 0),
     ],
 )
 def test_right_numbers_pass(file, name, matches, ignored):
@@ -100,6 +115,11 @@ def test_wrong_numbers_fail(file, name, expected):
         ("unused_labels.txt", "three", "absent_labels", "5 labels"),
         ("qwk.txt", "three", "kappa_weights", "quadratic weights on the order 'elm', 'oak'"),
         ("ppv_prevalence.txt", "prevalence", "sample_prevalence", ""),
+        ("val_prob.txt", "one", "joint_intercept", ""),
+        ("joint_intercept.txt", "one", "joint_intercept", ""),
+        ("mcnemar_exact.txt", "two", "mcnemar_method", "exact binomial"),
+        ("without_o.txt", "tags", "background_class", "without the class 'O'"),
+        ("float32_ties.txt", "logits", "saturated_scores", "float32"),
     ],
 )
 def test_a_failure_has_its_cause(file, name, cause, detail):

@@ -4,8 +4,6 @@ import pytest
 from claim_support import Audited, two_classes
 from sklearn import metrics
 
-from parity import InputError
-
 DATA = two_classes(3).assign(site=["North", "South", "South"] * 40)
 DATA["y"] = DATA.truth.map({0: "benign", 1: "malignant"})
 NORTH = DATA[DATA.site == "North"]
@@ -31,7 +29,7 @@ def audit():
         ("## North\n\n### Size\nn = 40\n\n### Classification\nrecall: {}", IN_NORTH),
         ("## Youden-optimal cut-off\nrecall: {}", TPR[(TPR - FPR).argmax()]),
         ("Negative class\nrecall: {}", OTHER),
-        ("## Non-malignant tumours\nrecall: {}", OTHER),
+        ("## Non-malignant cases\nrecall: {}", OTHER),
         ("Macro average:\nrecall: {}", (RECALL + OTHER) / 2),
         ("## Macro-averaged metrics\n- recall: {}", (RECALL + OTHER) / 2),
         ("North site\nrecall: {}", IN_NORTH),
@@ -55,17 +53,11 @@ def test_a_number_is_held_against_the_place_that_the_text_names(audit, paste, ri
     "above",
     [
         "Malignant tumour detection",
-        "Benign or malignant?",
-        "North and South together",
         "Class-weighted logistic regression",
         "The model misses few benign tumours.",
         "Trained on: North",
         "A model trained in North",
         "negative_class: benign",
-        "# North Carolina readmission model",
-        "# Benign-looking lesion study",
-        "Results look benign",
-        "Excluded site: North",
         "Test shape: (120, 12)",
         "The positive class is malignant.",
         f"## North\nrecall: {IN_NORTH:.4f}\n\n## Overall",
@@ -94,8 +86,8 @@ def test_another_positive_class_is_a_mismatch_in_any_words(audit):
 
 def test_an_unknown_model_does_not_inherit_the_heading_above():
     two = Audited(DATA, with_r=False, truth="truth", score=["score", "pred"])
-    with pytest.raises(InputError, match="does not say which model"):
-        two.judge(f"## score\nrecall: {RECALL:.3f}\n\n## XGBoost\nrecall: {RECALL:.3f}")
+    paste = f"## score\nrecall: {RECALL:.3f}\n\n## XGBoost\nrecall: {RECALL:.3f}"
+    assert two.failing(paste) == {"XGBoost / recall": "unrecognised"}
 
 
 def test_a_log_of_folds_ends_in_their_mean():

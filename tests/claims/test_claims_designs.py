@@ -134,8 +134,12 @@ def test_every_check_can_be_claimed_and_no_other_value_passes(options):
         for c in checks
     ]
     judged = audited.judge(dict(zip(names, (c.python for c in checks), strict=True)))
-    found = [(c.statistic, c.model, c.class_, c.group, c.versus, c.at, c.status) for c in judged]
-    assert found == [(*check.key, "match") for check in checks]
+    # Where the AUC's own bound equals DeLong's, a claim of it is held against the latter.
+    found, expected = (
+        [c.key._replace(statistic=c.statistic.replace("_delong", "")) for c in each]
+        for each in (judged, checks)
+    )
+    assert (found, {claim.status for claim in judged}) == (expected, {"match"})
     one_of_each = {c.statistic: name for c, name in zip(checks, names, strict=True)}
     one_of_each.pop("threshold", None)  # it would say where the others are
     wrong = audited.judge(dict.fromkeys([*one_of_each.values()][::5], "-7.654321"))

@@ -83,8 +83,8 @@ def test_every_check_can_be_claimed_by_its_id_with_rs_value(data):
     checks = [c for c in audited(data).results.checks if not c.curve and c.statistic != "count"]
     claims = {tuple(filter(None, (c.class_, c.at, c.statistic))): c.r for c in checks}
     judged = audited(data).judge(claims)
-    assert [(c.statistic, c.class_, c.at, c.status) for c in judged] == [
-        (c.statistic, c.class_, c.at, "match") for c in checks
+    assert [(c.statistic.replace("_delong", ""), c.class_, c.at, c.status) for c in judged] == [
+        (c.statistic.replace("_delong", ""), c.class_, c.at, "match") for c in checks
     ]
 
 

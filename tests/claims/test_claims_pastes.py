@@ -235,9 +235,9 @@ def test_a_rows_number_never_makes_the_other_classs_value_pass(scores, text):
     [
         ("acuracy: 0.79", "unrecognised"),
         ("eval_acuracy_epoch: 0.79", "unrecognised"),
-        ("ece: 0.03", "unrecognised"),
+        ("lift: 0.03", "unrecognised"),
         ("precision_loss: 0.99", "unrecognised"),
-        ("{'run': {'ece': 0.2}}", "unrecognised"),
+        ("{'run': {'lift': 0.2}}", "unrecognised"),
         ("{'Ridge': {'f1': 0.68}, 'Lasso': {'f1': 0.68}}", "unrecognised"),
         ("{'config': {'accuracy': 0.99}}", "mismatch"),
         ("Results (N=900)", "mismatch"),
@@ -246,7 +246,7 @@ def test_a_rows_number_never_makes_the_other_classs_value_pass(scores, text):
         ("threshold: 0.3, recall: 0.9474, specificity: 0.8293", "mismatch"),
         ("pos_label: 0", "mismatch"),
         ("Setting direction: controls > cases", "mismatch"),
-        ("### Training results\nAccuracy 0.99\n## External cohort\nAccuracy 0.99", "mismatch"),
+        ("### Training results\nAccuracy 0.99\n## External cohort\nAccuracy 0.99", "unrecognised"),
     ],
 )
 def test_what_may_be_a_claim_is_never_ignored(scores, line, status):

@@ -143,16 +143,16 @@ def test_many_matches_come_after_the_causes(iris):
 
 def test_ignored_claims_and_a_stated_threshold_in_the_report(tmp_path):
     files = ROOT / "tests/claims/files"
-    pasted = '{"epoch": 3, "<b>": "x", "threshold": 0.3, "f1": 0.6261, "direction": "higher"}'
+    pasted = '{"epoch": 3, "<table>": "x", "threshold": 0.3, "f1": 0.6261, "direction": "higher"}'
     (tmp_path / "mine.json").write_text(pasted, encoding="utf-8")
     options = ["--truth", "y", "--score", "s", "--no-pdf", "--claims", tmp_path / "mine.json"]
     done = run_parity("report", files / "scores.csv", *options, "--out", tmp_path / "out")
     assert done.exit_code == 0
-    assert "Ignored: epoch, <b>." in done.stdout
+    assert "Ignored: epoch, <table>." in done.stdout
     results = stored(tmp_path / "out")
     assert [(c["name"], c["status"], c.get("at")) for c in results["claims"]] == [
         ("epoch", "ignored", None),
-        ("<b>", "ignored", None),
+        ("<table>", "ignored", None),
         ("f1", "match", "threshold=0.3"),
         ("direction", "match", None),
     ]
@@ -160,7 +160,7 @@ def test_ignored_claims_and_a_stated_threshold_in_the_report(tmp_path):
     html = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert "Claims that match Python and R: 2 of 2." in verdict_box(html)[1]
     assert "At a threshold of their own: 1. Ignored: 2." in verdict_box(html)[1]
-    assert "&lt;b&gt; = x" in html
+    assert "&lt;table&gt; = x" in html
     assert "The claims state the threshold 0.3" in html
     again = ["--no-pdf", "--out", tmp_path / "again"]
     assert run_parity("render", tmp_path / "out/results.json", *again).exit_code == 0

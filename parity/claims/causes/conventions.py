@@ -5,6 +5,7 @@ from math import isnan, nan
 
 import numpy as np
 
+from parity.claims.altered import class_sizes
 from parity.claims.causes.what_if import Original, Variants
 from parity.claims.judge.quantity import Quantity
 from parity.load.journal import listed
@@ -12,7 +13,7 @@ from parity.load.spelling import natural_order
 from parity.model.message import message
 from parity.model.sample import MOST_CLASSES_IN_DETAIL, Floats
 
-AVERAGINGS = ("macro", "micro", "weighted")
+AVERAGINGS = ("macro", "micro", "weighted", "samples")
 AVERAGED = {"precision": "precision", "recall": "recall", "sensitivity": "recall", "f1": "f1"}
 MOST_ABSENT_LABELS = 5
 AVERAGING_DETAILS = {
@@ -29,9 +30,8 @@ def _split(quantity: Quantity) -> tuple[str | None, str]:
     row = quantity.row
     if row.id == "macro_f1_of_averages":
         return "macro", "f1_of_averages"
-    if row.modifier != "value" or (
-        quantity.label.text != row.label and quantity.form not in AVERAGINGS
-    ):
+    derived = quantity.label.text != row.label and quantity.form not in AVERAGINGS
+    if row.modifier != "value" or derived:
         return None, quantity.key.statistic
     averaging = next((each for each in (quantity.form, row.average) if each in AVERAGINGS), None)
     return averaging, row.measure
@@ -43,19 +43,15 @@ def _each_class(base: Original, statistic: str) -> Floats:
 
 def _mean(values: Floats, base: Original, averaging: str, *, left_out: bool = False) -> float:
     """An undefined class counts as 0 unless it is left out."""
-    weights = base.table.sum(axis=1) if averaging == "weighted" else np.ones(len(values))
+    weights = class_sizes(base.sample) if averaging == "weighted" else np.ones(len(values))
     weights = weights * ~np.isnan(values) if left_out else weights
     counted = np.where(np.isnan(values) | (weights == 0), 0, values)
     return float(counted @ weights / weights.sum()) if weights.any() else nan
 
 
-def _harmonic(first: float, second: float) -> float:
-    return 2 * first * second / (first + second) if first + second else nan
-
-
 def other_averaging(quantity: Quantity, base: Original) -> Variants:
     own, statistic = _split(quantity)
-    if quantity.of_named_class or quantity.key.at:
+    if quantity.of_named_class or quantity.at:
         return
     if statistic == "hand_till_auc":
         yield _weighted_pairs(base), AVERAGING_DETAILS["weighted"]
@@ -66,7 +62,7 @@ def other_averaging(quantity: Quantity, base: Original) -> Variants:
     for averaging in ("macro", "weighted"):
         if averaging != own:
             yield _mean(values, base, averaging), AVERAGING_DETAILS[averaging]
-    if own and base.binary:
+    if own and base.binary and base.sample.target.label is None:
         yield float(values[0]), AVERAGING_DETAILS["binary"]
     if own != "micro" and statistic in AVERAGED:
         yield base.right.of(f"micro_{AVERAGED[statistic]}"), AVERAGING_DETAILS["micro"]
@@ -79,7 +75,7 @@ def other_averaging(quantity: Quantity, base: Original) -> Variants:
 
 def _weighted_pairs(base: Original) -> float:
     """Hand and Till's mean, with each pair of classes weighted by its rows."""
-    proba, sizes = base.model.proba, base.table.sum(axis=1)
+    proba, sizes = base.model.proba, class_sizes(base.sample)
     pairs = list(combinations(np.flatnonzero(sizes), 2))
     if proba is None or not pairs or len(sizes) > MOST_CLASSES_IN_DETAIL:
         raise KeyError("hand_till_auc")
@@ -94,17 +90,14 @@ def _weighted_pairs(base: Original) -> float:
 def macro_f1_definition(quantity: Quantity, base: Original) -> Variants:
     averaging, statistic = _split(quantity)
     if statistic == "f1_of_averages":
-        yield (
-            _mean(base.by_class("f1"), base, "macro"),
-            message("As the mean of the classes' F1."),
-        )
+        mean = _mean(base.by_class("f1"), base, "macro")
+        yield mean, message("As the mean of the classes' F1.")
     elif statistic == "f1" and averaging in ("macro", "weighted"):
         for left_out in (False, True):
-            precision, recall = (
-                _mean(base.by_class(name), base, averaging, left_out=left_out)
-                for name in ("precision", "recall")
-            )
-            yield _harmonic(precision, recall), message("As the F1 of mean precision and recall.")
+            rates = (base.by_class(name) for name in ("precision", "recall"))
+            p, r = (_mean(each, base, averaging, left_out=left_out) for each in rates)
+            detail = message("As the F1 of mean precision and recall.")
+            yield 2 * p * r / (p + r) if p + r else nan, detail
 
 
 def undefined_as_zero(quantity: Quantity, base: Original) -> Variants:
@@ -122,9 +115,7 @@ def undefined_as_zero(quantity: Quantity, base: Original) -> Variants:
 
 def undefined_left_out(quantity: Quantity, base: Original) -> Variants:
     averaging, statistic = _split(quantity)
-    if averaging not in ("macro", "weighted"):
-        return
-    if not isnan(quantity.value(base.right)):
+    if averaging not in ("macro", "weighted") or not isnan(quantity.value(base.right)):
         return
     if statistic == "f1_of_averages":
         yield base.right.of("macro_f1_of_averages_left_out"), None
@@ -159,7 +150,7 @@ def ovr_not_ovo(quantity: Quantity, base: Original) -> Variants:
 
 
 def macro_accuracy(quantity: Quantity, base: Original) -> Variants:
-    if quantity.key.statistic == "accuracy" and not quantity.key.at:
+    if quantity.key.statistic == "accuracy" and not quantity.at:
         yield _mean(base.by_class("recall"), base, "macro", left_out=True), None
 
 
@@ -175,9 +166,8 @@ def kappa_weights(quantity: Quantity, base: Original) -> Variants:
     if _split(quantity)[1] not in ("kappa", "kappa_linear", "kappa_quadratic") or base.binary:
         return
     yield base.right.of("kappa"), message("Without weights.")
-    for order in dict.fromkeys(
-        map(tuple, (natural_order(base.classes), sorted(base.classes), base.classes))
-    ):
+    orders = natural_order(base.classes), sorted(base.classes), base.classes
+    for order in dict.fromkeys(map(tuple, orders)):
         ranks = np.array([order.index(label) for label in base.classes])
         distance, table = abs(ranks[:, None] - ranks), base.table
         by_chance = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()

@@ -1,21 +1,22 @@
 """Which known mistakes reproduce the claims that differ, best first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import isfinite
 
-from parity.claims.causes import chance, thresholds
-from parity.claims.causes.mistakes import MISTAKES, OF_ONE_FORM, Causes, Outcome, outcomes
+from parity.claims.causes import thresholds
+from parity.claims.causes.mistakes import MISTAKES, OF_ONE_FORM, Causes, Mistaken, mistaken_values
 from parity.claims.causes.what_if import Original
 from parity.claims.judge.quantity import Quantity
 from parity.claims.read.digits import Written
-from parity.model.claims import Explanation, to_stored
+from parity.model.claims import Explanation, Strength, to_stored
 
-FEWEST_DECIMALS_OF_BATCHES = 4
-MOST_SEARCHED_OF_ONE = 0.05
-MOST_SEARCHED = 0.4
+# A number fits by chance less often the more digits it has. On a few hundred rows, a statistic
+# takes so few values that decimals past the fourth add nothing.
+MOST_DIGITS, LIKELY, NEAR_CERTAIN = 4, 3, 9
+WAYS_FOR_EACH_THRESHOLD = 25
 
 
 @dataclass(eq=False)
@@ -31,39 +32,38 @@ class Trial:
     def differs(self) -> bool:
         return not self.written.fits(self.right, self.quantity.kind)
 
-    @cached_property
-    def outcomes(self) -> list[Outcome]:
-        found = outcomes(self.quantity, self.base)
-        # The batch sizes give so many values near the right one that they fit most short claims.
-        short = (self.written.decimals or FEWEST_DECIMALS_OF_BATCHES) < FEWEST_DECIMALS_OF_BATCHES
-        return [each for each in found if not (short and each.causes == ("batch_mean",))]
+    @property
+    def digits(self) -> int:
+        """How much it says. A count is taken as two digits, and NA or an inequality as one."""
+        if self.written.relation or not isfinite(self.written.value):
+            return 1
+        decimals = MOST_DIGITS if self.written.decimals is None else self.written.decimals
+        return 2 if self.quantity.is_count else min(decimals, MOST_DIGITS)
 
     @cached_property
-    def reproducing(self) -> list[Outcome]:
-        def fits(each: Outcome) -> bool:
+    def values(self) -> list[Mistaken]:
+        # The batch sizes give so many values near the right one that they fit most short claims.
+        found = mistaken_values(self.quantity, self.base)
+        return [e for e in found if e.causes != ("batch_mean",) or self.digits == MOST_DIGITS]
+
+    @cached_property
+    def reproducing(self) -> list[Mistaken]:
+        def fits(each: Mistaken) -> bool:
             # Else any small claim would be a hundredth of the right value, once rounded.
             shrunk = each.causes == ("percent_scale",) and abs(each.value) < abs(self.right)
             within = abs(each.value - self.written.value) < each.leeway
             possible = self.written.percent or not shrunk
             return possible and (within or self.written.fits(each.value, self.quantity.kind))
 
-        return list(filter(fits, self.outcomes))
+        return list(filter(fits, self.values))
 
     @cached_property
-    def fitting(self) -> dict[Causes, Outcome]:
+    def fitting(self) -> dict[Causes, Mistaken]:
         return {each.causes: each for each in reversed(self.reproducing)}
 
     def rules_out(self, causes: Causes) -> bool:
-        return causes not in self.fitting and any(each.causes == causes for each in self.outcomes)
-
-    @cached_property
-    def odds(self) -> chance.Odds:
-        return chance.odds(self.written, self.right, self.quantity, self.outcomes, self.base)
-
-    @property
-    def evidence(self) -> tuple[int, str, str]:
-        """Equal for one number under two names, such as recall and sensitivity."""
-        return id(self.base), f"{self.right:.9g}", f"{self.written.value:.9g}"
+        tried = any(each.causes == causes for each in self.values)
+        return not self.differs and tried and causes not in self.fitting
 
 
 def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
@@ -71,94 +71,80 @@ def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
     by_base = defaultdict(list)
     for trial in trials:
         by_base[trial.base].append(trial)
-    tried = {base: _search(base, by_base[base]) for base in {trial.base for trial in differing}}
-    for base in tried:
+    for base in {trial.base for trial in differing}:
+        base.searched = _search(base, by_base[base])
         _keep_one_form(by_base[base])
+    fits = {
+        causes: [trial for trial in differing if causes in trial.fitting] for causes in MISTAKES
+    }
+    # Two mistakes together are named only if they explain more than either does alone.
     explained = {
         causes: found
-        for causes in MISTAKES
-        if (found := [trial for trial in differing if causes in trial.fitting])
+        for causes, found in fits.items()
+        if len(found) > (max(len(fits[cause,]) for cause in causes) if causes[1:] else 0)
     }
-    explained = {c: found for c, found in explained.items() if _is_needed(c, explained)}
     against = {
-        causes: _contradictions(causes, found, trials) for causes, found in explained.items()
+        causes: sum(t.rules_out(causes) for base in {t.base for t in found} for t in by_base[base])
+        for causes, found in explained.items()
     }
-    ranked = sorted(explained, key=lambda c: (-len(explained[c]), len(c), against[c]))
-    distinct = len({trial.evidence for trial in differing})
     explanations: dict[Trial, list[Explanation]] = {trial: [] for trial in trials}
+    ranked = sorted(explained, key=lambda c: (-len(explained[c]), len(c), against[c]))
     for rank, causes in enumerate(ranked, 1):
-        evidence = {trial.evidence: trial.odds for trial in explained[causes]}
-        searched = sum(tried[base] for base in {trial.base for trial in explained[causes]})
-        searched *= causes == ("other_threshold",)
-        by_chance = chance.together(list(evidence.values()), distinct, searched)
+        strength = _strength(causes, explained[causes], len(differing))
         for trial in explained[causes]:
-            explanations[trial].append(
-                Explanation(
-                    causes=causes,
-                    value=to_stored(trial.fitting[causes].value),
-                    detail=trial.fitting[causes].detail,
-                    rank=rank,
-                    explains=len(explained[causes]),
-                    contradicts=against[causes],
-                    chance=by_chance,
-                    strength=chance.strength(by_chance),
-                )
+            explanation = Explanation(
+                causes=causes,
+                value=to_stored(trial.fitting[causes].value),
+                detail=trial.fitting[causes].detail,
+                rank=rank,
+                explains=len(explained[causes]),
+                contradicts=against[causes],
+                strength=strength,
             )
+            explanations[trial].append(explanation)
     return explanations
 
 
-def _search(base: Original, trials: Sequence[Trial]) -> int:
-    """Looks for a threshold, and gives the number that were tried, or 0.
+def _distinct(trials: Iterable[Trial]) -> list[Trial]:
+    """One number under two names, such as recall and sensitivity, counts once."""
+    return [*{(t.base, f"{t.right:.9g}", f"{t.written.value:.9g}"): t for t in trials}.values()]
 
-    Some threshold gives nearly any one sensitivity. So the search counts only where the claims
-    could have been written in many more ways than there are thresholds.
+
+def _strength(causes: Causes, explained: Sequence[Trial], differing: int) -> Strength:
+    digits = sum(t.digits for t in _distinct(explained) if not t.fitting[causes].leeway)
+    if digits >= NEAR_CERTAIN and 2 * len(explained) >= differing:
+        return "near_certain"
+    return "likely" if digits >= LIKELY else "possible"
+
+
+def _search(base: Original, trials: Sequence[Trial]) -> float | None:
+    """A threshold at which all the claims on the table hold, if that is no accident.
+
+    Some threshold gives nearly any one proportion. Other claims must have so many digits that
+    they could have been written in far more ways than there are thresholds.
     """
-    base.searched = None
-    found = thresholds.search([(t.written, t.quantity, t.right) for t in trials], base)
-    moved = [trial for trial in trials if trial.differs and trial.quantity.from_labels]
-    ways = {
-        t.evidence: chance.odds(t.written, t.right, t.quantity, (), base).by_digits for t in moved
-    }
-    if found is None or not ways:
-        return 0
-    most = MOST_SEARCHED_OF_ONE if len(ways) == 1 else MOST_SEARCHED
-    if found[1] > most * prod(sorted(ways.values())[-chance.MOST_CLAIMS_COUNTED :]):
-        return 0
-    base.searched = found[0]
-    return found[1]
+    moved = _distinct(t for t in trials if t.differs and thresholds.moves(t.quantity, base))
+    if not moved or (
+        len(moved) == 1 and (moved[0].quantity.row.counts or moved[0].quantity.is_count)
+    ):
+        return None
+    most = 10 ** min(sum(trial.digits for trial in moved), NEAR_CERTAIN) / WAYS_FOR_EACH_THRESHOLD
+    return thresholds.search([(trial.written, trial.quantity) for trial in trials], base, most)
 
 
 def _keep_one_form(trials: Sequence[Trial]) -> None:
     """Of the thresholds or orders that were tried, only the one that reproduces most claims."""
-    for cause in OF_ONE_FORM:
-        differing = [t for t in trials if t.differs and (cause,) in t.fitting]
-        if not differing:
+    for causes in ((cause,) for cause in OF_ONE_FORM):
+        if not any(trial.differs and causes in trial.fitting for trial in trials):
             continue
-        forms = [
-            {str(each.detail): each for each in reversed(t.reproducing) if each.causes == (cause,)}
-            for t in trials
-        ]
-        order = [str(each.detail) for each in differing[0].outcomes if each.causes == (cause,)]
-        fits = Counter(form for found in forms for form in found)
-        wanted = [
-            form for t, found in zip(trials, forms, strict=True) if t.differs for form in found
-        ]
+        forms = {
+            t: {str(e.detail): e for e in t.reproducing[::-1] if e.causes == causes} for t in trials
+        }
+        fits = Counter(form for found in forms.values() for form in found)
         best = max(
-            sorted(wanted, key=lambda form: order.index(form) if form in order else len(order)),
-            key=fits.__getitem__,
+            (form for t in trials if t.differs for form in reversed(forms[t])), key=fits.__getitem__
         )
-        for trial, found in zip(trials, forms, strict=True):
-            trial.fitting.pop((cause,), None)
-            trial.fitting.update({(cause,): found[best]} if best in found else {})
-
-
-def _is_needed(causes: Causes, explained: dict[Causes, list[Trial]]) -> bool:
-    """Two mistakes together are named only if they explain more than either does alone."""
-    alone = (len(explained.get((cause,), [])) for cause in causes)
-    return len(causes) == 1 or len(explained[causes]) > max(alone)
-
-
-def _contradictions(causes: Causes, explained: Sequence[Trial], trials: Sequence[Trial]) -> int:
-    bases = {id(trial.base) for trial in explained}
-    matching = (trial for trial in trials if not trial.differs and id(trial.base) in bases)
-    return sum(trial.rules_out(causes) for trial in matching)
+        for trial in trials:
+            trial.fitting.pop(causes, None)
+            if best in forms[trial]:
+                trial.fitting[causes] = forms[trial][best]

@@ -1,37 +1,31 @@
-"""Other methods for the same interval."""
+"""Other methods for the same interval or test."""
 
 from collections.abc import Iterator
 from math import exp, isnan, pi, sqrt
 
-from scipy.special import betaincinv, expit, logit, ndtri
+from scipy.special import bdtr, betaincinv, chdtrc, expit, logit, ndtri
 
 from parity.claims.causes.what_if import Original, Variants
 from parity.claims.judge.checks import ROWS
 from parity.claims.judge.quantity import Quantity
-from parity.model.check import Check
 from parity.model.message import Message, message
-from parity.model.place import Key
 
 Methods = Iterator[tuple[tuple[float, float], Message]]
 
 SEED_ERRORS = 3.5
 USUAL_LEVEL = 0.95
+DISCORDANT = {
+    "model_mcnemar_p_value": ("only_model_right", "only_versus_right"),
+    "mcnemar_p_value": ("false_positives", "false_negatives"),
+}
 
 
 def interval_method(quantity: Quantity, base: Original) -> Variants:
     row, key, level = quantity.row, quantity.keys[0], base.settings.level
-    if not (row.bound and row.estimate) or key.versus or key.at or len(quantity.keys) > 1:
+    if not (row.bound and row.estimate) or key.versus or quantity.at or len(quantity.keys) > 1:
         return
-    for other in _bounds(row.estimate, row.bound, key, base):
-        if other.key != key and other.python is not None:
-            detail = (
-                message("By the bootstrap.")
-                if ROWS[other.statistic].resampled
-                else message("Without the bootstrap.")
-            )
-            yield quantity.formula(other.python), detail
     methods: Methods = iter(())
-    if base.settings.designed:  # these methods take the rows as independent and equal
+    if base.settings.designed or base.model.horizon:  # these take the rows as independent and equal
         pass
     elif counts := ROWS[row.estimate].counts:
         hits, total = (int(base.right.of(name, key.class_)) for name in counts)
@@ -41,28 +35,34 @@ def interval_method(quantity: Quantity, base: Original) -> Variants:
     for ends, detail in methods:
         yield quantity.formula(ends[row.bound == "upper"]), detail
     if level != USUAL_LEVEL:
-        usual = base.value(quantity, "95%", lambda: base.right.under(level=USUAL_LEVEL))
+        usual = quantity.value(base.kept("95%", lambda: base.right.under(level=USUAL_LEVEL)))
         yield usual, message("At the level 95%.")
 
 
-def _bounds(estimate: str, end: str | None, key: Key, base: Original) -> list[Check]:
-    """The audit's checks of that end of any interval around the estimate."""
-    ids = (id for id, row in ROWS.items() if row.estimate == estimate and row.bound == end)
-    return [check for id in ids if (check := base.checks.get(key._replace(statistic=id)))]
+def mcnemar_method(quantity: Quantity, base: Original) -> Variants:
+    """McNemar's test is of two counts of errors: two models', or one model's two kinds."""
+    key, counts = quantity.keys[0], DISCORDANT.get(quantity.key.statistic)
+    if counts and (base.binary or key.versus) and not base.settings.designed:
+        label = None if key.versus else base.classes[0]
+        found = (base.checks[key._replace(statistic=name, class_=label)] for name in counts)
+        few, many = sorted(check.python or 0 for check in found)
+        if many:
+            yield (
+                min(1, 2 * bdtr(few, int(few + many), 0.5)),
+                message("By the exact binomial test."),
+            )
+            yield (
+                chdtrc(1, (many - few) ** 2 / (few + many)),
+                message("Without continuity correction."),
+            )
 
 
 def other_seed(quantity: Quantity, base: Original) -> Variants:
     """A quantile of B replicates has the standard error √(p (1 − p) / B) over their density."""
     row, key = quantity.row, quantity.keys[0]
-    if not (row.resampled and row.estimate):
-        return
-    ends = {
-        end: check.python
-        for end in ("lower", "upper")
-        for check in _bounds(row.estimate, end, key, base)
-        if ROWS[check.statistic].resampled and check.python is not None
-    }
-    if len(ends) == 2:
+    keys = {end: key._replace(statistic=f"{row.estimate}_boot_{end}") for end in ("lower", "upper")}
+    ends = {end: base.checks[key].python or 0 for end, key in keys.items()} if row.bound else {}
+    if ends:
         tail = (1 - base.settings.level) / 2
         z = -float(ndtri(tail))
         density = exp(-z * z / 2) / sqrt(2 * pi)
@@ -80,16 +80,8 @@ def _around(centre: float, half: float, detail: Message) -> Methods:
 
 def _of_a_proportion(hits: int, total: int, level: float) -> Methods:
     z, share, tail = float(ndtri((1 + level) / 2)), hits / total, (1 - level) / 2
-    yield (
-        (_score_bound(hits, total, -z), _score_bound(hits, total, z)),
-        message("By Wilson's method."),
-    )
-    lower, upper = betaincinv([hits, hits + 1], [total - hits + 1, total - hits], [tail, 1 - tail])
-    exact = float(lower) if hits else 0, float(upper) if hits < total else 1
-    yield exact, message("By the exact Clopper–Pearson method.")
-    yield from _around(
-        share, z * sqrt(share * (1 - share) / total), message("By the normal approximation (Wald).")
-    )
+    half = z * sqrt(share * (1 - share) / total)
+    yield from _around(share, half, message("By the normal approximation (Wald)."))
     # Newcombe (1998), method 4: Wilson's bounds for half a case fewer and half a case more.
     shift = min(0.5, abs(hits - total / 2))
     corrected = (
@@ -99,17 +91,15 @@ def _of_a_proportion(hits: int, total: int, level: float) -> Methods:
     yield corrected, message("By Wilson's method with continuity correction.")
     padded = total + z * z
     centre = (hits + z * z / 2) / padded
-    yield from _around(
-        centre, z * sqrt(centre * (1 - centre) / padded), message("By Agresti and Coull's method.")
-    )
+    half = z * sqrt(centre * (1 - centre) / padded)
+    yield from _around(centre, half, message("By Agresti and Coull's method."))
     lower, upper = betaincinv(hits + 0.5, total - hits + 0.5, [tail, 1 - tail])
     yield (float(lower), float(upper)), message("By Jeffreys's method.")
 
 
 def _score_bound(hits: float, total: int, z: float) -> float:
-    return (hits + z * z / 2 + z * sqrt(hits * (total - hits) / total + z * z / 4)) / (
-        total + z * z
-    )
+    half = z * sqrt(hits * (total - hits) / total + z * z / 4)
+    return (hits + z * z / 2 + half) / (total + z * z)
 
 
 def _of_an_auc(base: Original, label: str | None, level: float) -> Methods:
@@ -117,15 +107,12 @@ def _of_an_auc(base: Original, label: str | None, level: float) -> Methods:
     if isnan(auc):
         return
     error = sqrt(base.right.of("auc_variance", label))
-    yield from _around(auc, z * error, message("By DeLong's method."))
     if 0 < auc < 1:
         centre, half = float(logit(auc)), z * error / (auc * (1 - auc))
         ends = float(expit(centre - half)), float(expit(centre + half))
         yield ends, message("By DeLong's method on the logit scale.")
-    cases, controls = (
-        base.right.of(name, base.classes[0] if label is None else label)
-        for name in ("positives", "negatives")
-    )
+    label = base.classes[0] if label is None else label
+    cases, controls = base.right.of("positives", label), base.right.of("negatives", label)
     # Hanley and McNeil (1982), equation 1.
     spread = (
         auc * (1 - auc)

@@ -1,70 +1,69 @@
 """Every known mistake, and the values that it gives."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from parity.claims.causes import conventions, intervals, scales, study, thresholds, wrong_inputs
-from parity.claims.causes.what_if import Original, Variants
+from parity.claims.causes import (
+    calibration,
+    conventions,
+    follow_up,
+    intervals,
+    scales,
+    study,
+    thresholds,
+    wrong_inputs,
+)
+from parity.claims.causes.what_if import Mistake, Original
 from parity.claims.judge.quantity import Quantity
+from parity.engine.undefined import Undefined, Unsolved
 from parity.model.message import Message
 
 Causes = tuple[str, ...]
 
-# Of two that fit equally well, the earlier is named first.
-MISTAKES: dict[Causes, Callable[[Quantity, Original], Variants]] = {
-    ("undefined_as_zero",): conventions.undefined_as_zero,
-    ("undefined_left_out",): conventions.undefined_left_out,
-    ("ignored_weights",): study.ignored_weights,
-    ("ignored_clusters",): study.ignored_clusters,
-    ("sample_prevalence",): study.sample_prevalence,
-    ("equivocal_results",): study.equivocal_results,
-    ("swapped_arguments",): wrong_inputs.swapped_arguments,
-    ("reversed_direction",): wrong_inputs.reversed_direction,
-    ("other_positive_class",): wrong_inputs.other_positive_class,
-    ("auc_from_labels",): wrong_inputs.auc_from_labels,
-    ("strict_threshold",): thresholds.strict_threshold,
-    ("macro_f1_definition",): conventions.macro_f1_definition,
-    ("balanced_accuracy_definition",): conventions.balanced_accuracy_definition,
-    ("ovr_not_ovo",): conventions.ovr_not_ovo,
-    ("other_averaging",): conventions.other_averaging,
-    ("partial_auc_scaling",): scales.partial_auc_scaling,
-    ("pr_trapezoid",): scales.pr_trapezoid,
-    ("brier_scaling",): scales.brier_scaling,
-    ("interval_method",): intervals.interval_method,
-    ("percent_scale",): scales.percent_scale,
-    ("macro_accuracy",): conventions.macro_accuracy,
-    ("kappa_weights",): conventions.kappa_weights,
-    ("observed_threshold",): thresholds.observed_threshold,
-    ("clipped_probabilities",): scales.clipped_probabilities,
-    ("fold_mean",): study.fold_mean,
-    ("other_threshold",): thresholds.other_threshold,
-    ("binned_auc",): scales.binned_auc,
-    ("column_order",): wrong_inputs.column_order,
-    ("name_order",): wrong_inputs.name_order,
-    ("absent_labels",): conventions.absent_labels,
-    ("batch_mean",): study.batch_mean,
-    ("other_seed",): intervals.other_seed,
-    ("ignored_weights", "ignored_clusters"): study.ignored_design,
-    ("swapped_arguments", "other_positive_class"): wrong_inputs.swapped_and_other_positive,
-    ("swapped_arguments", "auc_from_labels"): wrong_inputs.swapped_labels_for_scores,
-}
+# Of two that fit equally well, the earlier is named first. A function's name is its cause's id.
+_IN_ORDER: list[Mistake] = [
+    *(conventions.undefined_as_zero, conventions.undefined_left_out),
+    *(study.ignored_weights, study.readers_as_fixed, study.ignored_clusters),
+    *(study.sample_prevalence, study.equivocal_results),
+    *(wrong_inputs.swapped_arguments, wrong_inputs.reversed_direction),
+    *(wrong_inputs.other_positive_class, wrong_inputs.auc_from_labels),
+    *(thresholds.strict_threshold, *follow_up.ALONE),
+    *(conventions.macro_f1_definition, conventions.balanced_accuracy_definition),
+    *(conventions.ovr_not_ovo, conventions.other_averaging, study.background_class),
+    *(scales.partial_auc_scaling, scales.pr_trapezoid, scales.brier_scaling),
+    *(calibration.joint_intercept, calibration.fitted_degrees_of_freedom),
+    *(calibration.calibration_bins, calibration.other_smoother),
+    *(intervals.interval_method, intervals.mcnemar_method, scales.percent_scale),
+    *(conventions.macro_accuracy, conventions.kappa_weights, thresholds.observed_threshold),
+    *(scales.clipped_probabilities, study.fold_mean, thresholds.other_threshold),
+    *(wrong_inputs.saturated_scores, wrong_inputs.binned_auc),
+    *(wrong_inputs.column_order, wrong_inputs.name_order, conventions.absent_labels),
+    *(study.batch_mean, intervals.other_seed, follow_up.censoring_weights, *follow_up.PAIRED),
+    study.ignored_weights_and_ignored_clusters,
+    wrong_inputs.swapped_arguments_and_other_positive_class,
+    wrong_inputs.swapped_arguments_and_auc_from_labels,
+]
+MISTAKES = {tuple(mistake.__name__.split("_and_")): mistake for mistake in _IN_ORDER}
 # These have many forms, of which one run can have had only one.
 OF_ONE_FORM = {"other_threshold", "column_order", "name_order", "absent_labels", "batch_mean"}
 
 
-class Outcome(NamedTuple):
+class Mistaken(NamedTuple):
+    """What a statistic becomes under one form of a mistake."""
+
     causes: Causes
     value: float
     detail: Message | None
     leeway: float = 0
 
 
-def outcomes(quantity: Quantity, base: Original) -> list[Outcome]:
+def mistaken_values(quantity: Quantity, base: Original) -> list[Mistaken]:
     found = []
-    for causes, variants in MISTAKES.items():
+    for causes, mistake in MISTAKES.items():
         # A statistic that the changed rows do not have cannot come from that mistake.
-        with suppress(KeyError):
-            for value, detail, *leeway in variants(quantity, base):
-                found.append(Outcome(causes, float(value), detail, *leeway))
+        with suppress(KeyError, Undefined, Unsolved):
+            for value, detail, *leeway in (
+                mistake(quantity, base) if {*causes} <= base.causes else ()
+            ):
+                found.append(Mistaken(causes, float(value), detail, *leeway))
     return found

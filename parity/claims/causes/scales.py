@@ -1,4 +1,4 @@
-"""Areas and scores that are scaled, binned or clipped another way."""
+"""Areas and scores that are scaled or clipped another way."""
 
 from math import nan
 
@@ -9,41 +9,23 @@ from parity.claims.judge.quantity import Quantity
 from parity.model.message import message
 from parity.model.place import Key
 
-BINS = (200, 100, 1000)
 CLIPS = (1e-15, 1e-7, float(np.finfo(np.float32).eps), 1e-12, 1e-10, 1e-9, 1e-8, 1e-6, 1e-16, 0.0)
 
 
-def binned_auc(quantity: Quantity, base: Original) -> Variants:
-    scores = base.model.score
-    is_area = quantity.key.statistic in ("auc", "average_precision")
-    if is_area and scores is not None and base.model.probabilities:
-        for count in BINS:
-            # Keras counts a score as positive only above a threshold, and 0 is above its first.
-            binned = np.ceil(scores * (count - 1)).clip(1) / (count - 1)
-            value = base.value(
-                quantity, ("bins", count), lambda b=binned: base.right.changed(score=b)
-            )
-            yield value, message("With {count} even thresholds.", count=count)
-
-
 def clipped_probabilities(quantity: Quantity, base: Original) -> Variants:
-    if quantity.keys[0].statistic != "log_loss" or quantity.key.at:
+    if quantity.keys[0].statistic != "log_loss" or quantity.at:
         return
-    scores, proba = base.model.score, base.model.proba
-    if scores is not None:
-        of_truth = np.where(base.truth == 0, scores, 1 - scores)
-    else:
-        assert proba is not None
-        of_truth = proba[np.arange(len(proba)), base.truth]
+    scores, rows = base.model.score, np.arange(len(base.truth))
+    proba = base.model.proba if scores is None else np.column_stack([scores, 1 - scores])
+    of_truth = np.asarray(proba)[rows, base.truth]
     for clip in (clip for clip in CLIPS if of_truth.min() <= clip):
         # Of two classes the positive one's probability is clipped, and 1 − clip is rounded.
         floor = np.where(base.binary & (base.truth == 1), 1 - (1 - clip), clip)
         with np.errstate(divide="ignore"):
             losses = -np.log(np.maximum(of_truth, floor))
-        detail = (
-            message("Clipped at {clip}.", clip=f"{clip:.3g}") if clip else message("Not clipped.")
-        )
-        yield quantity.formula(np.average(losses, weights=base.sample.weights)), detail
+        clipped = message("Clipped at {clip}.", clip=f"{clip:.3g}")
+        mean = np.average(losses, weights=base.sample.weights)
+        yield quantity.formula(mean), clipped if clip else message("Not clipped.")
         if not clip:
             capped = np.average(losses.clip(max=100), weights=base.sample.weights)
             yield quantity.formula(capped), message("With no loss above 100, as in PyTorch.")
@@ -68,7 +50,7 @@ def pr_trapezoid(quantity: Quantity, base: Original) -> Variants:
 
     def area(key: Key, start: list[list[float]]) -> float:
         labels = base.classes if quantity.row.average else (key.class_,)
-        curves = [base.right.reading(Key("pr_curve", key.model, label)) for label in labels]
+        curves = [base.right(Key("pr_curve", key.model, label)) for label in labels]
         if not all(isinstance(points, np.ndarray) for points in curves):
             return nan
         return float(np.mean([np.trapezoid(*np.vstack([*start, each]).T[::-1]) for each in curves]))

@@ -5,107 +5,89 @@ from typing import Any
 
 import numpy as np
 
-from parity.claims import altered
-from parity.claims.causes.what_if import Evaluation, Original, Variants
+from parity.claims.altered import fixed_readers, unclustered, unweighted
+from parity.claims.causes.what_if import Alternatives, Original, Variants, alternatives
 from parity.claims.judge.quantity import Quantity
 from parity.load.journal import quoted
-from parity.model.message import message
-from parity.model.place import At
+from parity.model.message import Message, message
 from parity.model.sample import MOST_CLASSES_IN_DETAIL
 
 BATCH_SIZES = (8, 16, 32, 64, 100, 128, 256, 512, 1000, 1024, 2048, 4096)
 MOST_BATCHES = 32
 
 
-def ignored_weights(quantity: Quantity, base: Original) -> Variants:
-    if base.settings.weight is not None:
-        yield base.value(quantity, "unweighted", lambda: _unweighted(base)), None
+@alternatives(lambda _, base: base.settings.weight)
+def ignored_weights(base: Original) -> Alternatives:
+    yield base.right.on(*unweighted(base.sample, base.settings)), None
 
 
-def _unweighted(base: Original) -> Evaluation:
-    return base.right.on(*altered.unweighted(base.sample, base.settings))
+@alternatives(lambda _, base: base.settings.cluster)
+def ignored_clusters(base: Original) -> Alternatives:
+    yield base.right.on(*unclustered(base.sample, base.settings)), None
 
 
-def ignored_clusters(quantity: Quantity, base: Original) -> Variants:
-    if base.sample.clusters is not None:
-        case = base.sample, base.settings
-        yield (
-            base.value(quantity, "unclustered", lambda: base.right.on(*altered.unclustered(*case))),
-            None,
-        )
+@alternatives(lambda _, base: base.settings.weight and base.settings.cluster)
+def ignored_weights_and_ignored_clusters(base: Original) -> Alternatives:
+    yield base.right.on(*unweighted(*unclustered(base.sample, base.settings))), None
 
 
-def ignored_design(quantity: Quantity, base: Original) -> Variants:
-    if base.sample.clusters is not None and base.settings.weight is not None:
-        case = altered.unclustered(base.sample, base.settings)
-        yield (
-            base.value(quantity, "independent", lambda: base.right.on(*altered.unweighted(*case))),
-            None,
-        )
+@alternatives(lambda _, base: base.settings.reader)
+def readers_as_fixed(base: Original) -> Alternatives:
+    yield base.right.on(*fixed_readers(base.sample, base.settings)), None
 
 
 def sample_prevalence(quantity: Quantity, base: Original) -> Variants:
-    if base.sample.prevalence is None:
-        return
-    plain = replace(base.sample, prevalence=None), replace(base.settings, prevalence=None)
-    if quantity.key.at == At("prevalence", base.sample.prevalence[0]):
-        quantity = replace(quantity, keys=tuple(key._replace(at=None) for key in quantity.keys))
-    yield base.value(quantity, "own prevalence", lambda: base.right.on(*plain)), None
+    if base.sample.prevalence is not None:
+        plain = replace(base.sample, prevalence=None), replace(base.settings, prevalence=None)
+        own = base.kept("own prevalence", lambda: base.right.on(*plain))
+        stated = quantity.at and quantity.at.kind == "prevalence"
+        yield quantity.value(lambda key: own(key._replace(at=None) if stated else key)), None
 
 
-def equivocal_results(quantity: Quantity, base: Original) -> Variants:
-    predicted: Any = base.model.predicted
-    if not base.model.equivocal or not quantity.from_labels or quantity.key.at:
-        return
-    unclear = predicted >= len(base.classes)
-
-    def without() -> Evaluation:
-        rest = base.right.on(altered.some_rows(base.sample, ~unclear))
-        return rest.labelled(predicted[~unclear])
-
-    if not unclear.all():
-        yield base.value(quantity, "clear", without), message("With equivocal results left out.")
-    details = (
-        message("With equivocal results as positive."),
-        message("With equivocal results as negative."),
-    )
-    for code, detail in enumerate(details):
-        labels = np.where(unclear, code, predicted)
+@alternatives(lambda q, base: base.model.equivocal and q.from_labels and not q.at)
+def equivocal_results(base: Original) -> Alternatives:
+    right, calls = base.right, base.predicted
+    clear = calls < len(base.classes)
+    if clear.any():
         yield (
-            base.value(quantity, ("unclear", code), lambda c=labels: base.right.labelled(c)),
-            detail,
+            right.within(clear).labelled(calls[clear]),
+            message("With equivocal results left out."),
         )
+    yield right.labelled(np.where(clear, calls, 0)), message("With equivocal results as positive.")
+    yield right.labelled(np.where(clear, calls, 1)), message("With equivocal results as negative.")
+
+
+@alternatives(lambda quantity, base: quantity.row.average and not base.binary)
+def background_class(base: Original) -> Alternatives:
+    """Tagging leaves out the commonest class, or the one called O, 0 or the like."""
+    commonest = base.classes[base.table.sum(axis=1).argmax()]
+    usual = [c for c in base.classes if c.casefold() in ("o", "0", "none", "other", "background")]
+    for label in dict.fromkeys((commonest, *usual, None)):
+        if label != base.sample.background:
+            other = replace(base.sample, background=label), replace(base.settings, background=label)
+            without = message("Averaged without the class {label}.", label=quoted(label or ""))
+            yield base.right.on(*other), without if label else message("Averaged over all classes.")
 
 
 def fold_mean(quantity: Quantity, base: Original) -> Variants:
-    for folds in filter(None, (base.sample.folds, *base.sample.unused_groupings)):
-        detail = message("As the mean over the column {column}.", column=quoted(folds.column))
-        yield from (
-            (mean, detail) for mean in _means(quantity, base, folds.column, lambda f=folds: f.codes)
-        )
+    for by in filter(None, (base.sample.folds, base.sample.sites, *base.sample.unused_groupings)):
+        detail = message("As the mean over the column {column}.", column=quoted(by.column))
+        yield from _means(quantity, base, by.codes, detail)
 
 
 def batch_mean(quantity: Quantity, base: Original) -> Variants:
     rows = len(base.truth) if len(base.classes) <= MOST_CLASSES_IN_DETAIL else 0
     for size in (size for size in BATCH_SIZES if size < rows <= size * MOST_BATCHES):
         detail = message("As the mean over batches of {size} rows.", size=size)
-        yield from (
-            (mean, detail)
-            for mean in _means(quantity, base, size, lambda s=size: np.arange(rows) // s)
-        )
+        yield from _means(quantity, base, np.arange(rows) // size, detail)
 
 
-def _means(quantity: Quantity, base: Original, name: object, codes: Any) -> list[float]:
+def _means(quantity: Quantity, base: Original, codes: Any, detail: Message) -> Variants:
     """The plain mean, and that weighted by size. Training loops count an undefined value as 0."""
-    if quantity.kind != "real" or quantity.form in ("lower", "upper") or quantity.key.at:
-        return []
-
-    def parts() -> list[Evaluation]:
-        each = codes()
-        return [
-            base.right.on(altered.some_rows(base.sample, each == code)) for code in np.unique(each)
-        ]
-
-    found = base.kept(("parts", name), parts)
-    values = np.nan_to_num([quantity.value(part) for part in found], posinf=np.inf)
-    return [values.mean(), np.average(values, weights=[part.sample.size for part in found])]
+    if quantity.kind == "real" and not quantity.row.bound and not quantity.at:
+        parts = base.kept(
+            str(detail), lambda: [base.right.within(codes == c) for c in np.unique(codes)]
+        )
+        values = np.nan_to_num([quantity.value(part) for part in parts], posinf=np.inf)
+        yield values.mean(), detail
+        yield np.average(values, weights=[part.sample.size for part in parts]), detail

@@ -1,11 +1,12 @@
 """Mistakes in what is handed to a metric. Each changes the rows, and the engine recomputes."""
 
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 
 from parity.catalogue.row import Need
-from parity.claims.causes.what_if import Evaluation, Original, Variants
+from parity.claims.causes.what_if import Alternatives, Evaluation, Original, Variants, alternatives
 from parity.claims.judge.quantity import Quantity
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
@@ -14,24 +15,22 @@ from parity.model.sample import MOST_CLASSES_IN_DETAIL, Floats
 
 OTHER = (1, 0)
 MOST_CLASSES_PERMUTED = 4
+BINS = (200, 100, 1000)
 
 
-def swapped_arguments(quantity: Quantity, base: Original) -> Variants:
-    if not base.needs_scores(quantity):
-        yield base.value(quantity, "swapped", lambda: base.relabelled(swapped=True)), None
+@alternatives(lambda quantity, base: not base.needs_scores(quantity))
+def swapped_arguments(base: Original) -> Alternatives:
+    yield base.relabelled(swapped=True), None
 
 
-def swapped_and_other_positive(quantity: Quantity, base: Original) -> Variants:
-    if base.binary and not base.needs_scores(quantity):
-        yield (
-            base.value(quantity, "both", lambda: base.relabelled(OTHER, OTHER, swapped=True)),
-            None,
-        )
+@alternatives(lambda quantity, base: base.binary and not base.needs_scores(quantity))
+def swapped_arguments_and_other_positive_class(base: Original) -> Alternatives:
+    yield base.relabelled(OTHER, OTHER, swapped=True), None
 
 
-def swapped_labels_for_scores(quantity: Quantity, base: Original) -> Variants:
-    if base.binary and base.needs_scores(quantity):
-        yield base.value(quantity, "swapped", lambda: base.relabelled(swapped=True)), None
+@alternatives(lambda quantity, base: base.binary and base.needs_scores(quantity))
+def swapped_arguments_and_auc_from_labels(base: Original) -> Alternatives:
+    yield base.relabelled(swapped=True), None
 
 
 def other_positive_class(quantity: Quantity, base: Original) -> Variants:
@@ -41,11 +40,11 @@ def other_positive_class(quantity: Quantity, base: Original) -> Variants:
     if quantity.key.statistic == "positive":
         yield -1, detail
     elif not base.needs_scores(quantity):
-        yield base.value(quantity, "other", lambda: base.relabelled(OTHER, OTHER)), detail
+        yield quantity.value(base.kept("other", lambda: base.relabelled(OTHER, OTHER))), detail
     else:
         other = base.kept("other, same scores", lambda: base.right.changed(truth=1 - base.truth))
         yield quantity.value(other), detail
-        yield base.value(quantity, "other, own scores", lambda: _turned(other)), detail
+        yield quantity.value(base.kept("other, own scores", lambda: _turned(other))), detail
 
 
 def _turned(evaluation: Evaluation) -> Evaluation:
@@ -63,24 +62,19 @@ def _opposite_direction(evaluation: Evaluation) -> Evaluation:
 
 def reversed_direction(quantity: Quantity, base: Original) -> Variants:
     automatic = message("Left to choose, pROC takes this direction on these rows.")
-    detail = (
-        automatic if base.binary and base.kept("pROC", lambda: _proc_would_reverse(base)) else None
-    )
+    detail = automatic if base.kept("pROC", lambda: _proc_would_reverse(base)) else None
     if quantity.key.statistic == "direction":
         yield -quantity.value(base.right), detail
     elif not base.model.has_scores:
         if quantity.row.measure == "auc" and base.binary:
-            yield base.value(quantity, "inverted", lambda: base.relabelled(None, OTHER)), None
-    elif Need.PROBABILITIES in quantity.row.needs:
+            yield quantity.value(base.relabelled(None, OTHER)), None
+    elif Need.PROBABILITIES in quantity.row.needs or base.model.horizon is not None:
         if base.binary:
-            yield base.value(quantity, "turned", lambda: _turned(base.right)), None
+            yield quantity.value(base.kept("turned", lambda: _turned(base.right))), None
     elif base.needs_scores(quantity) or base.rule is not None:
-
-        def make() -> Evaluation:
-            cut = base.right.changed(predicted=None, pred_column=None, threshold=base.rule)
-            return _opposite_direction(base.right if base.rule is None else cut)
-
-        yield base.value(quantity, "reversed", make), detail
+        uncut = base.right.changed(predicted=None, pred_column=None, threshold=base.rule)
+        scored = base.right if base.rule is None else uncut
+        yield quantity.value(base.kept("reversed", lambda: _opposite_direction(scored))), detail
 
 
 def _proc_would_reverse(base: Original) -> bool:
@@ -93,23 +87,20 @@ def _proc_would_reverse(base: Original) -> bool:
 
 
 def auc_from_labels(quantity: Quantity, base: Original) -> Variants:
-    if not base.needs_scores(quantity) or quantity.kind == "exact" or quantity.key.at:
-        return
-
-    def make() -> Evaluation:
-        assert base.model.predicted is not None
-        chosen = (base.model.predicted[:, None] == np.arange(len(base.classes))).astype(float)
+    def labels_as_scores() -> Evaluation:
+        chosen = (base.predicted[:, None] == np.arange(len(base.classes))).astype(float)
         scores = {"score": chosen[:, 0].copy()} if base.binary else {"proba": chosen}
         return base.right.changed(None, **scores).under(direction="higher")
 
-    yield base.value(quantity, "labels as scores", make), None
-    if quantity.key.statistic == "hand_till_auc":
+    if base.needs_scores(quantity) and quantity.kind != "exact" and not quantity.at:
+        yield quantity.value(base.kept("labels as scores", labels_as_scores)), None
+    if base.needs_scores(quantity) and quantity.key.statistic == "hand_till_auc":
         detail = message("With the predicted class's number as the score.")
         yield _auc_of_class_numbers(base.table), detail
 
 
 def _auc_of_class_numbers(counts: Floats) -> float:
-    """The mean over pairs of classes, each read in the direction of its medians."""
+    """As pROC's multiclass.roc: the mean over pairs, each read in the direction of its medians."""
 
     def median(row: Floats) -> float:
         middle = (row.sum() + 1) // 2, row.sum() // 2 + 1
@@ -122,60 +113,73 @@ def _auc_of_class_numbers(counts: Floats) -> float:
     return float(np.mean(areas)) if areas else np.nan
 
 
-def column_order(quantity: Quantity, base: Original) -> Variants:
+def _is_area(quantity: Quantity, _: Original) -> bool:
+    return quantity.key.statistic in ("auc", "gini", "average_precision")
+
+
+@alternatives(_is_area)
+def binned_auc(base: Original) -> Alternatives:
+    scores: Any = base.model.score
+    for count in BINS if scores is not None and base.model.probabilities else ():
+        # Keras counts a score as positive only above a threshold, and 0 is above its first.
+        binned = np.ceil(scores * (count - 1)).clip(1) / (count - 1)
+        yield (
+            base.right.changed(score=binned),
+            message("With {count} even thresholds.", count=count),
+        )
+
+
+@alternatives(_is_area)
+def saturated_scores(base: Original) -> Alternatives:
+    if (scores := base.model.score) is None:
+        return
+    for kind in (np.float32, np.float16, np.float64):
+        with np.errstate(over="ignore"):
+            kept = (
+                scores.astype(kind)
+                if base.model.probabilities
+                else 1 / (1 + np.exp(-scores.astype(kind)))
+            )
+        if len(np.unique(kept)) < len(np.unique(scores)):
+            detail = message("With the probabilities as {type}.", type=kind.__name__)
+            yield base.right.changed(score=kept.astype(float)), detail
+
+
+@alternatives(lambda quantity, base: not base.binary and base.needs_scores(quantity))
+def column_order(base: Original) -> Alternatives:
     """The columns of probabilities stand in one order, and are taken to be in another."""
-    proba = base.model.proba
-    if base.binary or proba is None or not base.needs_scores(quantity):
-        return
-    for order in _other_orders(base):
-        value = base.value(
-            quantity, ("columns", order), lambda o=order: base.right.changed(proba=proba[:, o])
-        )
-        yield (
-            value,
-            message(
-                "With the columns of {theirs} taken as those of {ours}.", **_moved(order, base)
-            ),
-        )
+    for order, moved in _other_orders(base):
+        detail = message("With the columns of {theirs} taken as those of {ours}.", **moved)
+        yield base.right.changed(proba=np.asarray(base.model.proba)[:, order]), detail
 
 
-def name_order(quantity: Quantity, base: Original) -> Variants:
+@alternatives(lambda q, base: not base.binary and q.of_named_class and not base.needs_scores(q))
+def name_order(base: Original) -> Alternatives:
     """Each class's numbers are right, and stand under another's name."""
-    if base.binary or not quantity.of_named_class or base.needs_scores(quantity):
-        return
-    for order in _other_orders(base):
-        codes = np.argsort(order)
-        value = base.value(quantity, ("names", order), lambda c=codes: base.relabelled(c, c))
-        yield (
-            value,
-            message("With the numbers of {theirs} under the names {ours}.", **_moved(order, base)),
-        )
+    for order, moved in _other_orders(base):
+        detail = message("With the numbers of {theirs} under the names {ours}.", **moved)
+        yield base.relabelled(np.argsort(order), np.argsort(order)), detail
 
 
-def _moved(order: tuple[int, ...], base: Original) -> dict[str, str]:
-    return {"theirs": listed(base.classes[code] for code in order), "ours": listed(base.classes)}
-
-
-def _other_orders(base: Original) -> list[tuple[int, ...]]:
+def _other_orders(base: Original) -> list[tuple[tuple[int, ...], dict[str, str]]]:
     """For each class, the class that is in its place. Of many, only where usual orders meet."""
-
-    def orders() -> list[tuple[int, ...]]:
-        classes, codes = base.classes, range(len(base.classes))
-        if len(classes) <= MOST_CLASSES_PERMUTED:
-            return list(permutations(codes))[1:]
-        usual = [list(map(classes.index, order(classes))) for order in (sorted, natural_order)]
-        first_seen = base.truth[np.sort(np.unique(base.truth, return_index=True)[1])].tolist()
-        others = (*usual, list(base.model.file_order), first_seen, list(codes))
-        found = (
-            tuple(np.array(theirs)[np.argsort(ours)].tolist())
-            for a in usual
-            for b in others
-            if len(b) == len(a)
-            for theirs, ours in ((a, b), (b, a))
-        )
-        return [order for order in dict.fromkeys(found) if order != tuple(codes)]
-
-    found: list[tuple[int, ...]] = (
-        base.kept("orders", orders) if len(base.classes) <= MOST_CLASSES_IN_DETAIL else []
+    classes, codes = base.classes, tuple(range(len(base.classes)))
+    usual = [list(map(classes.index, order(classes))) for order in (sorted, natural_order)]
+    first_seen = base.truth[np.sort(np.unique(base.truth, return_index=True)[1])].tolist()
+    others = [
+        each
+        for each in (*usual, base.model.file_order, first_seen, codes)
+        if len(each) == len(codes)
+    ]
+    met = (
+        tuple(np.array(theirs)[np.argsort(ours)].tolist())
+        for one in usual
+        for other in others
+        for theirs, ours in ((one, other), (other, one))
     )
-    return found
+    orders = dict.fromkeys(permutations(codes) if len(codes) <= MOST_CLASSES_PERMUTED else met)
+    return [
+        (order, {"theirs": listed(classes[code] for code in order), "ours": listed(classes)})
+        for order in orders
+        if order != codes and len(codes) <= MOST_CLASSES_IN_DETAIL
+    ]

@@ -8,36 +8,31 @@ import numpy as np
 
 from parity.catalogue import STATISTICS
 from parity.catalogue.names import DERIVED
-from parity.catalogue.row import Need, Statistic
+from parity.catalogue.row import Statistic
 from parity.catalogue.sides import contrast
-from parity.claims import recompute
 from parity.claims.altered import class_sizes
 from parity.claims.judge.quantity import Quantity, combined
-from parity.claims.read.naming import Subject
+from parity.claims.read.naming import SAME_NUMBER, Subject
+from parity.claims.recompute import Engine
 from parity.model.message import Message, message
-from parity.model.place import At, Key
-from parity.model.sample import Sample
-from parity.model.settings import Settings
+from parity.model.place import Key
 
 ROWS: dict[str, Statistic] = {id: row for (_, id), row in reversed(STATISTICS.items())}
-_MIRRORED = (
-    ("sensitivity", "specificity"),
-    ("ppv", "npv"),
-    ("true_positives", "true_negatives"),
-    ("false_positives", "false_negatives"),
-    ("positives", "negatives"),
-    ("predicted_positives", "predicted_negatives"),
-    ("false_positive_rate", "false_negative_rate"),
-    ("false_discovery_rate", "false_omission_rate"),
-)
-# Of two classes only the positive one has checks. These are the other's statistics among them.
-OF_THE_NEGATIVE_CLASS = {
-    **dict(_MIRRORED),
-    **{second: first for first, second in _MIRRORED},
-    **{row.measure: id for id, row in ROWS.items() if row.average == "negative" and not row.bound},
+_MIRRORED = {
+    "sensitivity": "specificity",
+    "ppv": "npv",
+    "true_positives": "true_negatives",
+    "false_positives": "false_negatives",
+    "positives": "negatives",
+    "predicted_positives": "predicted_negatives",
+    "false_positive_rate": "false_negative_rate",
+    "false_discovery_rate": "false_omission_rate",
     **{name: name for name in ("balanced_accuracy", "youden_index")},
+    **{name: f"negative_{name}" for name in ("precision", "recall", "f1")},
 }
-OTHER_END = {"lower": "upper", "upper": "lower"}
+# Of two classes only the positive one has checks. These are the other's statistics among them.
+OF_THE_NEGATIVE_CLASS = _MIRRORED | {second: first for first, second in _MIRRORED.items()}
+OTHER_END: dict[str | None, str] = {"lower": "upper", "upper": "lower"}
 TURNED: dict[str | None, Callable[[float], float]] = {
     "difference": lambda value: -value,
     "ratio": lambda value: 1 / value if value else np.inf,
@@ -46,117 +41,114 @@ TURNED: dict[str | None, Callable[[float], float]] = {
 
 
 class Checks:
-    def __init__(self, sample: Sample, settings: Settings) -> None:
-        self._sample, self._rows = sample, recompute.expected_rows(sample, settings)
+    def __init__(self, engine: Engine) -> None:
+        self._sample, self.rows = engine.sample, engine.catalogued.rows
+        self.shape = engine.catalogued.offer.shape
         # A stated prevalence changes the PPV, and not the precision.
-        self._same = {"recall": "sensitivity"} | ({} if sample.prevalence else {"precision": "ppv"})
-
-    def has(self, need: Need) -> bool:
-        return any(need in row.needs for row in self._rows.values())
+        self._same = {"recall": "sensitivity"} if engine.sample.prevalence else SAME_NUMBER
 
     def find(self, subject: Subject) -> Quantity | None:
         if subject.averaging:
             return None if subject.class_ is not None else self._average(subject)
-        if found := self.of_one_place(subject):
+        found = self.of_one_place(subject)
+        if found or subject.class_ is not None or self.shape.binary:
             return found
-        if subject.class_ is None and not self._sample.binary:
-            note = message("A name without a class or an average was read as the macro average.")
-            macro = self._average(subject._replace(averaging="macro"))
-            return macro and replace(macro, note=note)
-        return None
+        note = message("A name without a class or an average was read as the macro average.")
+        macro = self._average(subject._replace(averaging="macro"))
+        return macro and replace(macro, note=note)
+
+    def with_sides(self, subject: Subject) -> list[Subject]:
+        """A comparison that names one side, or none, is of the only pair that it can be of.
+
+        A group stands before its baseline. Other sides may be meant in either order.
+        """
+        groupings = self._sample.groupings
+        baselines = {by.names[by.baseline] for by in groupings if by.baseline is not None}
+        pairs: dict[frozenset[str | None], list[Subject]] = {}
+        for key, row in self.rows(subject.statistic).items() if subject.versus is None else ():
+            of_groups = row.between == "groups"
+            for order in (key,) if key.versus in baselines else (key, key.exchanged(of_groups)):
+                in_group = subject.group == order.group or (of_groups and subject.group is None)
+                if row.between and in_group and subject.model in (None, order.model):
+                    sides = order.model, order.group, order.versus
+                    sided = subject._replace(model=sides[0], group=sides[1], versus=sides[2])
+                    pairs.setdefault(frozenset(sides), []).append(sided)
+        found = [each for sides, each in pairs.items() if sides & baselines] or [*pairs.values()]
+        return list(dict.fromkeys(found[0])) if len(found) == 1 else [subject]
 
     def of_one_place(self, subject: Subject) -> Quantity | None:
-        sample, name = self._sample, subject.statistic
-        if sample.binary and subject.class_ == sample.classes[1] and name != "count":
-            mirrored = (
-                subject._replace(statistic=OF_THE_NEGATIVE_CLASS[each], class_=None)
-                for each in (name, self._same.get(name))
-                if each in OF_THE_NEGATIVE_CLASS
-            )
+        name = subject.statistic
+        if self.shape.binary and subject.class_ == self.shape.classes[1] and name != "count":
+            ids = (OF_THE_NEGATIVE_CLASS.get(each or "") for each in (name, self._same.get(name)))
+            mirrored = (subject._replace(statistic=id, class_=None) for id in ids if id)
             return next(filter(None, map(self.of_one_place, mirrored)), None)
         if (own := self.one(subject)) or name not in DERIVED:
             return own
         label, offset, weights = DERIVED[name]
-        end = OTHER_END.get(subject.bound or "")
+        end = OTHER_END.get(subject.bound)
         found = [self.one(subject._replace(statistic=part, bound=end)) for part in weights]
         parts = [part for part in found if part]
         if len(parts) < len(found) or (end and list(weights.values()) != [-1]):
             return None
-        key = parts[0].key._replace(statistic=name + (f"_{subject.bound}" if end else ""))
-        return _weighted(
-            parts, list(weights.values()), offset, key=key, label=label, form=subject.bound
-        )
+        key = parts[0].key._replace(statistic=_with_end(name, subject))
+        return _sum(parts, list(weights.values()), offset, key=key, label=label, form=subject.bound)
 
     def one(self, subject: Subject) -> Quantity | None:
-        if found := self._as_ordered(subject):
+        if (found := self._as_ordered(subject)) or subject.versus is None:
             return found
-        if subject.versus is None:
-            return None
-        first = "model" if subject.group is None else "group"
-        sides: dict[str, Any] = {first: subject.versus, "versus": getattr(subject, first)}
-        turned = self._as_ordered(
-            subject._replace(bound=OTHER_END.get(subject.bound or ""), **sides)
-        )
+        of_models = any(subject.versus == model.name for model in self._sample.models)
+        own = Key(_with_end(subject.statistic, subject), *subject.place)
+        sides = own.exchanged(not of_models).place._asdict()
+        turned = self._as_ordered(subject._replace(bound=OTHER_END.get(subject.bound), **sides))
         # A PSI has its bins from one side, and each of McNemar's counts names its side.
         if turned is None or not contrast(turned.row) or turned.row.part.startswith("only"):
             return None
-        name = subject.statistic + (f"_{subject.bound}" if subject.bound else "")
-        key = Key(name, subject.model or "", turned.key.class_, subject.group, subject.versus)
-        formula = TURNED[contrast(turned.row)]
-        return combined([turned], formula, key=key, form=subject.bound)
+        key = own._replace(class_=turned.key.class_)
+        return combined([turned], TURNED[contrast(turned.row)], key=key, form=subject.bound)
 
     def _as_ordered(self, subject: Subject) -> Quantity | None:
-        ids = [subject.statistic, self._same.get(subject.statistic, subject.statistic)]
-        if subject.bound:  # an interval that only the bootstrap gives need not say so
-            ways = {None: ("", "_boot"), "own": ("",), "bootstrap": ("_boot",)}[subject.method]
-            ids = [f"{id}{way}_{subject.bound}" for way in ways for id in ids]
-        either = self._sample.binary and subject.statistic != "count"
-        for id in ids:
-            for label in (None, self._sample.classes[0]) if either else (subject.class_,):
-                key = Key(
-                    id,
-                    subject.model or "",
-                    label,
-                    subject.group,
-                    subject.versus,
-                    At.read(subject.at),
-                )
-                if (row := self._rows.get(key)) and not row.drawn and id != "roc_thresholds":
+        either = self.shape.binary and subject.statistic != "count"
+        for name in (subject.statistic, self._same.get(subject.statistic, subject.statistic)):
+            id = _with_end(name, subject)
+            for label in (None, self.shape.classes[0]) if either else (subject.class_,):
+                key = Key(id, *subject.place._replace(class_=label))
+                if (row := self.rows(id).get(key)) and id != "roc_thresholds":
                     return Quantity(key, (key,), row, Message(row.label), row.kind, form=row.bound)
         return None
 
     def _average(self, subject: Subject) -> Quantity | None:
         name, averaging = subject.statistic, subject.averaging
-        plain, measure = (
-            subject._replace(averaging=None),
-            "recall" if name == "sensitivity" else name,
+        plain = subject._replace(averaging=None)
+        own = self.one(
+            plain._replace(statistic=f"{averaging}_{name.replace('sensitivity', 'recall')}")
         )
-        own = self.one(plain._replace(statistic=f"{averaging}_{measure}"))
-        if name == "accuracy" and averaging == "micro":  # as torchmetrics calls the plain one
-            return self.one(plain)
-        if own or averaging == "micro" or subject.bound:
+        if name == "accuracy" and averaging == "micro" and not self.shape.layout.labels:
+            return self.one(plain)  # as torchmetrics calls the plain one
+        if own or averaging not in ("macro", "weighted") or subject.bound:
             return own
-        if self._sample.binary and name == "auc":  # both classes have the same curve
+        if self.shape.binary and name == "auc":  # both classes have the same curve
             return self.one(plain)
-        classes = self._sample.classes
-        sizes = (
-            class_sizes(self._sample, subject.group)
-            if averaging == "weighted"
-            else np.ones(len(classes))
-        )
-        shares = {
-            label: size / sizes.sum() for label, size in zip(classes, sizes, strict=True) if size
+        sizes = class_sizes(self._sample, subject.group)
+        weights = dict(zip(self.shape.classes, sizes ** (averaging == "weighted"), strict=True))
+        weights = {
+            label: w for label, w in weights.items() if w and label != self._sample.background
         }
-        found = [self.of_one_place(plain._replace(class_=label)) for label in shares]
+        found = [self.of_one_place(plain._replace(class_=label)) for label in weights]
         parts = [part for part in found if part and part.kind == "real" and not part.form]
-        if len(parts) < len(found):
+        if len(parts) < len(found) or not parts:
             return None
         key = parts[0].key._replace(statistic=f"{averaging}_{name}", class_=None)
-        return _weighted(parts, list(shares.values()), 0, key=key, form=averaging)
+        shares = [weight / sum(weights.values()) for weight in weights.values()]
+        return _sum(parts, shares, 0, key=key, form=averaging)
 
 
-def _weighted(
-    parts: Sequence[Quantity], weights: Sequence[float], offset: float, **changes: Any
+def _with_end(name: str, subject: Subject) -> str:
+    """The id of the subject's bound, such as auc_delong_lower."""
+    return "_".join(filter(None, (name, subject.method, subject.bound))) if subject.bound else name
+
+
+def _sum(
+    parts: Sequence[Quantity], weights: list[float], offset: float, **changes: Any
 ) -> Quantity:
     def formula(*values: Any) -> Any:
         return offset + sum(weight * value for weight, value in zip(weights, values, strict=True))

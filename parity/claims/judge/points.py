@@ -7,16 +7,15 @@ from math import isfinite
 
 import numpy as np
 
-from parity.claims.judge.lookup import Lookup
+from parity.claims.judge.meanings import Meanings
 from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.judge.subjects import Named
 from parity.claims.read.digits import Written, with_decimal_comma
 from parity.claims.read.naming import Subject
+from parity.claims.recompute import Engine
 from parity.model.errors import InputError
 from parity.model.message import message
-from parity.model.place import Key
-from parity.model.readings import Reading
-from parity.model.sample import Sample
+from parity.model.place import At, Key
 from parity.model.settings import Settings
 
 MOST_POINTS = 200
@@ -29,8 +28,6 @@ COSTS: dict[str, Callable[..., float]] = {
 }
 TIED = 1e-13
 
-Reader = Callable[[Key], Reading]
-
 
 def with_points(settings: Settings, cuts: Sequence[float]) -> Settings:
     points = tuple(dict.fromkeys((*settings.at_threshold, *cuts)))
@@ -41,31 +38,26 @@ def with_points(settings: Settings, cuts: Sequence[float]) -> Settings:
     return replace(settings, at_threshold=points) if cuts else settings
 
 
-def possible_cuts(claim: Named, sample: Sample, read: Reader) -> list[float]:
+def possible_cuts(claim: Named, read: Engine) -> list[float]:
     """The thresholds that a claim may mean: one of the audit's that rounds to it, or itself."""
     subject, written = claim.subject, with_decimal_comma(claim.stated.written)
-    scored = [model.name for model in sample.models if model.score is not None]
+    scored = [model.name for model in read.sample.models if model.score is not None]
     if subject is None or claim.ignored or subject.model not in scored:
         return []
     if subject.cut is not None:
         return [subject.cut]
     if subject.statistic not in ("threshold", *RULES) or subject.at or subject.group:
         return []
-    own = [_value(read, Key(name, subject.model)) for name in ("threshold", *RULES)]
+    own = [read.or_nan(Key(name, subject.model)) for name in ("threshold", *RULES)]
     own += _ties(subject, read) if subject.statistic in RULES else []
     near = [cut for cut in own if written.fits(cut, "real")]
     return [cut for cut in dict.fromkeys((*near, written.value)) if isfinite(cut)]
 
 
-def _value(read: Reader, key: Key) -> float:
-    try:
-        return float(read(key))
-    except KeyError:
-        return np.nan
-
-
-def _ties(subject: Subject, read: Reader) -> list[float]:
-    curve, cuts = (read(Key(name, subject.model or "")) for name in ("roc_curve", "roc_thresholds"))
+def _ties(subject: Subject, read: Engine) -> list[float]:
+    """The thresholds that are all best by the subject's rule."""
+    keys = [Key(name, subject.model or "") for name in ("roc_curve", "roc_thresholds")]
+    curve, cuts = (read.catalogued.task(key) and read(key) for key in keys)
     if not (isinstance(curve, np.ndarray) and isinstance(cuts, np.ndarray)):
         return []
     cost = np.asarray(COSTS[RULES[subject.statistic]](*curve.T))
@@ -73,14 +65,14 @@ def _ties(subject: Subject, read: Reader) -> list[float]:
 
 
 def equally_good(
-    subject: Subject, cuts: Sequence[float], lookup: Lookup, read: Reader
+    subject: Subject, cuts: Sequence[float], meanings: Meanings, read: Engine
 ) -> Iterator[Quantity]:
     """The best threshold, if it is another than the audit's. Both sides compute both points."""
-    rule, best = RULES[subject.statistic], lookup.readings(subject)
+    rule, best = RULES[subject.statistic], meanings.of(subject)
     for cut in (cut for cut in cuts if best and cut in _ties(subject, read)):
         rates = [
-            lookup.readings(Subject(name, subject.model, **place))[0]
-            for place in ({"at": rule}, {"cut": cut})
+            meanings.of(Subject(name, subject.model, **place))[0]
+            for place in ({"at": At.read(rule)}, {"cut": cut})
             for name in ("specificity", "sensitivity")
         ]
 
@@ -99,7 +91,7 @@ def equally_good(
 def place_at_thresholds(
     named: Sequence[Named],
     cuts: Sequence[list[float]],
-    lookup: Lookup,
+    meanings: Meanings,
     fits: Callable[[Named], bool],
 ) -> list[Named]:
     """A threshold that places other claims is part of their names. Any other is a claim itself.
@@ -108,7 +100,7 @@ def place_at_thresholds(
     """
     placed, used = list(named), set()
     for run, thresholds in _runs(named, cuts):
-        movable = [at for at in run if _depends_on_threshold(named[at], lookup)]
+        movable = [at for at in run if _depends_on_threshold(named[at], meanings)]
         options = [(at, cut) for at in thresholds for cut in cuts[at]]
         if not (movable and options):
             continue
@@ -143,9 +135,9 @@ def _is_own(claim: Named, cut: float, fits: Callable[[Named], bool]) -> bool:
     return fits(Named(exact, Subject("threshold", claim.subject.model)))
 
 
-def _depends_on_threshold(claim: Named, lookup: Lookup) -> bool:
+def _depends_on_threshold(claim: Named, meanings: Meanings) -> bool:
     subject = claim.subject
-    found = lookup.readings(subject)[:1] if subject and subject.cut is None else []
+    found = meanings.of(subject)[:1] if subject and subject.cut is None else []
     return any(each.moves_with_threshold for each in found)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from parity.catalogue import table
 from parity.catalogue.row import Statistic
 from parity.model.message import Message
-from parity.model.place import Key
+from parity.model.place import APPARENT, At, Key
 
 _OF_THE_TABLE = {row.measure for family in table.FAMILIES for row in family.statistics}
 OF_THE_TRUTH = {"rows", "positives", "negatives", "prevalence", "no_information_rate"}
@@ -33,6 +33,11 @@ class Quantity:
 
     def value(self, of_check: Callable[[Key], Any]) -> Any:
         return self.formula(*map(of_check, self.keys))
+
+    @property
+    def at(self) -> At | None:
+        """None on the audit's own labels, also where those are not the cross-validated ones."""
+        return None if self.key.at == APPARENT else self.key.at
 
     @property
     def is_count(self) -> bool:

@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 from math import isnan
 from typing import Any
 
-from parity.claims import recompute
 from parity.claims.judge import points
-from parity.claims.judge.lookup import Lookup
+from parity.claims.judge.meanings import Meanings
 from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.judge.subjects import Named, name_all
 from parity.claims.read.digits import FEWEST_DECIMALS_OF_A_WHOLE, Written, with_decimal_comma
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.records import from_node
 from parity.claims.read.sources import from_file, from_source
+from parity.claims.recompute import Engine
 from parity.compare.tolerances import ROUNDING
 from parity.load.journal import listed
 from parity.model.errors import InputError
 from parity.model.message import Message, message
-from parity.model.place import Key
+from parity.model.place import At, Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadClaim:
     name: str
     written: Written
     quantity: Quantity | None
@@ -34,19 +34,18 @@ class Reading:
     ignored: bool = False
 
 
-def read_claims(source: Any, sample: Sample, settings: Settings) -> list[Reading]:
+def read_claims(source: Any, sample: Sample, settings: Settings) -> list[ReadClaim]:
     """What each claim is about. It needs no result, so bad input stops before R works."""
     if source is None and settings.claims is None:
         return []
     names = Names(sample, settings)
     node = from_file(str(settings.claims), names) if source is None else from_source(source, names)
     named = name_all(list(from_node((), node, names)), names)
-    own = recompute.reader(sample, settings)
-    cuts = [points.possible_cuts(claim, sample, own) for claim in named]
-    resolver = Resolver(names, points.with_points(settings, [cut for each in cuts for cut in each]))
+    own = Engine(sample, settings)
+    cuts = [points.possible_cuts(claim, own) for claim in named]
+    resolver = Resolver(names, own, [cut for each in cuts for cut in each])
     if any(cuts):
-        resolver.cuts = [cut for each in cuts for cut in each]
-        named = points.place_at_thresholds(named, cuts, resolver.lookup, resolver.fits)
+        named = points.place_at_thresholds(named, cuts, resolver.meanings, resolver.fits)
     with_spread = {
         c.subject._replace(part=None) for c in named if c.subject and c.subject.part == "spread"
     }
@@ -60,12 +59,12 @@ def read_claims(source: Any, sample: Sample, settings: Settings) -> list[Reading
     return _settle_digits(readings)
 
 
-def wanted_by(readings: Sequence[Reading]) -> list[Key]:
+def wanted_by(readings: Sequence[ReadClaim]) -> list[Key]:
     """The checks that the claims are held against, so that the plan includes them."""
     return [key for each in readings if each.quantity for key in each.quantity.keys]
 
 
-def with_claimed_points(settings: Settings, readings: Sequence[Reading]) -> Settings:
+def with_claimed_points(settings: Settings, readings: Sequence[ReadClaim]) -> Settings:
     """So that both sides compute the operating points that the claims are about."""
     cuts = (reading.quantity.cut for reading in readings if reading.quantity)
     return points.with_points(settings, [cut for cut in cuts if cut is not None])
@@ -74,20 +73,20 @@ def with_claimed_points(settings: Settings, readings: Sequence[Reading]) -> Sett
 class Resolver:
     """The engine only chooses among a name's meanings here. The verdict comes from the checks."""
 
-    def __init__(self, names: Names, settings: Settings) -> None:
-        self.names, self.lookup = names, Lookup(names.sample, settings)
-        self.read = recompute.reader(names.sample, settings)
-        self.cuts: list[float] = []
-        self.noise = names.sample.size * ROUNDING if settings.sampling_weights else 0
+    def __init__(self, names: Names, own: Engine, cuts: list[float]) -> None:
+        self.engine = Engine(own.sample, points.with_points(own.settings, cuts)) if cuts else own
+        self.names, self.meanings, self.cuts = names, Meanings(self.engine), cuts
+        self.read = self.engine.or_nan
+        self.noise = own.sample.size * ROUNDING if own.settings.sampling_weights else 0
 
     def fits(self, claim: Named) -> bool:
         reading = self.reading(claim)
         quantity = reading.quantity
         return bool(quantity and reading.written.fits(quantity.value(self.read), quantity.kind))
 
-    def reading(self, claim: Named, has_spread: bool = False) -> Reading:
+    def reading(self, claim: Named, has_spread: bool = False) -> ReadClaim:
         stated, subject = claim.stated, claim.subject
-        unknown = Reading(stated.name, stated.written, None, claim.notes)
+        unknown = ReadClaim(stated.name, stated.written, None, claim.notes)
         if claim.ignored:
             return replace(unknown, notes=(claim.ignored,), ignored=True)
         if subject is None:
@@ -101,13 +100,9 @@ class Resolver:
             )
             return replace(unknown, notes=(why,), ignored=True)
         if not options:
-            return replace(unknown, notes=(*claim.notes, self.lookup.why_absent(subject)))
-        quantity = options[0]
-        written = (
-            stated.written
-            if quantity.kind == "exact"
-            else replace(stated.written, noise=self.noise)
-        )
+            return replace(unknown, notes=(*claim.notes, self.meanings.why_absent(subject)))
+        quantity, written = options[0], stated.written
+        written = written if quantity.kind == "exact" else replace(written, noise=self.noise)
         if written.relation and quantity.kind != "p_value":
             why = message("Only a p-value may be claimed with < or >. Give the value itself.")
             return replace(unknown, notes=(*claim.notes, why))
@@ -117,29 +112,25 @@ class Resolver:
         if len(options) > 1:
             fitting = (each for each in options if written.fits(each.value(self.read), each.kind))
             quantity = next(fitting, quantity)
-        return Reading(
-            stated.name, written, quantity, (*claim.notes, *filter(None, [quantity.note]))
-        )
+        notes = *claim.notes, *filter(None, [quantity.note])
+        return ReadClaim(stated.name, written, quantity, notes)
 
     def _meanings(self, claim: Named, subject: Subject, has_spread: bool) -> list[Quantity]:
-        found = self.lookup.readings(subject)
+        found = self.meanings.of(subject)
         if has_spread and self.names.folds:
-            found = self.lookup.readings(subject._replace(mean="yes")) + found
+            found = self.meanings.of(subject._replace(mean="yes")) + found
         if subject.statistic in points.RULES and self.cuts:
-            found += points.equally_good(subject, self.cuts, self.lookup, self.read)
+            found += points.equally_good(subject, self.cuts, self.meanings, self.engine)
         if not (found and (whole := claim.stated.share_of) and claim.stated.cell):
             return found
-        label = {"positives": subject.class_, "predicted_positives": claim.stated.cell[1]}.get(
-            whole
-        )
+        classes, (truth, call) = self.names.classes, claim.stated.cell
         cells = [
             cell
-            for truth in self.names.sample.classes
-            for predicted in self.names.sample.classes
-            if label in (None, truth if whole == "positives" else predicted)
-            for cell in self.lookup.readings(
-                subject._replace(class_=truth, at=f"predicted={predicted}")
-            )
+            for row in ([truth] if whole == "positives" else classes)
+            for column in ([call] if whole == "predicted_positives" else classes)
+            for cell in self.meanings.of(subject._replace(class_=row, at=At("predicted", column)))[
+                :1
+            ]
         ]
         name = {
             "positives": message("Share of the true class"),
@@ -149,17 +140,18 @@ class Resolver:
         key = found[0].key._replace(statistic="share")
         return [combined([found[0], *cells], _share, key=key, label=name, kind="real")]
 
-    def _unrecognised(self, reading: Reading, claim: Named) -> Reading:
+    def _unrecognised(self, reading: ReadClaim, claim: Named) -> ReadClaim:
         names, stated = self.names, claim.stated
-        if stated.cell or (len(stated.path) > 1 and any(map(names.is_statistic, stated.path))):
-            why = message(
-                "Part of the name is no model, class or group of this audit. The models are "
-                "{models}; the classes are {classes}.",
-                models=listed(names.models),
-                classes=listed(names.sample.classes),
-            )
-            reading = replace(reading, notes=(*reading.notes, why))
-        return replace(reading, nearest=() if stated.cell else names.nearest(stated.path))
+        why = message(
+            "{name} is no model, class or subgroup of this audit, and may mean only some of its "
+            "rows. Audit those with --by or --where, name the model with --model-name, or remove "
+            "the words. The audit has {known}.",
+            name=listed(claim.unknown or [stated.name]),
+            known=listed([*names.models, *names.classes, *(g.name for g in names.shape.subgroups)]),
+        )
+        if claim.unknown or stated.cell:
+            return replace(reading, notes=(*reading.notes, why))
+        return replace(reading, nearest=names.nearest(stated.path))
 
 
 def _share(cell: Any, *cells: Any) -> Any:
@@ -167,16 +159,12 @@ def _share(cell: Any, *cells: Any) -> Any:
     return cell / (sum(cells) + (sum(cells) == 0))
 
 
-def _settle_digits(readings: list[Reading]) -> list[Reading]:
+def _settle_digits(readings: list[ReadClaim]) -> list[ReadClaim]:
     """Counts are exact. And a recall of "1" must not pass for 0.8 because 0.8 rounds to it."""
-    shown = [
-        each.written.decimals or 0
-        for each in readings
-        if each.quantity and each.quantity.kind == "real"
-    ]
-    finest = max([FEWEST_DECIMALS_OF_A_WHOLE, *shown])
+    shares = [each.written for each in readings if each.quantity and each.quantity.kind == "real"]
+    finest = max([FEWEST_DECIMALS_OF_A_WHOLE, *(each.decimals or 0 for each in shares)])
 
-    def settled(reading: Reading) -> Written:
+    def settled(reading: ReadClaim) -> Written:
         if reading.quantity and reading.quantity.is_count:
             return replace(reading.written, decimals=None)
         written = reading.written

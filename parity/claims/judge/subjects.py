@@ -1,24 +1,26 @@
 """What each claim is about, where that takes all the claims together."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from parity.catalogue.names import letters, words
 from parity.claims.altered import class_sizes
+from parity.claims.judge.checks import ROWS
 from parity.claims.judge.quantity import OF_THE_TRUTH
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.nodes import Path, Stated
+from parity.claims.read.qualifiers import understand
 from parity.claims.read.values import number
-from parity.claims.read.vocabulary import among_settings
 from parity.load.journal import listed, quoted
 from parity.model.errors import InputError
 from parity.model.message import Message, message
+from parity.model.place import At
 
 ROWS_IN_NAME = re.compile(r"(?i)\s*[(,]\s*n ?= ?(\d[\d,]*)\)?$")
 FOLD_NUMBER = re.compile(r"(?i)(?<![a-z])(?:fold|split)[ _]?0*(\d+)(?![\d.])")
-OF_ANY_MODEL = {*OF_THE_TRUTH, "support", "classes", "positive"}
+OF_ANY_MODEL = {*OF_THE_TRUTH, "support", "classes", "positive", "horizon"}
 
 
 @dataclass
@@ -27,48 +29,44 @@ class Named:
     subject: Subject | None
     notes: tuple[Message, ...] = ()
     ignored: Message | None = None
+    unknown: Path = ()
+    """The keys that keep it from being judged, though its statistic is known."""
 
 
 def name_all(found: Sequence[Stated], names: Names) -> list[Named]:
     found = _with_own_labels(_with_own_folds(list(_with_rows_in_names(found)), names), names)
-    understood = [_understand(each, names) for each in found]
-    under: dict[Subject | None, set[Path]] = defaultdict(set)
-    for subject, unknown in understood:
-        under[subject].add(unknown)
-    named = []
-    for stated, (subject, unknown) in zip(found, understood, strict=True):
-        notes: tuple[Message, ...] = (stated.note,) if stated.note else ()
-        # 'Ridge' may be this model. Of 'Ridge' and 'Lasso', nothing says which is.
-        if unknown and (len(under[subject]) > 1 or (subject and subject.model is None)):
-            subject = None
-        elif unknown and subject:
-            notes += (
-                message(
-                    "{name} is not a name of this audit, and was passed over.", name=listed(unknown)
-                ),
-            )
-        named.append(Named(stated, None if stated.ignored else subject, notes, stated.ignored))
+    named = [_named(each, names) for each in found]
+    aliases = {
+        (each.subject._replace(alias=None), each.subject.alias) for each in named if each.subject
+    }
+    under = Counter(subject for subject, alias in aliases if alias)
+    for claim in named:
+        if (subject := claim.subject) and (alias := subject.alias):
+            claim.subject = subject = subject._replace(alias=None)
+            # 'Ridge' may be this model. Of 'Ridge' and 'Lasso', nothing says which is.
+            if under[subject] > 1 or subject.model is None:
+                claim.subject, claim.unknown = None, (alias,)
+            else:
+                note = message("{name} was read as a name of the model.", name=quoted(alias))
+                claim.notes += (note,)
     _set_aside_other_rows(named)
     return [each for claim in named for each in _for_each_model(claim, named, names)]
 
 
-def _understand(stated: Stated, names: Names) -> tuple[Subject | None, Path]:
-    subject, unknown = names.understand(stated.path)
+def _named(stated: Stated, names: Names) -> Named:
+    notes = (stated.note,) if stated.note else ()
+    subject, unknown = understand(stated.path, names)
+    if stated.cell and subject is None:
+        subject, unknown = understand((*stated.path, "count"), names)
+    if subject is None or stated.ignored or (stated.cell and subject.statistic != "count"):
+        return Named(stated, None, notes, stated.ignored)
     if stated.cell:
-        if subject is None:
-            subject, unknown = names.understand((*stated.path, "count"))
-        if subject is None or subject.statistic != "count":
-            return None, ()
-        subject = subject._replace(class_=stated.cell[0], at=f"predicted={stated.cell[1]}")
-    if (
-        subject
-        and subject.model is None
-        and (len(names.models) == 1 or subject.statistic in OF_ANY_MODEL)
-    ):
+        subject = subject._replace(class_=stated.cell[0], at=At("predicted", stated.cell[1]))
+    if subject.model is None and (len(names.models) == 1 or subject.statistic in OF_ANY_MODEL):
         subject = subject._replace(model=names.models[0])
-    return (None if stated.ignored and subject else subject), tuple(
-        key for key in unknown if not among_settings([key])
-    )
+    elif subject.model is None and subject.statistic == "mcnemar_p_value":  # not caret's, then
+        subject = subject._replace(statistic="model_mcnemar_p_value")
+    return Named(stated, None if unknown else subject, notes, unknown=unknown)
 
 
 def _with_rows_in_names(found: Sequence[Stated]) -> Iterator[Stated]:
@@ -113,12 +111,15 @@ def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
         for key in each.path[-2:]
         if not names.is_known(key)
     }
-    sizes = dict(zip(names.sample.classes, class_sizes(names.sample), strict=True))
-    if len(supports) != len(sizes):
+    sizes = dict(zip(names.classes, class_sizes(names.sample), strict=True))
+    of_classes = {
+        key for each in found if "precision" in map(letters, each.path) for key in each.path
+    }
+    if len(supports) != len(sizes) or not of_classes.issuperset(supports):
         return found
     own = names.sorted_classes
-    mentions = (each for key in supports for each in names.mentions(words(key)))
-    held = [each.place for each in mentions if each.part == "class_"]
+    meant = (names.phrases.get((word,), ()) for key in supports for word in words(key) if word[2:])
+    held = [each[1] for meanings in meant for each in meanings if each and each[0] == "class_"]
     distinct = len(set(sizes.values())) == len(sizes)
     if sorted(held) == sorted(own):
         own = held
@@ -131,13 +132,10 @@ def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
         names=listed(labels),
         classes=listed(own),
     )
+    paths = [tuple(labels.get(key, key) for key in each.path) for each in found]
     return [
-        replace(
-            each, shown=each.name, path=tuple(labels.get(key, key) for key in each.path), note=note
-        )
-        if labels.keys() & set(each.path)
-        else each
-        for each in found
+        each if path == each.path else replace(each, shown=each.name, path=path, note=note)
+        for each, path in zip(found, paths, strict=True)
     ]
 
 
@@ -164,6 +162,8 @@ def _set_aside_other_rows(named: Sequence[Named]) -> None:
 def _for_each_model(claim: Named, named: Sequence[Named], names: Names) -> list[Named]:
     subject = claim.subject
     if subject is None or subject.model is not None or claim.ignored:
+        return [claim]
+    if len(names.models) == 2 and getattr(ROWS.get(subject.statistic), "between", None):
         return [claim]
     models = dict.fromkeys(
         each.subject.model

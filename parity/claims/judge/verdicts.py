@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from parity.claims.causes.explain import Trial, explain
 from parity.claims.causes.what_if import Original
 from parity.claims.judge.quantity import Quantity
-from parity.claims.judge.resolve import Reading
+from parity.claims.judge.resolve import ReadClaim
 from parity.model.check import Check
 from parity.model.claims import Claim, to_stored
 from parity.model.place import Key
@@ -22,16 +22,16 @@ Basis = Literal["python_and_r", "python_alone", "disputed"]
 
 
 def judge_claims(
-    readings: Sequence[Reading], sample: Sample, settings: Settings, checks: Sequence[Check]
+    readings: Sequence[ReadClaim], sample: Sample, settings: Settings, checks: Sequence[Check]
 ) -> tuple[Claim, ...]:
     by_key = {check.key: check for check in checks} if readings else {}
     claims = [_judged(reading, by_key) for reading in readings]
-    base = cache(lambda model, group: Original(sample, settings, model, group, by_key))
+    rows_of = cache(lambda place: Original(sample, settings, place, by_key))
     trials = {
-        at: Trial(reading.written, side(quantity, by_key, "python"), quantity, base(*place))
+        at: Trial(reading.written, side(quantity, by_key, "python"), quantity, rows_of(place))
         for at, (reading, claim) in enumerate(zip(readings, claims, strict=True))
         if (quantity := reading.quantity) and claim.basis not in (None, "disputed")
-        for place in [(claim.model, claim.group)]
+        for place in [Original.place_of(quantity.key, sample)]
     }
     explanations = explain(list(trials.values()))
     for at, trial in trials.items():
@@ -56,7 +56,7 @@ def basis(quantity: Quantity, checks: Mapping[Key, Check]) -> Basis:
     return "python_alone" if "unchecked" in statuses else "python_and_r"
 
 
-def _judged(reading: Reading, checks: Mapping[Key, Check]) -> Claim:
+def _judged(reading: ReadClaim, checks: Mapping[Key, Check]) -> Claim:
     written, quantity = reading.written, reading.quantity
     claim = Claim(
         name=reading.name,

@@ -79,7 +79,7 @@ def _delimited(lines: Sequence[str], names: Names) -> tuple[Grid, int]:
 def aligned(lines: Sequence[str], names: Names) -> tuple[Grid, int]:
     """As pandas, R and scikit-learn print tables."""
     first = _joined(lines[0])
-    if _is_named_value(lines[0] + " "):
+    if _is_named_value(lines[0] + " ") or ", " in first:
         return [], 0
     # pandas gives the name of the index a line of its own.
     corner = len(lines) > 2 and not _values(_joined(lines[1])) and "  " not in lines[1].strip()

@@ -2,7 +2,7 @@
 
 import re
 
-from parity.claims.read.printouts import Items
+from parity.claims.read.nodes import Items
 from parity.claims.read.vocabulary import mentions_statistic
 from parity.model.sample import Sample
 

@@ -7,10 +7,11 @@ from itertools import takewhile
 from parity.catalogue.names import letters
 from parity.claims.read.matrices import as_matrix
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Matrix, Node, Path, Record
+from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
+from parity.claims.read.qualifiers import qualifier, remark
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.values import bare, is_value
-from parity.claims.read.vocabulary import EPOCHS, LABEL_HEADS, VALUE_HEADS, is_bookkeeping
+from parity.claims.read.vocabulary import is_bookkeeping, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
@@ -23,7 +24,7 @@ def from_grid(
     rows: Sequence[Sequence[str]], names: Names, axes: tuple[str, str] = ("", "")
 ) -> Node:
     header, *body = _rectangle(rows)
-    size = len(names.sample.classes)
+    size = len(names.classes)
     if all(map(is_value, header)) and (len(body) + 1, len(header)) == (size, size):
         return Matrix([header, *body])
     unlabelled = [[str(at), *row] for at, row in enumerate(body)]
@@ -31,6 +32,7 @@ def from_grid(
         unlabelled = [[label, *row] for label, row in zip(header, body, strict=True)]
     if body and (
         matrix := as_matrix(header, body, axes, names)
+        or _table_of_counts(header, body, names)
         or (len(body) == len(header) and as_matrix(["", *header], unlabelled, axes, names))
     ):
         return matrix
@@ -50,10 +52,30 @@ def from_grid(
                 key = () if _is_value_head(head, header) else (head,)
                 found.items.append((key, Comment(cell) if at in remarks else cell))
         # pROC names the one row of its best point "threshold".
-        named = tuple(row[at] for at in labels if row[at] and row[at] not in header[1:2])
-        record.items.append((named, found))
+        named = [(header[at], row[at]) for at in labels if row[at] not in ("", *header[1:2])]
+        record.items.append((tuple(key for each in named for key in _keys(*each, names)), found))
     is_report = len({*header, *(row[0] for row in body)} & {*REPORT_COLUMNS}) > 2
     return _accuracy_once(record) if is_report else record
+
+
+def _keys(head: str, label: str, names: Names) -> Path:
+    """A column's head counts too: 'yes' under 'Smoker' is no class."""
+    if role_of(head) == "name" or qualifier(head, names) == Subject():
+        return (label,)
+    if names.is_statistic(label):
+        return head, label
+    return (remark(head, label, names) or label,)
+
+
+def _table_of_counts(header: list[str], body: Grid, names: Names) -> Matrix | None:
+    """A matrix with a row for each cell, as R's as.data.frame makes of a table."""
+    if len(header) < 3 or any(header[:-3]) or letters(header[-1]) not in ("freq", "n", "count"):
+        return None
+    counts = {(first, second): count for *_, first, second, count in body}
+    rows, columns = (list(dict.fromkeys(side)) for side in zip(*counts, strict=True))
+    cells = [[row, *(counts.get((row, column), "0") for column in columns)] for row in rows]
+    whole = len(counts) == len(body) and all(map(names.class_named, rows + columns))
+    return as_matrix(["", *columns], cells, (header[-3], header[-2]), names) if whole else None
 
 
 def _rectangle(rows: Sequence[Sequence[str]]) -> Grid:
@@ -86,7 +108,7 @@ def _plain_header(first: Sequence[str]) -> list[str]:
 
 def _is_value_head(head: str, header: Sequence[str]) -> bool:
     """Whether a column's name says nothing, like 'value' or a bare Series's '0'."""
-    return letters(head) in VALUE_HEADS or list(header) in (["", "0"], ["", "x"], ["", "[,1]"])
+    return role_of(head) == "value" or list(header) in (["", "0"], ["", "x"], ["", "[,1]"])
 
 
 def _needs_value(row: Sequence[str], names: Names) -> bool:
@@ -106,8 +128,13 @@ def _without_row_numbers(
     numbered = list(takewhile(lambda row: row[0].strip("[],:").isdigit(), body))
     numbers, summary = [row[0].strip("[],:") for row in numbered], body[len(numbered) :]
     places = (names.place(row[0]) or Subject() for row in summary)
-    of_classes = header[0] == names.sample.truth_column
-    if of_classes or not numbers or not all(place.mean or place.part for place in places):
+    counts_rows = is_bookkeeping(header[0]) or qualifier(header[0], names) is not None
+    if (
+        header[0] == names.sample.truth_column
+        or not counts_rows
+        or not numbers
+        or not all(place.mean or place.part for place in places)
+    ):
         return header, body, Record()
     rest = [row[1:] for row in numbered]
     telling = [
@@ -130,11 +157,7 @@ def says_what(head: str, names: Names) -> bool:
     """Whether a column says what its rows are about, even if it holds numbers."""
     subject = names.subject((head,))
     at_point = subject is not None and subject.statistic == "threshold"
-    return at_point or _is_label_head(head, names) or letters(head) in EPOCHS
-
-
-def _is_label_head(head: str, names: Names) -> bool:
-    return letters(head) in (*LABEL_HEADS, *map(letters, names.group_columns))
+    return at_point or role_of(head) not in (None, "value") or letters(head) in names.group_columns
 
 
 def _label_columns(header: Sequence[str], body: Grid, names: Names) -> list[int]:
@@ -145,23 +168,20 @@ def _label_columns(header: Sequence[str], body: Grid, names: Names) -> list[int]
         of_classes = not at and all(map(names.is_known, cells)) and not names.is_statistic(head)
         if head and any(map(is_value, cells)) and not (of_classes or says_what(head, names)):
             break
-        if (
-            not says_what(head, names)
-            or LABEL_HEADS.get(letters(head)) == "name"
-            or all(map(names.is_statistic, cells))
-        ):
+        of_names = role_of(head) == "name" or all(map(names.is_statistic, cells))
+        if of_names or not says_what(head, names):
             found.append(at)
     return found
 
 
 def _is_remark(head: str, body: Grid, at: int, names: Names) -> bool:
-    claims = names.is_statistic(head) or letters(head) in VALUE_HEADS or says_what(head, names)
+    claims = names.is_statistic(head) or role_of(head) == "value" or says_what(head, names)
     return not claims and not any(is_value(row[at]) for row in body)
 
 
 def _accuracy_once(record: Record) -> Record:
     """A classification_report has its accuracy under any heading, and the rows beside it."""
-    found: list[tuple[Path, Node]] = []
+    found: Items = []
     for label, row in record.items:
         assert isinstance(row, Record)
         for key, cell in list(row.items):

@@ -8,6 +8,7 @@ import numpy as np
 
 from parity.claims.read.naming import Names
 from parity.claims.read.nodes import Matrix, Path, Stated
+from parity.claims.read.qualifiers import narrows
 from parity.claims.read.values import bare, is_value, number, to_common_digits
 from parity.load.journal import listed
 from parity.load.table import TOTAL_WORDS
@@ -16,8 +17,10 @@ from parity.model.message import message
 
 PREDICTION = r"(?:y_?)?(?:predict(?:ions?|ed)|preds?|hat|test result|预测)"
 TRUTH = r"(?:y_?)?(?:truth|true|actual|act|reference|ref|observed|obs|real|y_test|实际|真实)"
-AXIS = re.compile(rf"(?i)(?P<prediction>{PREDICTION})|{TRUTH}")
-WITH_AXIS = re.compile(rf"(?i)(?P<axis>{PREDICTION}|{TRUTH})[ _:=.]*(?P<label>.+)")
+OF_A_TEST = "test|outcome|disease"
+AXIS = re.compile(rf"(?i)(?P<prediction>{PREDICTION}|test$)|{TRUTH}|{OF_A_TEST}")
+SIGNS = {"+": "positive", "-": "negative"}
+WITH_AXIS = re.compile(rf"(?i)(?P<axis>{PREDICTION}|{TRUTH}|{OF_A_TEST})[ _:=.]*(?P<label>.+)")
 TOTAL = "total"
 
 
@@ -44,7 +47,7 @@ def _side(labels: list[str], names: Names, same: bool) -> tuple[list[str], str] 
         known = names.class_named(label)
         if known is None and (worded := WITH_AXIS.fullmatch(label)):
             axis, label = worded["axis"], worded["label"]
-            known = names.class_named(label)
+            known = names.class_named(SIGNS.get(label, label))
         if known is None and label.casefold() in TOTAL_WORDS:
             known = TOTAL
         found.append(equivocal if label in names.sample.equivocal else known)
@@ -71,6 +74,8 @@ def from_matrix(path: Path, matrix: Matrix, names: Names) -> Iterator[Stated]:
             f"{listed(rows)}. Give every class a row and a column."
         )
     first, second = (_is_prediction(axis, names) for axis in matrix.axes)
+    if first is None and narrows(matrix.axes[0], names):  # its corner serves as its title
+        path = (*path, matrix.axes[0])
     if first is None and second is None:
         first = names.predictions_in_rows
     transposed = first or second is False
@@ -97,10 +102,9 @@ def from_matrix(path: Path, matrix: Matrix, names: Names) -> Iterator[Stated]:
             found.append(Stated(path, number((shown,), bare(text)), cell, shown=shown, note=note))
     inner = [each for each in found if each.cell and not any(c is TOTAL for c in each.cell)]
     if scale := _scale(inner):
-        return_as = (replace(each, share_of=scale[0]) for each in to_common_digits(inner))
-        yield from (
-            replace(e, written=e.written.as_percent()) if scale[1] else e for e in return_as
-        )
+        for each in to_common_digits(inner):
+            written = each.written.as_percent() if scale[1] else each.written
+            yield replace(each, written=written, share_of=scale[0])
         return
     yield from inner
     yield from _wrong_totals([each for each in found if each not in inner], inner)

@@ -35,9 +35,12 @@ class Comment:
     """Text that claims nothing."""
 
     text: str
+    heeded: bool = False
+    """Whether what it may say of the numbers near it has been taken into account."""
 
 
 Node: TypeAlias = "str | Comment | Matrix | Record | list[Node]"
+Items = list[tuple[Path, Node]]
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class Stated:
     epoch: float | None = None
     ignored: Message | None = None
     """Why it is no claim."""
+    remark: tuple[str, str] | None = None
+    """Of an ignored entry, its name and text, until they are applied to the claims beside it."""
 
     @property
     def name(self) -> str:

@@ -1,14 +1,15 @@
 """Which headings of a paste hold for the line that is being read."""
 
 import re
+from dataclasses import dataclass
 
-from parity.catalogue.names import words
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.nodes import Path
-from parity.claims.read.vocabulary import among_settings
+from parity.claims.read.qualifiers import is_of_groups, qualifier
+from parity.claims.read.vocabulary import among_settings, has_word
 
 MARKED = re.compile(r"[ \t]*(#+) +(.*)")
-OF_ALL = {"overall", "total", "all", "pooled", "combined", "summary"}
+OF_SOME_ROWS = {"group", "class_", "averaging", "at", "cut", "unknown"}
 
 
 def heading_levels(text: str) -> dict[str, int]:
@@ -21,67 +22,80 @@ def heading_levels(text: str) -> dict[str, int]:
     }
 
 
+@dataclass(eq=False)
+class Heading:
+    text: str
+    level: int | None
+    kinds: set[str]
+    """The fields of `Subject` that it sets; or 'settings'; or 'unknown'."""
+    below: set[str] | None = None
+    """The statistics under it. None before anything stands there."""
+
+
 class Outline:
-    """A Markdown heading holds until one of its level. A plain one holds until another title."""
+    """A Markdown heading holds until one of its level. A plain one holds until another of its
+    kind, or until 'Overall'."""
 
     def __init__(self, names: Names, levels: dict[str, int]) -> None:
-        self.names, self._levels = names, levels
+        self._names, self._levels = names, levels
         self._level: int | None = None
-        self._model: tuple[int | None, Path] = (None, ())
-        self._sections: list[tuple[int, Path]] = []
-        self._scope: Path = ()
-        self._claimed: set[str] | None = None
-        """The statistics under the plain heading; None before anything stands there."""
+        self.open: list[Heading] = []
 
     @property
     def path(self) -> Path:
-        """An inner heading replaces an outer one of its kind."""
-        found, taken = list[str](), set[str]()
-        for key in reversed([key for _, keys in self._sections for key in keys] + [*self._scope]):
-            parts = {part for part, to in self._place(key)._asdict().items() if to}
-            found += [key] * taken.isdisjoint(parts)
-            taken |= parts
-        return (*self._model[1], *reversed(found))
+        return tuple(each.text for each in self.open)
 
     def reach(self, line: str) -> None:
         self._level = level = self._levels.get(line.strip().lstrip("# "))
         if level is not None:
-            self._sections = [each for each in self._sections if each[0] < level]
-            if level <= (self._model[0] or 0):
-                self._model = (None, ())
+            self.open = [each for each in self.open if (each.level or 0) < level]
+            self._close({"model", "split", "settings", *OF_SOME_ROWS})
 
-    def name_model(self, name: str) -> None:
-        self._model, self._scope = (self._level, (name,)), ()
-
-    def name_place(self, keys: Path) -> None:
-        """Training rows and settings are set aside, so their heading must not reach far."""
-        self._scope, self._claimed = keys, None
-        ignorable = among_settings(keys) or any(self._place(key).split for key in keys)
-        if self._level is not None and not ignorable:
-            self._sections.append((self._level, keys))
-            self._scope = ()
-
-    def pass_title(self, title: str) -> None:
-        """One that says nothing known ends the plain heading above, once that has its claims."""
-        of_all = not OF_ALL.isdisjoint(words(title)) and not self._of_a_split
-        if self._claimed is not None and (of_all or not self.names.is_known(title)):
-            self._scope = ()
+    def enter(self, text: str) -> Heading | None:
+        """None for a title that says nothing of the numbers."""
+        names = self._names
+        said = qualifier(text, names)
+        stated = said.stated if said else {"unknown": text}
+        kinds = {"model" if kind == "alias" else kind for kind in stated}
+        kinds |= {"settings"} if among_settings([text]) else set()
+        kinds |= {"group"} if said and is_of_groups(text, names) else set()
+        if has_word(text, "of_all_rows") and text != "Overall Statistics":  # a part of caret's
+            self._close(OF_SOME_ROWS)
+        self._close(kinds)
+        # What stands under these may be set aside, so they must not reach far.
+        if kinds or not names.is_known(text):
+            self.open = [
+                each
+                for each in self.open
+                if not (each.kinds == {"split"} and "split" in kinds)
+                and not (each.below is not None and self._sets_aside(each))
+            ]
+        if not kinds:
+            return None
+        self.open.append(Heading(text, self._level, kinds))
+        return self.open[-1]
 
     def pass_claims(self, keys: list[Path]) -> None:
         """'Overall AUC' after a group's AUC is of all rows, and so is a mean after a fold."""
-        subjects = [(self.names.subject(key) or Subject(), key) for key in keys]
-        for subject, key in subjects if self._claimed and not self._of_a_split else ():
-            again = subject.statistic in (self._claimed or ())
-            of_class = any(self._place(each).class_ for each in self._scope)
-            if subject.mean or (
-                not OF_ALL.isdisjoint(words(" ".join(key))) and (again or of_class)
-            ):
-                self._scope = ()
-        self._claimed = {*(self._claimed or ()), *(subject.statistic for subject, _ in subjects)}
+        subjects = [self._names.subject(key) or Subject() for key in keys]
+        for subject, key in zip(subjects, keys, strict=True):
+            again = any(subject.statistic in (each.below or ()) for each in self.open)
+            if has_word(" ".join(key), "of_all_rows"):
+                self._close({"group", "class_"} if again else {"class_"})
+            elif subject.mean:
+                self._close({"class_"} | ({"group"} if self._names.folds else set()))
+        for each in self.open:
+            each.below = {*(each.below or ()), *(subject.statistic for subject in subjects)}
 
-    @property
-    def _of_a_split(self) -> bool:
-        return any(self._place(key).split for key in self._scope)
+    def _close(self, kinds: set[str]) -> None:
+        """The first plain heading of such a kind that has had its numbers, and those within it."""
+        for at, each in enumerate(self.open):
+            if each.level is None and each.below is not None and each.kinds & kinds:
+                del self.open[at:]
+                break
 
-    def _place(self, key: str) -> Subject:
-        return self.names.place(key) or Subject()
+    def _sets_aside(self, heading: Heading) -> bool:
+        said = qualifier(heading.text, self._names)
+        return "settings" in heading.kinds or (
+            heading.kinds == {"split"} and said != Subject(split="test")
+        )

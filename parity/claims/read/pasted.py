@@ -4,27 +4,24 @@ import re
 from collections import deque
 from itertools import chain, islice
 
-from parity.catalogue.names import letters, words
-from parity.claims.read import columns, headings, layout, printouts
+from parity.catalogue.names import words
+from parity.claims.read import arrangement, columns, printouts
 from parity.claims.read.counts import take_counts
 from parity.claims.read.grids import from_grid
-from parity.claims.read.literals import from_literal
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Node, Path, Record
-from parity.claims.read.outline import Outline, heading_levels
+from parity.claims.read.nodes import Comment, Items, Node, Path, Record
+from parity.claims.read.objects import from_object, parse_literal
+from parity.claims.read.outline import Heading, Outline, heading_levels
+from parity.claims.read.qualifiers import TRAINED_ON, narrows, qualifier, remark, understand
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.sentences import named_values
 from parity.claims.read.values import bare
-from parity.claims.read.vocabulary import (
-    BOOKKEEPING,
-    LABEL_HEADS,
-    among_settings,
-    mentions_statistic,
-)
+from parity.claims.read.vocabulary import among_settings, has_word, mentions_statistic, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
 LONGEST_LINE = 5000
+LONGEST_TITLE = 8
 KNITR_PREFIX = re.compile(r"^[ \t]*(##+|#>) ?", re.MULTILINE)
 BOX = str.maketrans("│┃┆║\xa0", "|||| ")
 COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x08")
@@ -33,6 +30,7 @@ _TYPE = r"(?:<\w+>|str|[fiu]\d\d?|bool|cat)"
 NO_OUTPUT = re.compile(
     r"\s*(?:>>> |In \[|> .*(?:\w\(|<-)|> [\w.$]+\s*$|```|\\(?:\w+rule|hline|begin|end)|"
     rf"[-=_*|:+,;\s─-╿]*$|(?:[|\s]*{_TYPE})+[|\s]*$|(?:Name: .*, )?dtype: |shape: \(|"
+    r"# A tibble|"
     r"\[\d+ rows x|attr\(,|[\w :]*\d%\|.*\| \d+/\d+ \[)"
 )
 # What stands before the content: a bullet, a log's stamp, a progress bar, a caption's number.
@@ -43,8 +41,14 @@ PREFIX = re.compile(
     r"(?i:table|figure) \d+(?:[.:]\s+|$)|, , +(?=\S))"
 )
 EPOCH = re.compile(r"(?i)\s*(?:\[?epoch[ :]*\[?(\d+)(?:/\d+)?\]?(?![\d.])|\[(\d+)\]\t)[\s,:|-]*")
+# pandas prints the name of a Series below it.
+SERIES = re.compile(r"(?m)^((?:\S.*  +\S+\n){1,200})Name: (.+), dtype: .*")
+END_COMMENT = re.compile(r"(?m)^(.*[\d%)]) +# (.*)")
+LEVEL = re.compile(r"\d\d ?% ?(?=CI|conf)")
+NO_TITLE = re.compile(r"(?i).*(?:\.$|warn|loading|saving|\btrained )")
 LITERAL = re.compile(
-    r"(?P<name>[^\[{]{0,200}?)(?<![\d%] )(?<![\d%])[:=]?\s*(?P<rest>(?:\{|\[\s*[-\[{\d.]).*)"
+    r"(?P<name>[^\[{]{0,200}?)(?<![\d%] )(?<![\d%])[:=]?\s*"
+    r"(?P<rest>(?:\{|\[\s*[-\[{\d.]|\((?=\[|[\d.]+(?:, \d+){4}\))).*)"
 )
 
 
@@ -52,12 +56,17 @@ def from_lines(text: str, names: Names) -> Record:
     """R's tests are taken out first, since they alone must be read as a whole."""
     paste, at = Paste(names, heading_levels(text)), 0
     text = printouts.CALL.sub("", KNITR_PREFIX.sub("", text.replace("\r\n", "\n")))
+    text = SERIES.sub(_as_table, text) if "dtype: " in text else text
     for test in printouts.TEST.finditer(text):
         paste.read(text[at : test.start()])
-        paste.found.items.append(((), printouts.roc_test(test, names)))
+        paste.add_block((), printouts.roc_test(test, names))
         at = test.end()
     paste.read(text[at:])
-    return paste.found
+    return paste.finish()
+
+
+def _as_table(series: re.Match[str]) -> str:
+    return f"\t{series[2]}\n" + re.sub(r"  +(?=\S+\n)", "\t", series[1])
 
 
 class Paste:
@@ -72,9 +81,14 @@ class Paste:
         self.open: Record | None = None
         """Lines that follow each other are one record, until a name comes again."""
         self._named: set[Path] = set()
+        self._section = 0
+        """How many items had been found at the last title."""
+        self._footnotes: list[tuple[Heading, range]] = []
+        """Text that narrows, with the items above it. It is about those if none follow it."""
 
     def read(self, text: str) -> None:
-        lines = map(_content, COLOURS.sub("", text).translate(BOX).splitlines())
+        text = END_COMMENT.sub(self._heed, COLOURS.sub("", text).translate(BOX))
+        lines = map(_content, text.splitlines())
         self.lines.extend(line for line in lines if not NO_OUTPUT.match(line))
         while self.lines:
             line = self.lines[0]
@@ -91,43 +105,68 @@ class Paste:
             elif (items := self.roc.read(line)) is not None:
                 self.lines.popleft()
                 self._add(items)
-            elif self._states_layout(line):
-                self._add_block((), Record([(("text",), Comment(bare(self.lines.popleft())))]))
+            elif self._states_arrangement(line):
+                self._prose(bare(self.lines.popleft()))
             elif not (self._literal() or self._table()):
                 self._line(self.lines.popleft())
 
+    def _heed(self, line: re.Match[str]) -> str:
+        """A comment at the end of a line is dropped, unless it may narrow the line."""
+        return f"{line[2]}\n{line[1]}" if narrows(line[2], self.names) else line[1]
+
+    def finish(self) -> Record:
+        for heading, above in self._footnotes:
+            for at in above if heading.below is None else ():
+                key, node = self.found.items[at]
+                self.found.items[at] = (heading.text, *key), node
+        return self.found
+
     def _heading(self, line: str) -> bool:
+        """A line that is one place and nothing else. It must not be taken for a table's head."""
         text = bare(line).strip(" []:=-*#$")
-        stated = re.fullmatch(r"(?i)model ?[:=] ?([^,;:=]+)", text)
-        place = self.names.place(text) if text and not text.isdigit() else None
-        place = place or Subject()
-        if place.bound or place.mean or re.search(r"[,;|\t]", line.strip()):
+        name, _, value = (part.strip() for part in text.replace("=", ":").partition(":"))
+        place = (self.names.place(text) if not text.isdigit() else None) or Subject()
+        said = place.stated.keys() - ({"cut"} if "at" not in words(text) else set())
+        if re.search(r"[,;|\t]|^(?i:(?:positive|negative).class ?[:=]|[-+\d. ]+$)", line.strip()):
             return False
-        name, _, remark = text.partition(": ")
-        if stated or place.model:
-            self.outline.name_model(stated[1] if stated else text)
-        elif LABEL_HEADS.get(letters(name)) == "place" and self.names.model_named(remark):
-            self.outline.name_model(remark)
-        elif among_settings([text]) or headings.is_heading(place, text):
-            self.outline.name_place((text,))
-        elif keys := headings.places_in_remark(name, remark, self.names):
-            self.outline.name_place(keys)
+        if role_of(name) == "model" and value and ":" not in value:
+            self._entitle(remark(name, value, self.names) or "")
+        elif among_settings([text]) or (said and said.isdisjoint(("bound", "part", "scale"))):
+            self._entitle(text)
         else:
             return False
-        self.title, self.open = text, None
         return True
 
-    def _states_layout(self, line: str) -> bool:
+    def _states_arrangement(self, line: str) -> bool:
         holds_claims = columns.DECIMAL.search(line) or re.search(r"\{|\[\[", line)
-        return not holds_claims and layout.stated_in(line, self.names) != layout.Layout()
+        return not holds_claims and bool(arrangement.stated_in(line, self.names))
 
     def _comment(self, text: str) -> None:
         """It may be code that was commented out, so its numbers are listed and not judged."""
-        if self._states_layout(text) or (_may_claim(text) and mentions_statistic(text)):
-            self._add([(("comment",), Comment(text))])
+        if self._states_arrangement(text) or (_may_claim(text) and mentions_statistic(text)):
+            self._add([(("comment",), Comment(text, heeded=True))])
         else:
-            self._entitle(text)
+            self._title_or_prose(text)
         self.title = ""
+
+    def _title_or_prose(self, text: str) -> None:
+        is_title = len(words(text)) <= LONGEST_TITLE and not NO_TITLE.match(text)
+        said = None if TRAINED_ON.search(text) else qualifier(text, self.names)
+        if is_title or narrows(text, self.names) or (said and said.stated.keys() - {"alias"}):
+            self._entitle(text)
+        self.title, self.open = text, None
+
+    def _prose(self, text: str) -> None:
+        """Text that is listed as ignored, and yet may narrow the numbers near it."""
+        self.add_block((), Record([(("text",), Comment(text, heeded=True))]))
+        if narrows(text, self.names):
+            self._entitle(text)
+
+    def _entitle(self, text: str) -> None:
+        heading = self.outline.enter(text)
+        if heading and heading.level is None and (": " in text or narrows(text, self.names)):
+            self._footnotes.append((heading, range(self._section, len(self.found.items))))
+        self.title, self.open, self._section = text, None, len(self.found.items)
 
     def _table(self) -> bool:
         grid, used = columns.table_at_top(self.lines, self.names)
@@ -152,7 +191,7 @@ class Paste:
         node = from_grid(grid, self.names, axes)
         if isinstance(node, Record):
             node.padded = grid[0][1:] == list(REPORT_COLUMNS)
-        self._add_block((), node)
+        self.add_block((), node)
         return True
 
     def _literal(self) -> bool:
@@ -162,17 +201,19 @@ class Paste:
             return False
         text, depth = "", 0
         for used, line in enumerate(chain([start["rest"]], islice(self.lines, 1, None)), 1):
-            for bracket in re.finditer(r"[\[\]{}]", line):
-                depth += 1 if bracket[0] in "[{" else -1
+            for bracket in re.finditer(
+                r"[\[\]{}()]" if start["rest"][0] == "(" else r"[\[\]{}]", line
+            ):
+                depth += 1 if bracket[0] in "[{(" else -1
                 if not depth:
-                    node = from_literal(text + line[: bracket.end()], self.names)
-                    if node is None:
+                    literal = parse_literal(text + line[: bracket.end()])
+                    if literal is None:
                         return False
                     self._drop(used)
                     after = line[bracket.end() :].strip(" ,;")
                     self.lines.extendleft([after] if after else [])
                     name = start["name"].strip(" :=") or self._named_title()
-                    self._add_block((name,) if name else (), node)
+                    self.add_block((name,) if name else (), from_object(literal, self.names))
                     return True
             text += line + "\n"
         return False
@@ -184,7 +225,7 @@ class Paste:
             )
         name, _, text = (part.strip() for part in re.sub(r"[=：]", ":", bare(line)).partition(":"))
         subject = self.names.subject((name,)) or Subject()
-        items: printouts.Items = list(named_values(line, self.names))
+        items: Items = list(named_values(line, self.names))
         rest, counts = take_counts(bare(line), self.names.sample)
         if counts:
             if rest and not self._heading(rest):
@@ -194,30 +235,29 @@ class Paste:
             self._add([((name,), text)])
         elif items and self._are_claims(items, line):
             self._add([(path or (self._named_title(),), value) for path, value in items])
-        elif not text and not re.search(r"(?<![^\W\d])\d", line):
-            self._entitle(name.strip("$= "))
+        elif not text and not re.search(r"(?<![^\W\d])\d", LEVEL.sub("", line)):
+            self._title_or_prose(name.strip("$= "))
         elif subject.statistic or _may_claim(line):
             raise InputError(
                 f"The claims' line {quoted(line.strip())} cannot be read. Write a name and a "
                 "number, such as 'recall: 0.73', or remove the line."
             )
+        elif not text and qualifier(name, self.names) is None and NO_TITLE.match(name):
+            self._prose(name)
+        elif not text:
+            self._title_or_prose(name)
+        elif key := remark(name, text, self.names):
+            self._entitle(key)
         else:
-            self._add([((name,), Comment(text))] if text else [(("text",), Comment(name))])
+            self._add([((name,), Comment(text, heeded=True))])
 
-    def _entitle(self, title: str) -> None:
-        if keys := headings.places_in_title(title, self.names):
-            self.outline.name_place(keys)
-        else:
-            self.outline.pass_title(title)
-        self.title, self.open = title, None
-
-    def _are_claims(self, items: printouts.Items, line: str) -> bool:
+    def _are_claims(self, items: Items, line: str) -> bool:
         """Not so a bare number, a title that ends in a year, or a sentence."""
         for path, value in items:
             after_another = self.open and re.search("CI|confidence|[(–]", str(value))
             if not path and not (self._named_title() or after_another):
                 return False
-            subject, unknown = self.names.understand(path)
+            subject, unknown = understand(path, self.names)
             if subject and path[-1] in unknown:  # as in "recall: at least 0.8"
                 return False
             named = not path or subject or re.search("[:=：]", line)
@@ -226,24 +266,21 @@ class Paste:
         return True
 
     def _named_title(self) -> str:
-        return (
-            self.title
-            if mentions_statistic(self.title) or self.names.is_statistic(self.title)
-            else ""
-        )
+        named = mentions_statistic(self.title) or self.names.is_statistic(self.title)
+        return self.title if named else ""
 
-    def _add(self, items: printouts.Items) -> None:
+    def _add(self, items: Items) -> None:
         keys = [path if any(path) else ("CI",) for path, _ in items]
         self.outline.pass_claims(keys)
         moved = self._under != self.outline.path
         if self.open is None or moved or len(keys) > 1 or self._named.intersection(keys):
-            self._add_block((), record := Record())
+            self.add_block((), record := Record())
             self.open, self._named, self._under = record, set(), self.outline.path
         self.open.items += zip(keys, (node for _, node in items), strict=True)
         self._named.update(key for key in keys if self.names.subject(key))
         self.title = ""
 
-    def _add_block(self, path: Path, node: Node) -> None:
+    def add_block(self, path: Path, node: Node) -> None:
         if isinstance(node, Record):
             node.epoch = self.epoch
         self.outline.pass_claims([])
@@ -260,7 +297,7 @@ def _content(line: str) -> str:
         line = line[prefix.end() :].strip('"')
     line = re.sub(r"(?i)\b(fold \d+) ?(?:/|of) ?\d+\b", r"\1", line)
     line = re.sub(r"(?i)^the (positive (?:class|label)) is (.+?)\.?$", r"\1: \2", line)
-    return re.sub(r"(?<=[\d%)]) +# .*", "", line).rstrip(" \\")
+    return line.rstrip(" \\")
 
 
 def _may_claim(line: str) -> bool:
@@ -268,4 +305,4 @@ def _may_claim(line: str) -> bool:
     if mentions_statistic(line) and re.search(r"(?<![\w.])\d", line):
         return True
     share = re.search(r"(?<![\w.])(0?[.,]\d|\d+(\.\d+)? ?%)|^\W*\d[\W\d]*$", line)
-    return bool(share) and BOOKKEEPING.isdisjoint(words(line))
+    return bool(share) and not has_word(line, "bookkeeping")

@@ -4,16 +4,14 @@ import re
 from collections.abc import Callable
 
 from parity.catalogue.names import words
-from parity.claims import recompute
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Node, Path, Record
+from parity.claims.read.nodes import Items, Path, Record
 from parity.claims.read.values import number
+from parity.claims.recompute import Engine
 from parity.load.journal import listed
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.place import Key
-
-Items = list[tuple[Path, Node]]
 
 CALL = re.compile(r"(?m)^\s*Call:\s*\n[\w.]+\(.*(?:\n {4}\S.*)*")
 TEST = re.compile(
@@ -113,9 +111,7 @@ class RocLines:
 
 def roc_test(found: re.Match[str], names: Names) -> Record:
     """The printout of roc.test."""
-    if not re.search("not equal|differ", found["sided"]) or re.search(
-        "greater|less", found["sided"]
-    ):
+    if re.search("greater|less", found["sided"]):
         raise InputError(
             "pROC's test is one-sided, and the audit's tests are two-sided. Run roc.test with "
             'alternative = "two.sided", or remove it from the claims.'
@@ -162,16 +158,11 @@ def _sides(found: re.Match[str], names: Names) -> tuple[Path, Path]:
         for a, b in pairs
         if (i := position(a)) is not None and (j := position(b)) is not None and i < j
     ]
-    read = recompute.reader(sample, names.settings)
+    read = Engine(sample, names.settings)
 
     def distance(pair: tuple[Path, Path]) -> float:
         stated = (number((AREA,), found[at]).value for at in ("first", "second"))
-        try:
-            areas = [
-                float(read(Key("auc", side[0], None, next(iter(side[1:]), None)))) for side in pair
-            ]
-        except KeyError:
-            return float("inf")
+        areas = (read.or_nan(Key("auc", side[0], None, *side[1:])) for side in pair)
         return sum(abs(a - b) for a, b in zip(areas, stated, strict=True))
 
     pairs = in_order or pairs

@@ -6,21 +6,15 @@ from dataclasses import replace
 from math import nan
 
 from parity.catalogue.names import letters, words
-from parity.claims.read import layout
+from parity.claims.read import arrangement
 from parity.claims.read.digits import Written, parse
-from parity.claims.read.headings import places_in_remark
 from parity.claims.read.matrices import from_matrix
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Matrix, Node, Path, Record, Stated
+from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record, Stated
+from parity.claims.read.qualifiers import is_aside, remark, understand
 from parity.claims.read.sentences import named_values
 from parity.claims.read.values import is_value, to_common_digits, values
-from parity.claims.read.vocabulary import (
-    EPOCHS,
-    LABEL_HEADS,
-    VALUE_HEADS,
-    among_settings,
-    mentions_statistic,
-)
+from parity.claims.read.vocabulary import among_settings, mentions_statistic, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 from parity.model.message import Message, message
@@ -33,10 +27,9 @@ REPORT_COLUMNS = ("precision", "recall", "f1-score", "support")
 CARET_ROUNDED_ALIKE = {"Accuracy", "95% CI", "No Information Rate", "Kappa"}
 # yardstick's words for the kind of average, where there is none to speak of.
 NO_AVERAGING = {"binary", "standard", "multiclass", "none"}
+FOLD = re.compile(r"(?i)(?:fold|split)?[ _]*0*(\d+)$")
 DIRECTIONS = {"higher": 1, "<": 1, "lower": -1, ">": -1}
 NO_STATISTIC = message("Not a statistic of the predictions.")
-
-Items = list[tuple[Path, Node]]
 
 
 def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
@@ -46,6 +39,8 @@ def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
         raise InputError(
             f"The claim {quoted(' / '.join(path))} has no value. Give one or remove it."
         )
+    elif returned := _of_scikit_survival(path, node, names):
+        yield from _from_record(path[:-1], Record(returned), names)
     elif isinstance(node, Matrix):
         yield from from_matrix(path, node, names)
     elif isinstance(node, list) and any(isinstance(item, Record) for item in node):
@@ -54,13 +49,29 @@ def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
     elif isinstance(node, str) and (said := _said_in(path, node, names)):
         yield from _from_record(path, Record(said), names)
     elif isinstance(node, Comment) or _claims_nothing(path, node, names):
-        text = node.text if isinstance(node, Comment) else node if isinstance(node, str) else "[…]"
+        text = node.text if isinstance(node, Comment) else _as_text(node)
         short = text if len(text) <= LONGEST_COMMENT else text[:LONGEST_COMMENT] + "…"
-        yield Stated(path, parse(short) or Written(short, nan), ignored=NO_STATISTIC)
+        said = None if isinstance(node, Comment) and node.heeded else ("".join(path[-1:]), text)
+        yield Stated(path, parse(short) or Written(short, nan), ignored=NO_STATISTIC, remark=said)
     elif isinstance(node, list):
         yield from _from_list(path, node, names)
     else:
         yield from _from_text(path, node, names)
+
+
+def _of_scikit_survival(path: Path, node: Node, names: Names) -> Items:
+    """Its functions return tuples: the estimate with counts of pairs, a mean, or the times."""
+    if names.shape.layout.follow_up:
+        match (names.subject(path[-1:]) or Subject()).statistic, node:
+            case ("harrell_c" | "uno_c", [value, _, _, _, _]) | ("auc", [[value], _]):
+                return [(path[-1:], value)]
+            case "brier", Matrix([[time], [value]]):
+                return [(("time",), time), (path[-1:], value)]
+    return []
+
+
+def _as_text(node: str | list[Node]) -> str:
+    return node if isinstance(node, str) else ", ".join(x for x in node if isinstance(x, str))
 
 
 def _said_in(path: Path, text: str, names: Names) -> Items:
@@ -72,14 +83,14 @@ def _said_in(path: Path, text: str, names: Names) -> Items:
 
 
 def _claims_nothing(path: Path, node: str | list[Node], names: Names) -> bool:
-    subject, _ = names.understand(path)
+    subject, unknown = understand(path, names)
     if among_settings(path):
         # A threshold or a share is no setting like precision = 16.
         pattern = r"-?\d" if subject and subject.statistic == "threshold" else r"0?\.\d"
         return not (subject and re.match(pattern, str(node)))
-    if not path or names.is_bookkeeping(path):
+    if not path or is_aside(path, names):
         return bool(path)
-    if subject:
+    if subject and path[-1] not in unknown:
         return subject.statistic == "direction" and str(node) not in DIRECTIONS
     texts = [node] if isinstance(node, str) else node
     numbers = (
@@ -90,7 +101,7 @@ def _claims_nothing(path: Path, node: str | list[Node], names: Names) -> bool:
 
 
 def _from_text(path: Path, text: str, names: Names) -> Iterator[Stated]:
-    subject = names.understand(path)[0] or Subject()
+    subject = understand(path, names)[0] or Subject()
     if subject.statistic == "direction":
         yield Stated(path, Written(text, DIRECTIONS[text]))
     elif subject.statistic == "positive":
@@ -101,16 +112,17 @@ def _from_text(path: Path, text: str, names: Names) -> Iterator[Stated]:
 
 
 def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
-    labels, items = _labels(record.items, names)
+    labels, items = _labels(record.items, names, path)
     if any(key[-1:] in (("loss",), ("val_loss",)) for key, _ in items):
         items = [(_without_keras_number(key), node) for key, node in items]
     keys = {letters(" ".join(key)): node for key, node in items}
     found: list[Stated] = []
     last: Path = ()
-    items = _last_epoch(items) if isinstance(keys.get("loss"), list) else items
-    for (key, node), laid_out in zip(items, layout.for_each(items, names), strict=True):
+    if isinstance(keys.get("loss"), list):  # a training history, with a list for each name
+        items = [(key, of[-1] if isinstance(of, list) and of else of) for key, of in items]
+    for (key, node), laid_out in zip(items, arrangement.for_each(items, names), strict=True):
         name = " ".join(key)
-        if labels and letters(name) in VALUE_HEADS:
+        if labels and role_of(name) == "value":
             key = ()
         if f"val{letters(name)}" in keys and "valloss" in keys:  # as Keras reports on training
             key = ("train", *key)
@@ -121,8 +133,9 @@ def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
             after = claim.path[len(path) + len(labels) + len(follows) :]
             caret = follows == ("Accuracy",) and "noinformationrate" in keys
             found.append(replace(claim, shown=" / ".join((*path, *after))) if caret else claim)
-    epochs = (parse(text) for name in EPOCHS if isinstance(text := keys.get(name), str))
-    epoch = next((each.value for each in epochs if each), record.epoch)
+    # Where both are given, the step is the finer, and so the larger.
+    steps = (parse(str(node)) for name, node in keys.items() if role_of(name) == "epoch")
+    epoch = max((each.value for each in steps if each), default=record.epoch)
     note = record.note or _positive_note(keys.get("positiveclass"), names)
     return [
         replace(
@@ -131,47 +144,57 @@ def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
             epoch=epoch if claim.epoch is None else claim.epoch,
             note=claim.note or note,
         )
-        for claim in _with_lost_zeros(found, set(keys))
+        for claim in _with_remarks(
+            _with_lost_zeros(found, set(keys)), len(path) + len(labels), names
+        )
     ]
 
 
-def _labels(items: Items, names: Names) -> tuple[Path, Items]:
+def _with_remarks(found: list[Stated], depth: int, names: Names) -> list[Stated]:
+    """Ignored entries, such as sex = F, qualify the nearest claims. `depth` is the record's."""
+    if all(each.ignored for each in found):
+        return found
+    keys = (
+        remark(*each.remark, names, strict=len(each.path) == depth + 1)
+        for each in found
+        if each.remark
+    )
+    added = tuple(dict.fromkeys(filter(None, keys)))
+    return [
+        replace(each, remark=None, path=each.path if each.ignored else (*added, *each.path))
+        for each in found
+    ]
+
+
+def _labels(items: Items, names: Names, path: Path) -> tuple[Path, Items]:
     """Takes out the values that say what the others are about, such as model = forest."""
     subjects = (names.subject(key) for key, _ in items if key)
     named = any(s and s.statistic not in ("rows", "support", "threshold") for s in subjects)
-    valued = any(letters(" ".join(key)) in (*VALUE_HEADS, "mean", "") for key, _ in items)
-    labels: list[str] = []
+    valued = any(role_of(h := " ".join(key)) == "value" or h in ("mean", "") for key, _ in items)
+    alone = all(isinstance(node, str) and not is_value(node) for _, node in items) and not named
+    alone = alone and not valued
+    labels: list[str | None] = []
     rest: Items = []
     for key, node in items:
-        name = " ".join(key)
-        role = LABEL_HEADS.get(letters(name))
-        column = next((c for c in names.group_columns if letters(c) == letters(name)), None)
-        text = node.text if isinstance(node, Comment) else node if isinstance(node, str) else ""
-        if not (role or column) and (remark := places_in_remark(name, text, names)):
-            labels += remark
-        elif not isinstance(node, str) or not (role or column) or re.match(r"0?\.\d", node):
+        head = " ".join(key)
+        role, column = role_of(head), names.group_columns.get(letters(head))
+        role = "model" if role == "name" and path[-1:] == ("model-index",) else role
+        labelled = column or role not in (None, "value", "epoch")
+        if not (isinstance(node, str) and labelled) or re.search(r"^0?\.\d|^[\d.]+ ?%$", node):
             rest.append((key, node))
-        elif column or role == "fold":
-            labels.append(_group_label(column, role, node, names))
-        elif role == "averaging":
-            labels += [] if node.casefold() in NO_AVERAGING else [node]
-        elif role == "place":
-            labels.append(node)
-        elif not named and (names.is_statistic(node) or valued):
-            labels += [] if any(map(names.is_statistic, labels)) else [node]
-        elif names.place(node):
-            labels.append(node)
-        else:
+        elif alone:
             rest.append((key, Comment(node)))
+        elif (role == "fold" or f"{column}={node}" in names.folds) and (fold := FOLD.match(node)):
+            labels.append(f"fold {fold[1]}")
+        elif role == "averaging":
+            labels.append(None if node.casefold() in NO_AVERAGING else node)
+        elif role == "name" and not named and (names.is_statistic(node) or valued):
+            labels.append(None if any(map(names.is_statistic, filter(None, labels))) else node)
+        elif role == "name" or among_settings(path):
+            rest.append((key, Comment(node)))
+        else:
+            labels.append(remark(head, node, names))
     return tuple(filter(None, labels)), rest
-
-
-def _group_label(column: str | None, role: str | None, text: str, names: Names) -> str:
-    numbered = re.fullmatch(r"(?i)(?:fold|split)?[ _]*0*(\d+)", text)
-    if numbered and (role == "fold" or (names.folds and names.folds[0].startswith(f"{column}="))):
-        return f"fold {numbered[1]}"
-    named = f"{column}={text}"
-    return named if names.place(named) or not names.place(text) else text
 
 
 def _qualifies(name: str, names: Names) -> bool:
@@ -184,11 +207,6 @@ def _qualifies(name: str, names: Names) -> bool:
 def _without_keras_number(key: Path) -> Path:
     """Keras numbers a metric each time that it is made anew."""
     return tuple(re.sub(r"^((?:val_)?(?:auc|precision|recall))_[1-9]\d*$", r"\1", k) for k in key)
-
-
-def _last_epoch(items: Items) -> Items:
-    """Of a training history, which has a list for each name."""
-    return [(key, node[-1] if isinstance(node, list) and node else node) for key, node in items]
 
 
 def _positive_note(stated: "Node | None", names: Names) -> Message | None:
@@ -229,6 +247,6 @@ def _from_list(path: Path, items: list[Node], names: Names) -> Iterator[Stated]:
         folds = f"each of the {len(names.folds)} folds" if names.folds else "each fold with --fold"
         raise InputError(
             f"The claim {quoted(' / '.join(path))} is a list of {len(items)} values. Give one "
-            f"number with a name, one for each of the {len(names.sample.classes)} classes, "
+            f"number with a name, one for each of the {len(names.classes)} classes, "
             f"or one for {folds}."
         )

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, takewhile
 
-from parity.claims.read.naming import CUT_IN_NAME, Names
+from parity.claims.read.naming import CUT_IN_NAME, TIME_IN_NAME, Names
 from parity.claims.read.nodes import Path
+from parity.claims.read.qualifiers import understand
 from parity.claims.read.values import LONGEST_VALUE, NUMBER, bare, is_value
 
 START = re.compile(rf"(?<![^\s:=：(\[])(?:[(\[] ?)?{NUMBER}|(?<=[:=] )(?i:none|null|n/a|undefined)")
@@ -39,9 +40,9 @@ def named_values(line: str, names: Names) -> list[tuple[Path, str]]:
     edges = [0, *(end for _, end in found)], [*(start for start, _ in found), len(line)]
     *before, tail = (_name(line[a:b], names) for a, b in zip(*edges, strict=True))
     texts = [line[start:end] for start, end in found]
-    if tail and not all(names.understand(path)[0] for path in before):
+    if tail and not all(understand(path, names)[0] for path in before):
         after = [*before[1:], tail]  # as in "79% accuracy"
-        named = not before[0] and all(names.understand(path)[0] for path in after)
+        named = not before[0] and all(understand(path, names)[0] for path in after)
         return list(zip(after, texts, strict=True)) if named else []
     if not all(map(names.place, tail)):
         return []
@@ -52,7 +53,7 @@ def named_values(line: str, names: Names) -> list[tuple[Path, str]]:
 
 def _values(line: str, names: Names) -> Iterator[tuple[int, int]]:
     last = at = 0
-    cuts = list(CUT_IN_NAME.finditer(line))
+    cuts = [*CUT_IN_NAME.finditer(line), *TIME_IN_NAME.finditer(line)]
     while start := START.search(line, at):
         first, at = start.start(), start.end()
         found = (each.end() for each in END.finditer(line, first))

@@ -5,18 +5,14 @@ import os
 import pathlib
 import re
 import tomllib
-from decimal import Decimal
-from numbers import Real
+from itertools import zip_longest
 from typing import Any
 
-import numpy as np
-
-from parity.claims.read.digits import SINGLE_PRECISION_DIGITS
-from parity.claims.read.grids import from_grid
-from parity.claims.read.literals import from_literal, of_items, of_pairs
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Matrix, Node, Record
-from parity.claims.read.pasted import KNITR_PREFIX, from_lines
+from parity.claims.read.nodes import Node, Record
+from parity.claims.read.objects import TOO_DEEP, Pairs, from_object, parse_literal
+from parity.claims.read.pasted import KNITR_PREFIX, LONGEST_TITLE, NO_TITLE, from_lines
+from parity.claims.read.qualifiers import narrows, qualifier
 from parity.claims.read.values import WRAPPERS
 from parity.load.journal import Journal, quoted
 from parity.load.to_table import dialect, files
@@ -24,14 +20,11 @@ from parity.model.errors import InputError
 from parity.model.settings import Settings
 
 MOST_BYTES = 5_000_000
-DEEPEST = 12
+COMMENT = re.compile(r"(?m)(?:^|(?<=\d )) *#+ *(.*\w)\W*$")
 FRONT_MATTER = re.compile(r"\s*---\r?\n(\w[\w-]*:.*?\n)---\r?\n", re.DOTALL)
+MARKS = str.maketrans('"|', "'/")
 PLAIN = Settings()
 """The options for reading the data file say nothing of the claims' file."""
-
-
-class Pairs(list[tuple[str, Any]]):
-    """An object's members in order. Unlike a dict, it keeps a name that is given twice."""
 
 
 def from_source(source: Any, names: Names) -> Node:
@@ -39,7 +32,7 @@ def from_source(source: Any, names: Names) -> Node:
         return from_file(os.fspath(source), names)
     if isinstance(source, str):
         return _from_text(source, names)
-    node = _from_object(source, names)
+    node = from_object(source, names, _from_text)
     if isinstance(node, str):
         raise InputError(
             "claims= takes a mapping, pasted text, a path or a matrix; "
@@ -78,19 +71,9 @@ def from_file(name: str, names: Names) -> Node:
 
 def _from_sheet(rows: list[list[str]], names: Names) -> Node:
     """As if it had been copied and pasted: a sheet may hold titles and several tables."""
-    used = [
-        at
-        for at in range(max(map(len, rows), default=0))
-        if any(row[at : at + 1] not in ([], [""]) for row in rows)
-    ]
-    cells = (
-        [
-            " ".join(row[at].replace('"', "'").replace("|", "/").split())
-            for at in used
-            if at < len(row)
-        ]
-        for row in rows
-    )
+    used = [at for at, column in enumerate(zip_longest(*rows)) if any(column)]
+    plain = [[" ".join(cell.translate(MARKS).split()) for cell in row] for row in rows]
+    cells = ([row[at] for at in used if at < len(row)] for row in plain)
     return from_lines("\n".join(map("\t".join, cells)), names)
 
 
@@ -107,13 +90,28 @@ def _from_text(text: str, names: Names, suffix: str = "") -> Node:
         start = card.end() if card else 0
         text = text[:start] + re.sub(r"(?m)^(?=#+ )", "#", text[start:])
     if card:
-        parts = _from_object(_yaml(card[1]), names), from_lines(text[card.end() :], names)
+        parts = from_object(_yaml(card[1]), names), from_lines(text[card.end() :], names)
         return Record([((), part) for part in parts])
     try:
         document = _yaml(text) if suffix in (".yaml", ".yml") else _document(text, suffix, names)
-        return from_lines(text, names) if document is None else _from_object(document, names)
     except RecursionError:
-        raise _too_deep() from None
+        raise InputError(TOO_DEEP) from None
+    if document is None:
+        return from_lines(text, names)
+    comments = [] if isinstance(document, list) else COMMENT.findall(text)
+    titles = tuple(each for each in comments if _is_title(each, text, names))
+    return Record([(titles, from_object(document, names, _from_text))])
+
+
+def _is_title(comment: str, text: str, names: Names) -> bool:
+    """Whether a comment in TOML or YAML may say which rows or which model the numbers are of."""
+    if re.search(r"[:=] *[\d.]", comment):  # a claim that was commented out
+        return False
+    said, short = qualifier(comment, names), len(comment.split()) <= LONGEST_TITLE
+    heads = short and re.search(rf"(?m)^#+ *{re.escape(comment)}:?$", text)
+    return bool(said.stated if said else heads and not NO_TITLE.match(comment)) or narrows(
+        comment, names
+    )
 
 
 def _document(text: str, suffix: str, names: Names) -> Any:
@@ -127,7 +125,7 @@ def _document(text: str, suffix: str, names: Names) -> Any:
         return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
     except json.JSONDecodeError as error:
         # A printed dict, or one on each line, is read as a paste.
-        if any(from_literal(each.strip(), names) for each in (text, text.strip().split("\n")[0])):
+        if any(parse_literal(each.strip()) for each in (text, text.strip().split("\n")[0])):
             return None
         raise InputError(f"The claims are not valid JSON: {error}. Mend it.") from None
     except tomllib.TOMLDecodeError as error:
@@ -146,58 +144,3 @@ def _yaml(text: str) -> Any:
     except yaml.YAMLError as error:
         why = " ".join(str(error).split())
         raise InputError(f"The claims are not valid YAML: {why}. Mend it.") from None
-
-
-def _too_deep() -> InputError:
-    return InputError("The claims are nested too deeply. Give a name and a value for each.")
-
-
-def _from_object(item: Any, names: Names, depth: int = 0) -> Node:
-    if depth > DEEPEST:
-        raise _too_deep()
-    if hasattr(item, "columns") and hasattr(item, "to_dict"):
-        return _from_frame(item if hasattr(item, "index") else item.to_pandas(), names)
-    if isinstance(item, Pairs) or hasattr(item, "items"):
-        pairs = item if isinstance(item, Pairs) else item.items()
-        return of_pairs(((_keys(k), _from_object(v, names, depth + 1)) for k, v in pairs), names)
-    if isinstance(item, list | tuple) or np.ndim(item):
-        items = item if isinstance(item, list | tuple) else np.asarray(item)
-        return of_items([_from_object(each, names, depth + 1) for each in items], names)
-    if isinstance(item, str) and "\n" in item.strip():
-        return _from_text(item, names)
-    return _as_text(item)
-
-
-def _keys(key: Any) -> tuple[str, ...]:
-    return tuple(map(str, key)) if isinstance(key, tuple) else (str(key),)
-
-
-def _as_text(item: Any) -> str:
-    if isinstance(item, np.float32 | np.float16):
-        digits = SINGLE_PRECISION_DIGITS if isinstance(item, np.float32) else 3
-        return f"{item:#.{digits}g}"
-    if isinstance(item, str):
-        return WRAPPERS.sub(lambda found: found[1] or found[2], item)
-    if isinstance(item, Decimal | int | np.integer) or item is None:
-        return str(item)
-    if isinstance(item, Real):
-        return repr(float(item))
-    scalar = item.numpy() if not hasattr(item, "item") and hasattr(item, "numpy") else item
-    return _as_text(scalar.item()) if hasattr(scalar, "item") else str(item)
-
-
-def _from_frame(frame: Any, names: Names) -> Node:
-    header = [" ".join(_keys(name)) for name in frame.columns]
-    body = [[_as_text(cell) for cell in row] for row in frame.itertuples(index=False)]
-    if not (header and body):
-        return Record()
-    labels = [_keys(label) for label in frame.index]
-    corner = [str(name or "") for name in frame.index.names]
-    if (
-        header == [str(at) for at in range(len(frame))] == [label[0] for label in labels]
-        and len(header) > 1
-        and not all(map(names.class_named, header))
-    ):
-        return Matrix(body)
-    rows = [[*label, *row] for label, row in zip(labels, body, strict=True)]
-    return from_grid([[*corner, *header], *rows], names, ("", str(frame.columns.name or "")))

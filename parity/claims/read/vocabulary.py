@@ -1,104 +1,57 @@
-"""The words around a statistic's name, and the words that name no statistic."""
+"""The words around a statistic's name, from words.toml, and the words that name no statistic."""
 
 import re
+import tomllib
 from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
-from parity.catalogue.names import BY_LETTERS, letters, nearest_names, words
+from parity.catalogue.names import BY_LETTERS, items, letters, nearest_names, words
 
-Meaning = tuple[str, str] | None
+Meaning = tuple[str, Any] | None
 """The field of `Subject` that a phrase sets, and to what."""
 
-CLOSE = 0.85
-
-
-def _list(text: str) -> list[str]:
-    return text.split(", ")
-
-
-def _all(phrases: str, meaning: Meaning = None) -> dict[str, Meaning]:
-    return dict.fromkeys(_list(phrases), meaning)
-
-
-MODIFIERS: dict[str, Meaning] = {
-    **{
-        f"{kind}{word}": ("averaging", kind)
-        for kind in ("macro", "micro", "weighted")
-        for word in (" avg", " average", " averaged", "")
-    },
-    **_all("macro weighted, avg total", ("averaging", "weighted")),
-    **_all("mean, avg, average, cv, cross val, cross validation, cross validated", ("mean", "yes")),
-    **_all("lower, low, lo, lcl, lwr, lb", ("bound", "lower")),
-    **_all("upper, high, hi, ucl, upr, ub", ("bound", "upper")),
-    **_all("boot, bootstrap, bootstrapped", ("method", "bootstrap")),
-    **_all("sd, std, stdev, std dev, standard deviation", ("part", "sd")),
-    **_all("se, std err, std error, standard error", ("part", "se")),
-    **{part: ("part", part) for part in ("spread", "numerator", "denominator", "n")},
-    **_all("%, pct, percent", ("scale", "percent")),
-    **_all("train, training, trn", ("split", "train")),
-    **_all(
-        "val, valid, validation, eval, evaluation, dev, validation 0, valid 0's",
-        ("split", "validation"),
-    ),
-    **_all(
-        "test, testing, holdout, hold out, held out, oof, validation 1, valid 1's",
-        ("split", "test"),
-    ),
-    **_all("score, scores, metrics, metric, overall, total, all, value, estimate, final, best"),
-    **_all("binary, multiclass, epoch, mean sd, n n, per class, by class, model, performance"),
-    **_all("ci, confidence interval, interval, conf int, conf, bound, limit"),
-    **_all("classification report, report, results, result, claims, set, data, summary"),
-    **_all("the, on, in, for, of the"),
+_TABLES = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+LISTS = {name: frozenset(items(text)) for name, text in _TABLES["lists"].items()}
+SYNONYMS = {name: items(text) for name, text in _TABLES["synonyms"].items()}
+_HEADS = {letters(head): role for role, text in _TABLES["heads"].items() for head in items(text)}
+MODIFIERS: dict[str, Meaning] = dict.fromkeys(LISTS["filler"]) | {
+    phrase: (field, value)
+    for field, values in _TABLES["sets"].items()
+    for value, text in values.items()
+    for phrase in items(text)
 }
-
-# What trackers, training loops and model cards write beside their metrics.
-BOOKKEEPING = frozenset(
-    _list(
-        "epoch, epochs, step, steps, iter, iteration, iterations, round, rounds, trial, rank, "
-        "time, timestamp, runtime, duration, elapsed, seconds, second, sec, ms, latency, "
-        "throughput, date, year, created, loss, objective, lr, learning, decay, momentum, "
-        "dropout, warmup, batch, batches, grad, optimizer, scheduler, betas, epsilon, alpha, "
-        "lambda, gamma, penalty, estimators, depth, leaves, neighbors, layers, features, labels, "
-        "classes, folds, splits, seed, random, size, flos, flops, params, parameters, memory, "
-        "gpu, cpu, device, jobs, workers, version, python, run, id, uuid, commit, name, path, "
-        "note, notes, remark, remarks, comment, comments, description, verified, token, config, "
-        "shape, level, status, index, max, min, weight, weights"
-    )
-)
-# Of those, the words that may as well head metrics.
-RUNS = frozenset(_list("run, trial, version, seed, epoch, step, iteration, round, batch, id, name"))
 SETTINGS = re.compile(
-    r"(?i)(best.)?(hyper.?)?param(eter)?s|h?params|config(uration)?|settings|(training.)?args|"
-    r"tags|_.*"
+    r"(?i)(best.|training.)?((hyper.?|h)?param(eter)?s|args)|config(uration)?|settings|tags|_.*"
 )
-EPOCHS = ("step", "globalstep", "iteration", "iter", "round", "epoch")
-VALUE_HEADS = frozenset(_list("value, values, claimed, claim, estimate, score, result, 值, 数值"))
-# The heads of columns, or the keys of a record, whose values say what the other values are about.
-LABEL_HEADS = {
-    **dict.fromkeys(_list("name, metric, metrics, statistic, measure, key, type, 指标"), "name"),
-    **dict.fromkeys(_list("model, modelname, classifier, algorithm, class, label"), "place"),
-    **dict.fromkeys(_list("split, dataset, set, phase, group, subgroup"), "place"),
-    **dict.fromkeys(_list("estimator, average, averaging"), "averaging"),
-    **dict.fromkeys(_list("fold, resample"), "fold"),
-}
-_EVERYDAY_NAMES = {"rows", "count", "support", "correct", "clusters"}
+_EVERYDAY_NAMES = {"rows", "count", "support", "correct", "clusters", "gains", "power"}
+MISSPELT = 0.85
+"""How like a statistic's name a word must be, by difflib's ratio, to count as that name."""
 
 
+def role_of(head: str) -> str | None:
+    return _HEADS.get(letters(head))
+
+
+def has_word(text: str, *lists: str) -> bool:
+    return any(not LISTS[name].isdisjoint(words(text)) for name in lists)
+
+
+@lru_cache(maxsize=4096)
 def mentions_statistic(text: str) -> bool:
     """Even a misspelt one."""
     found = words(text)
     phrases = ("".join(found[at : at + size]) for at in range(len(found)) for size in (1, 2, 3))
-    ids = [BY_LETTERS.get(phrase) for phrase in phrases]
+    ids = [BY_LETTERS.get(each) for each in phrases if each not in ("intercept", "slope")]
     for name in {letters(text), *found} if len(found) < 6 else ():
-        ids += (
-            nearest_names(name, CLOSE)[:1]
-            if len(name) > 4 and name not in {*MODIFIERS, *BOOKKEEPING}
-            else ()
-        )
+        if len(name) > 4 and name not in MODIFIERS and name not in LISTS["bookkeeping"]:
+            ids += nearest_names(name, MISSPELT)[:1]
     return any(id and id not in _EVERYDAY_NAMES for id in ids)
 
 
 def is_bookkeeping(name: str) -> bool:
-    return not BOOKKEEPING.isdisjoint(words(name)) and not mentions_statistic(name)
+    return has_word(name, "bookkeeping") and not mentions_statistic(name)
 
 
 def among_settings(path: Iterable[str]) -> bool:
