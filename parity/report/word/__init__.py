@@ -1,0 +1,1 @@
+"""report.docx: the Document in Word, where authors and validators edit and comment."""
