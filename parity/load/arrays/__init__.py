@@ -29,7 +29,6 @@ class Gathered(dict[str, Any]):
     def __init__(self, columns: Mapping[str, Any]) -> None:
         super().__init__(columns)
         self.steps: list[Message] = []
-        self.warnings: list[Message] = []
 
 
 def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, dict[str, Any]]:

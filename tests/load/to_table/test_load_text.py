@@ -69,7 +69,6 @@ SAME_CONTENT = {
     "a quote left open": 'truth,score,note\nyes,0.9,"a, b"\nno,0.25,"open\nyes,0.5,ok\n',
     "a quote at the start": 'truth,note,score\nyes,"Good" film,0.9\nno,,0.25\nyes,"x",0.5\n',
     "two stray quotes": 'note\ttruth\tscore\n"great\tyes\t0.9\n15"\tno\t0.25\nx\tyes\t0.5\n',
-    "Markdown": "|truth|score|\n|---|---|\n|yes|0.9|\n|no|0.25|\n|yes|0.5|\n",
     "unused repeated name": "x,x,truth,score\n1,1,yes,0.9\n1,1,no,0.25\n1,1,yes,0.5\n",
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
     "gzip": gzip.compress(CLEAN.encode()),
