@@ -22,7 +22,7 @@ GAP, PAD = 20, 4
 
 class Box(NamedTuple):
     label: str
-    count: str
+    size: str
     details: Sequence[str] = ()
     branches: Sequence["Box"] = ()
     aside: bool = False
@@ -40,7 +40,7 @@ def flow(root: Box) -> Drawing:
     drawing, free = Drawing(FULL, 0), [1.0] * depth
 
     def place(node: Box, level: int) -> float:
-        count, room = f"n = {node.count}", width - 2 * PAD
+        count, room = f"n = {node.size}", width - 2 * PAD
         names = wrapped(node.label, room)
         if text_width(f"{names[-1]}  {count}") > room:
             names.append("")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from math import ceil
+from math import ceil, sqrt
 
 from parity.report.document import Text
 from parity.report.figures.drawing import (
@@ -28,7 +28,7 @@ Place = tuple[int, int]
 
 def _tint(share: float) -> float:
     """The root keeps a few errors among many rows visible."""
-    return round(DARKEST * share**0.5, 2)
+    return round(DARKEST * sqrt(share), 2)
 
 
 def matrix(

@@ -78,9 +78,9 @@ def _checks(lookup: Lookup) -> Iterator[Block]:
     for family, checks in families.items():
         found = Counter(each for check in checks for each in (check.status, check.evidence))
         counts = {str(kind): f"{count:,}" for kind, count in found.items()}
-        cells = [Span(counts.get(kind, ""), looks.get(kind, "")) for kind in counted]
+        cells = [text(Span(counts.get(kind, ""), looks.get(kind, ""))) for kind in counted]
         title, size = words(FAMILIES[family].title), f"{len(checks):,}"
-        rows.append(TableRow([*map(text, (title, size, *cells, largest_difference(checks)))]))
+        rows.append(TableRow([text(title), text(size), *cells, text(largest_difference(checks))]))
         called += [lookup.r_function(check) for check in checks if check.status != "unchecked"]
     names = [words("Checks"), *counted.values(), words("Largest difference")]
     columns = [TableColumn(words("Family")), *(TableColumn(name, "number") for name in names)]

@@ -150,7 +150,7 @@ def _classes(lookup: Lookup) -> list[Box]:
     if len(boxes) <= MOST_CLASSES_NAMED:
         return boxes
     *kept, _ = boxes[:MOST_CLASSES_NAMED]
-    rest = sum(int(box.count.replace(",", "")) for box in boxes[len(kept) :])
+    rest = sum(int(box.size.replace(",", "")) for box in boxes[len(kept) :])
     others = lookup.words("{count} other classes", count=f"{len(boxes) - len(kept):,}")
     return [*kept, Box(others, f"{rest:,}")]
 
