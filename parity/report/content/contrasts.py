@@ -50,8 +50,15 @@ def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) ->
     """A figure for each pair with its measures, or for each measure with its pairs: whichever
     makes fewer. The classes of one measure and pair have a figure to themselves."""
     own = [check for check in checks if _is_contrast(lookup.row(check))]
+    twins = {
+        check.key._replace(statistic="recall_difference")
+        for check in own
+        if check.statistic == "sensitivity_difference"
+    }
+    own = [check for check in own if check.key not in twins]
     whole = [check for check in own if not _class(lookup, check)]
-    by_pair = len({_where(lookup, c) for c in whole}) < len({c.statistic for c in whole})
+    gaps = [check for check in whole if contrast(lookup.row(check)) == "difference"]
+    by_pair = len({_where(lookup, c) for c in gaps}) < len({c.statistic for c in gaps})
     figures: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for check in (*whole, *(check for check in own if _class(lookup, check))):
         cell, label = Measured.of(lookup, check), _class(lookup, check)
@@ -61,6 +68,8 @@ def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) ->
         shared, own_label = (where, measure) if by_pair else (measure, where)
         if label:
             shared, own_label = f"{measure} · {where}", label
+        if contrast(cell.estimate.row) == "ratio" and not label:
+            shared, own_label = lookup.words("Ratios"), f"{measure} · {where}"
         # Differences of shares have one scale. Others, such as those of a slope, would dwarf them.
         drawn = contrast(cell.estimate.row) == "difference" and (
             not by_pair or all(abs(value) <= 1 for value in cell.bounds)
@@ -134,7 +143,7 @@ def further_tests(lookup: Lookup, checks: Sequence[Check], title: str) -> list[T
         check
         for check in checks
         if not ((row := lookup.row(check)).bound or row.stem in placed or row.generic)
-        and not check.family.startswith("readers_")
+        and not check.family.startswith(("readers_", "sample_size"))
         and row.part not in ("statistic", "degrees_of_freedom", "variance")
     ]
     rows = {}
@@ -165,7 +174,7 @@ def in_words(lookup: Lookup, check: Check) -> Iterator[str]:
     if not cell.defined or not cell.bounds or any(each.status == "mismatch" for each in parts):
         return
     first, second = sides_of(check)
-    values = {"first": first, "second": second, "value": cell.quoted}
+    values = {"first": f"“{first}”", "second": f"“{second}”", "value": cell.quoted}
     values["name"] = words.in_sentence(_label_of(lookup, check))
     if not shown(lookup, check):
         yield words(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec import structs
 
@@ -13,6 +14,8 @@ from parity.report.text import numbers
 
 MOST_OUTCOMES_IN_PDF = 40
 MOST_MISSES_ON_PAGE_ONE = 6
+NEAREST_IN_PDF = 3
+HOLDS = ("met", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class CriterionView:
         row = STATISTICS.get((check.family, criterion.statistic))
         label = criterion.label or (row or self.lookup.row(check)).label
         name = words.in_sentence(label)
+        if (measure := str(label).removesuffix(", difference")) != str(label):
+            name = words("difference in {name}", name=words.in_sentence(measure))
         if row and row.bound:
             name = {
                 "lower": words("lower bound of the {name}", name=name),
@@ -63,10 +68,15 @@ class CriterionView:
             "==": words("equal to {limit}", limit=value),
         }[limit.operator]
 
-    @property
+    @cached_property
     def values(self) -> list[Judged]:
-        most = MOST_OUTCOMES_IN_PDF if self.lookup.for_pdf else None
-        return [self._judged(outcome) for outcome in self.criterion.worst_first[:most]]
+        """Paper has those that miss the limit, and of many that hold, the nearest to it."""
+        outcomes = self.criterion.worst_first
+        if not self.lookup.for_pdf or len(outcomes) <= 2 * NEAREST_IN_PDF:
+            return [self._judged(outcome) for outcome in outcomes]
+        missed = [self._judged(each) for each in outcomes if each.status not in HOLDS]
+        held = [self._judged(each) for each in outcomes if each.status in HOLDS]
+        return [*missed[:MOST_OUTCOMES_IN_PDF], *sorted(held, key=self._margin)[:NEAREST_IN_PDF]]
 
     @property
     def not_shown(self) -> int:
@@ -76,11 +86,11 @@ class CriterionView:
     def in_brief(self) -> str:
         """With the values that miss it, the worst first; or the one that is nearest to failing."""
         words, criterion = self.lookup.words, self.criterion
-        holds = criterion.status in ("met", "unchecked")
+        holds = criterion.status in HOLDS
         chosen = [
             each
             for each in criterion.outcomes
-            if each.status == criterion.status or each.status not in ("met", "unchecked")
+            if each.status == criterion.status or each.status not in HOLDS
         ]
         found = sorted(map(self._judged, chosen), key=self._margin)
         shown = found[: 1 if holds else MOST_MISSES_ON_PAGE_ONE]
@@ -111,6 +121,8 @@ class CriterionView:
         )
         if check.family == "roc" and lookup.facts[check.model].roc_from == "labels":
             place = words("{name}, from labels", name=place)
+        if criterion.statistic_of(outcome) != criterion.statistic:
+            place = " · ".join(filter(None, (place, words("default interval"))))
         # Printed by the row of the check, since a criterion may name a measure that has none.
         shown = structs.replace(judged, statistic=check.statistic, digits=None)
         said: dict[str, tuple[Status, str]] = {

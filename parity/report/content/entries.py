@@ -64,6 +64,10 @@ class Lookup:
         """A class, as --name calls it."""
         return self.results.layout.class_names.get(label, label)
 
+    def called(self, model: str) -> str:
+        """For a sentence, in which a name such as 'risk' would read as a plain word."""
+        return f"“{model}”" if self.several else self.words("the model")
+
     def titled(self, title: str, model: str) -> str:
         return f"{title} · {model}" if self.several else title
 

@@ -132,7 +132,7 @@ class Measured:
         further = [self.counts] if counted else []
         if counted and self.defined and self.interval and self.bootstrap:
             further.append(f"[{self.bootstrap.python}]")
-        if self.from_labels:
+        if self.from_labels and counted:
             further.append(self.estimate.lookup.words("from labels"))
         first: list[str | Span] = [self.estimate.python, below(self.bracketed)]
         return text(
@@ -173,8 +173,9 @@ def remarks(lookup: Lookup, cells: Sequence[Measured]) -> list[str]:
     other, shown, from_labels = defaultdict(list), [], []
     for cell in cells:
         check = cell.check
-        if check.statistic == "auc_difference" and lookup.facts[check.model].roc_from == "labels":
-            from_labels.append(check.model)
+        if check.statistic in ("auc", "auc_difference"):
+            sides = [check.model, check.versus if cell.estimate.row.between == "models" else None]
+            from_labels += (m for m in sides if m and lookup.facts[m].roc_from == "labels")
         shown += [cell.check] if not cell.defined else cell.checks
         for interval in cell.intervals:
             if interval.other_method:

@@ -27,11 +27,15 @@ def decision_in_words(lookup: Lookup) -> Iterator[str]:
 def _opening(lookup: Lookup, model: str) -> str:
     words, cut = lookup.words, quotable(lookup, "threshold", model)
     if lookup.find("sensitivity", model, at=APPARENT):
-        return words("With its threshold cross-validated, {model}", model=model)
+        return words("With its threshold cross-validated, {model}", model=lookup.called(model))
     if cut:
         threshold = lookup.entry(cut.check, 6).python
-        return words("At a threshold of {threshold}, {model}", model=model, threshold=threshold)
-    return words("On these data, {model}", model=model)
+        return words(
+            "At a threshold of {threshold}, {model}",
+            model=lookup.called(model),
+            threshold=threshold,
+        )
+    return words("On these data, {model}", model=lookup.called(model))
 
 
 def _of_two_classes(lookup: Lookup, model: str) -> Iterator[str]:

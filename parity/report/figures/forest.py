@@ -55,7 +55,8 @@ def forest(
     head = []
     for at, column in enumerate(table.columns):
         colour = key.get(at, INK) if len(key) > 1 else INK
-        lines = wrapped(column.label, max(widths[at], 46))
+        longest = max(map(text_width, column.label.split()), default=0)
+        lines = wrapped(column.label, max(widths[at], 46, min(longest, 90)))
         head.append([Label(0, 0, line, colour=colour, strong=True) for line in lines])
         widths[at] = max(widths[at], *(1.04 * text_width(line) for line in lines))
     needed = sum(widths) + GAP * len(widths)

@@ -63,7 +63,7 @@ class Plot:
         self.add("line", points, Style(GUIDE, "3 2"), 0.7)
 
     def figure(self, width: float = HALF) -> FigureBlock:
-        return _figure(self, self.title, self.panel(width - 12, 158), self.note)
+        return _figure(self, self.title, self.panel(width - 12, 146), self.note)
 
     def panel(self, width: float, height: float, most_ticks: int = 6) -> Drawing:
         """The axes with their ticks and marks."""
@@ -123,7 +123,7 @@ def _figure(like: Plot, title: str, panels: Drawing, note: str) -> FigureBlock:
         ring = Line(circle(x + 9, y, RING), width=0.5, of_r=True)
         drawing.add(Line(f"M{x:.1f} {y}h13", style, 1.5) if style else ring)
         drawing.add(Label(x + 16, y + 2.5, name, of_r=not style))
-        x += 24 + text_width(name)
+        x += 21 + text_width(name)
     return FigureBlock(like.name, title, drawing, text(note), like.model)
 
 

@@ -84,7 +84,7 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
         excess, name = 1 / ratio.value - 1, words("observed / expected")
         if at:
             name = words("{name} at the stated prevalence", name=name)
-        values = {"model": model, "name": name, "value": ratio.quoted}
+        values = {"model": lookup.called(model), "name": name, "value": ratio.quoted}
         values["share"] = f"{per_hundred(abs(excess))}%"
         if ratio.spans(1) or not ratio.bounds:
             yield words(

@@ -1,9 +1,11 @@
 """Is it the same as last time?"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
 
+from parity.catalogue import headline
 from parity.model.check import Check, Status
 from parity.model.previous import Change
 from parity.model.settings import flag_name
@@ -60,6 +62,23 @@ def section(lookup: Lookup) -> Section:
     return Section(words("Change since the earlier audit"), blocks)
 
 
+def conclusion(lookup: Lookup) -> Iterator[str]:
+    """Of the first model's Gini where page 1 has it, and else of its first measure."""
+    previous, model = lookup.results.previous, next(iter(lookup.facts))
+    own = {c.statistic: c for c in previous.changes if c.model == model} if previous else {}
+    names = sorted(headline(lookup.results), key=lambda name: name != "gini")
+    change = next((own[name] for name in names if name in own), None)
+    if change and change.status_before != "mismatch":
+        before, now, _ = _change_row(lookup, change).estimates
+        if before.defined and now.defined and now.status != "mismatch":
+            yield lookup.words(
+                "The {name} was {before} at the earlier audit, and is now {now}.",
+                name=lookup.words.in_sentence(now.estimate.row.label),
+                before=before.quoted,
+                now=now.quoted,
+            )
+
+
 def headlines(lookup: Lookup, model: str) -> list[Measured | None]:
     return [measured(lookup, row.id, model) for row in lookup.statistics("drift")]
 
@@ -111,4 +130,4 @@ def _change_row(lookup: Lookup, change: Change) -> Row:
     return Row(label, [before, now, Measured(lookup.entry(moved, BRIEF))])
 
 
-FINDING = Finding(order=90, section=section, headlines=headlines)
+FINDING = Finding(order=90, section=section, rank=45, headlines=headlines, conclusion=conclusion)

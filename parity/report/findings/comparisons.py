@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from parity.catalogue import compared
 from parity.compare.worse import worse
 from parity.report.content.contrasts import contrasts, further_tests, in_words
 from parity.report.content.entries import Lookup, listed
@@ -43,17 +44,21 @@ def notices(lookup: Lookup) -> Iterator[Bullets]:
 
 
 def conclusion(lookup: Lookup) -> Iterator[str]:
-    """Of the first pair of models, on the first measure that they are compared on."""
-    for name in ("auc", "accuracy", "sensitivity"):
-        for check in lookup.results.checks:
-            whole = check.group is None and check.at is None and (lookup.binary or not check.class_)
-            if check.statistic == f"{name}_difference" and whole:
-                if name == "auc" and "labels" in (
-                    lookup.facts[each].roc_from for each in (check.model, check.versus or "")
-                ):
-                    continue
-                yield from in_words(lookup, check)
-                return
+    """Of a difference that a criterion names, or else of the first pair's main measure."""
+    named = [lookup.by_key[c.key(o)] for c in lookup.results.criteria for o in c.outcomes[:1]]
+    stems = [lookup.row(check).stem for check in named if lookup.row(check).between == "models"]
+    usual = [f"{name}_difference" for name in compared(lookup.results)]
+    labelled = {name for name, facts in lookup.facts.items() if facts.roc_from == "labels"}
+    checks = [
+        check
+        for check in lookup.results.checks
+        if lookup.row(check).between == "models"
+        and not (check.group or check.at or (check.class_ and not lookup.binary))
+        and not (check.statistic == "auc_difference" and labelled & {check.model, check.versus})
+    ]
+    wanted = (stem for stem in (*stems, *usual) if stem.endswith("_difference"))
+    if first := next((c for stem in wanted for c in checks if c.statistic == stem), None):
+        yield from in_words(lookup, first)
 
 
 FINDING = Finding(order=50, section=section, rank=53, notices=notices, conclusion=conclusion)

@@ -26,7 +26,7 @@ from parity.report.content.tables import (
     statistics,
     under_models,
 )
-from parity.report.document import Block, FigureBlock, Gallery, Section, TableBlock, lede
+from parity.report.document import Block, FigureBlock, Gallery, Section, TableBlock, lede, width_of
 from parity.report.figures.drawing import HALF, THIRD
 from parity.report.findings import Finding
 
@@ -68,7 +68,6 @@ def section(lookup: Lookup) -> Section:
         lede(words.paragraph(said)),
         *forests(main, "measures"),
         *fitted(_apparent(lookup)),
-        *_matrices(lookup),
         *_further(lookup, {*drawn, *ONLY_IN_THE_APPENDIX}),
         *fitted(_equivocal(lookup) if lookup.binary else _by_class(lookup)),
         *(fitted(_points(lookup)) if lookup.binary or not lookup.for_pdf else ()),
@@ -76,7 +75,7 @@ def section(lookup: Lookup) -> Section:
     return Section(words("The decision"), blocks)
 
 
-def _matrices(lookup: Lookup) -> Iterator[Gallery]:
+def _matrices(lookup: Lookup) -> list[Block]:
     width = THIRD if lookup.binary and len(lookup.facts) > 2 else HALF
     figures = [
         matrix_figure(lookup, name, ModelView(lookup, facts).decision, width)
@@ -85,8 +84,7 @@ def _matrices(lookup: Lookup) -> Iterator[Gallery]:
     found: list[Block | None] = [*(figures if lookup.several else lookup.unseen(figures))]
     if in_panels(lookup) and (lookup.several or not lookup.for_pdf):
         found += (commonest_errors(lookup, name) for name in lookup.facts)
-    if any(found):
-        yield Gallery([block for block in found if block])
+    return [block for block in found if block]
 
 
 def _apparent(lookup: Lookup) -> Grid:
@@ -119,10 +117,12 @@ def _further(lookup: Lookup, elsewhere: set[str]) -> list[Block]:
     averages = grid(words("Averages over classes"), *families)
     own = grid(words("Of the positive class"), "by_class", "intervals", "timed_decision")
     pair = [own if lookup.binary else averages, grid(words("Of the whole table"), "overall")]
-    rest = fitted(averages) if gaps and lookup.binary else []
-    if lookup.several or not all(each.rows for each in pair):
-        return [*fitted(*pair), *rest]
-    return [Gallery([table(each) for each in pair]), *rest]
+    halves, rest = _matrices(lookup), [each for each in pair if each.rows]
+    if not lookup.several and all(width_of(block) == HALF for block in halves):
+        beside = len(rest) - (len(halves) + len(rest)) % 2  # as many as fill the rows
+        halves += (table(rest.pop()) for _ in range(beside))
+    rest += [averages] if gaps and lookup.binary else []
+    return [Gallery(halves), *fitted(*rest)] if halves else [*fitted(*rest)]
 
 
 def _equivocal(lookup: Lookup) -> Grid:

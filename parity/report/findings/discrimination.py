@@ -61,7 +61,9 @@ def _with_delong(grid: Grid) -> Grid:
         Measured(c.estimate, interval=lookup.interval(c.check, "auc_delong")) for c in aucs
     ]
     pairs = zip(aucs, published, strict=True)
-    if len(aucs) == len(grid.columns) and any(b.interval and a.ends != b.ends for a, b in pairs):
+    if len(aucs) == len(grid.columns) and any(
+        b.interval and a.bounds != b.bounds for a, b in pairs
+    ):
         rows.insert(1, Row(lookup.words("AUC, with pROC's interval"), published))
     return replace(grid, rows=rows)
 
@@ -130,7 +132,7 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
     if auc.spans(0.5) or auc.value == 0.5:
         yield words(
             "The data do not show that {model} ranks cases better than chance: the AUC is {value}.",
-            model=model,
+            model=lookup.called(model),
             value=auc.quoted,
         )
     else:
@@ -138,7 +140,7 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
             "In {count} of 100 pairs of a positive and a negative case, {model} ranks the positive "
             "one first: the AUC is {value}.",
             count=per_hundred(auc.value),
-            model=model,
+            model=lookup.called(model),
             value=auc.quoted,
         )
 

@@ -82,7 +82,7 @@ def _within(lookup: Lookup, grades: GroupingLayout, model: Heading) -> Iterator[
         title = lookup.words("Grades within each {column}", column=grouping.column)
         title, corner = lookup.titled(title, model.label), f"{grouping.column} · {grades.column}"
         grid = crossed(lookup, title, corner, rows, columns, _said(lookup), counted=False)
-        yield replace(grid, rows=[row for row in grid.rows if row.estimates[0].value]).tidied()
+        yield replace(grid, rows=[row for row in grid.rows if row.estimates[0].value > 0]).tidied()
 
 
 def section(lookup: Lookup) -> Section:

@@ -94,7 +94,7 @@ def _measures(lookup: Lookup, grouping: GroupingLayout) -> Iterator[Block]:
     shares = all(
         c.estimate.row.range == SHARE for b in blocks for c in b.cells if c.estimate.row.is_measure
     )
-    if shares and len(rows) <= 4:
+    if shares and len(rows) <= (3 if lookup.several else 4):
         yield from forests(joined(title, blocks), f"measures_by_{column}")
     else:  # a figure cannot run over the end of a page
         for number, each in enumerate(each for each in blocks if each.rows):

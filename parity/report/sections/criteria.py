@@ -53,7 +53,7 @@ def banners(lookup: Lookup) -> Iterator[Banner]:
         else:
             word, said = words("MET"), [words("R confirms every value.")]
             headline = words("Acceptance criteria met: {count} of {total}.", **counts)
-        lines = _briefly(lookup, named, MOST_NAMED_ON_PAGE_ONE if unmet else 2)
+        lines = _briefly(lookup, named, MOST_NAMED_ON_PAGE_ONE if unmet else 3)
         spans = text(Span(headline, "strong"), *said, *lines)
         yield Banner("criteria-verdict", results.criteria_verdict or "incomplete", word, spans)
     if watched := results.watched:
