@@ -11,12 +11,17 @@ from parity.catalogue.plan import Expected
 from parity.compare.checks import compare
 from parity.engine.original import compute
 from parity.load.spelling import missing_words
+from parity.load.table import tidy
+from parity.load.to_sample.clusters import NO_ID
+from parity.load.to_sample.groupings import UNKNOWN
 from parity.model.check import Check
 from parity.model.message import Message, message
-from parity.model.readings import Origin, Readings
+from parity.model.place import Key
+from parity.model.readings import Origin, Reading, Readings
+from parity.model.results import Results
 from parity.model.sample import Sample
 from parity.model.settings import Settings
-from parity.reference.original import request
+from parity.reference.original import Blanks, request
 from parity.reference.session import Session
 
 READERS = {"csv": "data.table::fread", "rds": "base::readRDS"}
@@ -34,20 +39,32 @@ def reread(
     if why_not := _obstacle(path, sample, settings):
         return Rereading(why_not=why_not)
     assert path is not None
-    assert sample.source.form is not None
     tasks = original.tasks(sample)
-    told = request(path, sample, settings, missing_words(settings), tasks)
+    no_id = [] if settings.missing_value else sorted(NO_ID)
+    blanks = Blanks(missing_words(settings), no_id, tidy(settings.missing_group or UNKNOWN))
+    told = request(path, sample, settings, blanks, tasks)
     answer = session.ask("read_original", **told) if session else None
     if answer is None:
         return Rereading(why_not=NO_R)
     if "declined" in answer:
         return Rereading(why_not=_declined(answer["declined"][0], answer["column"][0]))
-    keys = [task.key for task in tasks]
-    origin = Origin("derived", READERS[sample.source.form.format], nan)
-    r = Readings(dict(zip(keys, np.frombuffer(answer["values"]).tolist(), strict=True)))
-    r.origins = dict.fromkeys(keys, origin)
-    family = original.FAMILY
-    expected = (Expected(key, family, STATISTICS[family, key.statistic]) for key in keys)
+    values = np.frombuffer(answer["values"]).tolist()
+    return _compared(sample, dict(zip((task.key for task in tasks), values, strict=True)))
+
+
+def as_reported(sample: Sample, stored: Results) -> Rereading:
+    """Without the file: Python's figures again, beside those that R found in it then."""
+    found = {check.key: check.r for check in stored.checks if check.family == original.FAMILY}
+    if not found:
+        return Rereading(why_not=stored.file_not_read)
+    return _compared(sample, {key: nan if r is None else r for key, r in found.items()})
+
+
+def _compared(sample: Sample, values: dict[Key, Reading]) -> Rereading:
+    tasks, form = original.tasks(sample), sample.source.form
+    origin = Origin("derived", READERS[form.format if form else "csv"], nan)
+    r = Readings(values, origins=dict.fromkeys(values, origin))
+    expected = (Expected(t.key, t.family, STATISTICS[t.family, t.key.statistic]) for t in tasks)
     return Rereading(compare(expected, compute(sample, tasks), r))
 
 

@@ -55,7 +55,7 @@ def verify(
     max_size: int,
     **machine: Any,
 ) -> None:
-    """Check a bundle's hashes, recompute both sides, and make its documents again.
+    """Check a bundle's hashes, recompute both sides, and read its documents.
 
     No code in the bundle is run. Exit status: 0 nothing changed, or only versions; 1 a file or
     a number changed; 2 not a bundle; 3 the numbers could not all be recomputed.
@@ -66,11 +66,10 @@ def verify(
     with TerminalProgress() as progress, Session(here, progress) as session:
         from parity.handoff.verify import verify_bundle
         from parity.handoff.verify.received import read_bundle
-        from parity.reference.install.pango_and_font import ManagedSupplies
+        from parity.handoff.verify.sources import Original
 
         received = read_bundle(bundle, max_size * 2**20)
-        supplies = ManagedSupplies(progress, here.offline)
-        found = verify_bundle(received, data, fingerprint, session, supplies, progress, join)
+        found = verify_bundle(received, Original(data, join), fingerprint, session, progress)
     _print(found)
     sys.exit(STATUSES[found.verdict])
 
@@ -78,9 +77,19 @@ def verify(
 def _print(found: "Findings") -> None:
     _section("Bundle", found.identity)
     _section("Files", found.files or [f"All {found.file_count} match SHA256SUMS."])
-    recomputed = f"All {found.recomputed:,} were recomputed in Python and R, and are as reported."
+    count = found.recomputed - len(found.not_recomputed)
+    recomputed = f"{count:,} were recomputed in Python and R, and are as reported."
+    if found.not_recomputed:
+        ids = ", ".join(dict.fromkeys(key.statistic for key in found.not_recomputed))
+        recomputed += (
+            f" {len(found.not_recomputed):,} were not, as their method has changed: {ids}."
+        )
+        found.by_hash.append("the numbers that were not recomputed")
+    else:
+        recomputed = f"All {recomputed}"
     _section("Numbers", [*found.numbers, *found.gaps] or [recomputed])
-    _section("Versions", found.versions or ["The same."] * bool(found.recomputed))
+    if found.recomputed:
+        _section("Versions", found.versions or ["The same."])
     _section("Notes", found.notes)
     if found.verdict == "fail":
         what = [
@@ -94,7 +103,7 @@ def _print(found: "Findings") -> None:
         word, colour = "VERIFIED", "green"
         text = "Only package versions changed." if found.versions else "Nothing changed."
         if not found.has_fingerprint:
-            text = f"In all that can be recomputed or made again, {text[0].lower()}{text[1:]}"
+            text = f"In all that can be recomputed or read back, {text[0].lower()}{text[1:]}"
         if found.reported != "pass":
             text += f" That includes the report's own verdict: {found.reported}."
     click.echo(f"{click.style(word, fg=colour, bold=True)}  {text}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from parity.handoff import documents, expected, rows_file
+from parity.handoff import documents, expected, printed, rows_file
 from parity.handoff.analysis import analysis_script
 from parity.handoff.dictionary import dictionary_csv
 from parity.handoff.manifest import (
@@ -16,7 +16,6 @@ from parity.handoff.manifest import (
     EDITION,
     MANIFEST,
     Contents,
-    build,
     manifest,
     plain_name,
     sha256,
@@ -31,9 +30,11 @@ from parity.model.results import Results
 from parity.model.run import Run
 from parity.reference.runtime import OPTIONAL_PACKAGES
 from parity.store import results_file
-from parity.store.folder import BUNDLE_MARK
+from parity.store.folder import BUNDLE_MARK, EXPORT
 
 PDF, ATTACHED = "report.pdf", ("results.json", "reproduce.R")
+REPORTS = ("report.html", PDF, "report.docx")
+PACKED = (*REPORTS, *ATTACHED, "checks.csv")
 EARLIER = "previous/results.json"
 NO_SESSION = "R did not run in this audit."
 ZIP_YEARS = datetime(1980, 1, 1), datetime(2107, 12, 31)
@@ -51,15 +52,16 @@ def handoff_zip(run: Run, reports: Mapping[str, bytes], delivery: Delivery) -> b
     contents = Contents(
         edition=EDITION,
         report=results.id,
-        build=build(),
         has_data=has_data,
         input_sha256=results.source.sha256,
         input=next(iter(original), None),
         claims=next(iter(claims), None),
         previous=next(iter(earlier), None),
+        exported={name: sha256(reports[name]) for name in reports if name.startswith(f"{EXPORT}/")},
+        other_numbers=_other_numbers(reports, results),
     )
     files = {
-        **reports,
+        **{name: reports[name] for name in reports if name in PACKED},
         **claims,
         **original,
         **earlier,
@@ -72,8 +74,21 @@ def handoff_zip(run: Run, reports: Mapping[str, bytes], delivery: Delivery) -> b
         "excluded.csv": lambda: rows_file.excluded_csv(run.sample),
     }
     files |= {name: makers[name]() for name in row_files(results, contents)}
-    files |= derived_files(results, contents, files)
+    files |= _derived_files(results, contents, files)
     return _zipped(files | {MANIFEST: manifest(files)}, results)
+
+
+def _other_numbers(reports: Mapping[str, bytes], results: Results) -> tuple[str, ...]:
+    """The PDF, which is slow to read, has the text of the HTML."""
+    read = [name for name in reports if name in REPORTS or name.startswith(f"{EXPORT}/")]
+    numbers = printed.StoredNumbers(results)
+    found = {
+        number
+        for name in read
+        if name != PDF and name.endswith(printed.READABLE)
+        for number in numbers.unfounded(printed.passages(name, reports[name]))
+    }
+    return tuple(sorted(found))
 
 
 def row_files(results: Results, contents: Contents) -> list[str]:
@@ -83,8 +98,7 @@ def row_files(results: Results, contents: Contents) -> list[str]:
     return names if contents.has_data else []
 
 
-def derived_files(results: Results, contents: Contents, others: Iterable[str]) -> dict[str, bytes]:
-    """What follows from the results, so that verification can make it again."""
+def _derived_files(results: Results, contents: Contents, others: Iterable[str]) -> dict[str, bytes]:
     names = {*others, MANIFEST}
     files = {
         "analysis.R": analysis_script(results),

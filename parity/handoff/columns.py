@@ -1,9 +1,9 @@
 """The columns of data.csv. Their names and order are part of the bundle's format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from parity.model.layout import GroupingLayout, Layout
+from parity.model.layout import LabelLayout, Layout
 
 Kind = Literal["row", "class", "group", "number", "exact", "cluster", "count", "carried"]
 ROW = "row"
@@ -22,20 +22,41 @@ def columns(layout: Layout) -> dict[Column, str]:
     carried = [Column("carried", name) for name in layout.carried]
     row = Column("row", ROW)
     headings: dict[Column, str] = {}
+    taken: set[str] = set()
     # Real ids, where they are carried, have more right to their name than the clusters' numbers.
     for column in sorted((*used, *carried, *exact, row), key=lambda each: each.kind == "cluster"):
         heading = stem = f"hex:{column.source}" if column.kind == "exact" else column.source
         number = 1
-        while heading in headings.values():
+        while heading in taken:
             number += 1
             heading = f"{stem} ({number})"
         headings[column] = heading
+        taken.add(heading)
     return {column: headings[column] for column in (row, *used, *exact, *carried)}
 
 
-def partitions(layout: Layout) -> list[GroupingLayout]:
-    """Whatever divides the rows: subgroups, folds and grades."""
-    return [each for each in (*layout.groupings, layout.folds, layout.grades) if each]
+def targets(layout: Layout, classes: Sequence[str] = ()) -> tuple[LabelLayout, ...]:
+    """The audit's one outcome, or each of its labels."""
+    only = LabelLayout(
+        label="", classes=tuple(classes), truth_column=layout.truth_column, models=layout.models
+    )
+    return layout.labels or (only,)
+
+
+def labels_in(layout: Layout, classes: Sequence[str]) -> dict[Column, tuple[str, ...]]:
+    """What each column of labels may hold, in the order of the codes."""
+    found = {Column("group", by.column): by.labels for by in layout.partitions}
+    competing = layout.follow_up.competing if layout.follow_up else ()
+    for target in targets(layout, classes):
+        statuses = (*target.classes, " / ".join(competing)) if competing else target.classes
+        found[Column("class", target.truth_column or "")] = statuses
+        for model in target.models:
+            if model.pred_column is not None:
+                own = (
+                    (*target.classes, layout.equivocal_name) if model.equivocal else target.classes
+                )
+                found[Column("class", model.pred_column)] = own
+    return found
 
 
 def weight_column(layout: Layout) -> Column | None:
@@ -50,10 +71,13 @@ def cluster_column(layout: Layout) -> Column | None:
 
 
 def _used(layout: Layout) -> Iterator[Column]:
-    yield Column("class", layout.truth_column or "")
-    for model in layout.models:
-        if model.pred_column is not None:
-            yield Column("class", model.pred_column)
-        yield from (Column("number", name) for name in model.score_columns)
-    yield from (Column("group", each.column) for each in partitions(layout))
+    for target in targets(layout):
+        yield Column("class", target.truth_column or "")
+        for model in target.models:
+            if model.pred_column is not None:
+                yield Column("class", model.pred_column)
+            yield from (Column("number", name) for name in model.score_columns)
+    if layout.follow_up:
+        yield Column("number", layout.follow_up.time_column)
+    yield from (Column("group", by.column) for by in layout.partitions)
     yield from filter(None, (cluster_column(layout), weight_column(layout)))

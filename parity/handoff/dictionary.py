@@ -1,10 +1,12 @@
 """dictionary.csv: what each column of data.csv means."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from parity.handoff import csv_text
-from parity.handoff.columns import Column, Kind, columns, partitions, weight_column
-from parity.handoff.rows_file import MATRIX_CORNER, predicted_labels
+from parity.handoff.columns import Column, Kind, columns, labels_in, targets, weight_column
+from parity.handoff.rows_file import MATRIX_CORNER
+from parity.model.layout import LabelLayout
 from parity.model.results import Results
 
 HEADING = ("column", "type", "meaning", "values")
@@ -34,47 +36,61 @@ def dictionary_csv(results: Results) -> bytes:
         )
         corner = MATRIX_CORNER, "label", "True class.", _listed(results.classes)
         return csv_text.table(HEADING, [corner, *counts])
+    known, meanings = labels_in(results.layout, results.classes), defaultdict(list)
+    for target in targets(results.layout, results.classes):
+        for column, meaning in _of_target(target, results):
+            meanings[column].append(meaning)
     lines = (
-        (name, TYPES[column.kind], " ".join(_meanings(column, results)), _values(column, results))
+        (
+            name,
+            TYPES[column.kind],
+            " ".join([*_of_design(column, results), *meanings[column]]),
+            _listed(known.get(column, ())),
+        )
         for column, name in columns(results.layout).items()
     )
     return csv_text.table(HEADING, lines)
 
 
-def _values(column: Column, results: Results) -> str:
-    layout = results.layout
-    if column.kind == "class":
-        equivocal = any(m.equivocal and m.pred_column == column.source for m in layout.models)
-        return _listed(predicted_labels(results.classes, layout) if equivocal else results.classes)
-    groups = {Column("group", each.column): each.labels for each in partitions(layout)}
-    return _listed(groups.get(column, ()))
+def _of_target(target: LabelLayout, results: Results) -> Iterator[tuple[Column, str]]:
+    layout, classes = results.layout, target.classes
+    truth = Column("class", target.truth_column or "")
+    of_label = f" for the label {target.label!r}" if layout.labels else ""
+    if follow_up := layout.follow_up:
+        yield truth, f"Status at the end of follow-up. Event: {follow_up.event!r}."
+        yield truth, f"Censored: {follow_up.censored!r}. Any other is a competing event."
+        yield Column("number", follow_up.time_column), "Time of that status."
+    else:
+        yield truth, f"True class{of_label}."
+        if len(classes) == 2:
+            yield truth, f"Positive: {classes[0]!r}."
+    if layout.ordered:
+        yield truth, "The classes are grades, in the order listed."
+    for model in target.models:
+        whose = f"the model {model.name!r}{of_label}"
+        gaps = " Empty where the model has no value." if model.lacking else ""
+        if model.pred_column is not None:
+            predicted = Column("class", model.pred_column)
+            yield predicted, f"Class predicted by {whose}.{gaps}"
+            if model.equivocal:
+                yield predicted, f"{layout.equivocal_name!r} is neither positive nor negative."
+        kind = "Probability" if model.probabilities else "Score"
+        by_time = "" if model.horizon is None else f" by the time {model.horizon:g}"
+        direction = results.settings.direction_of(model.name)
+        for name, label in zip(model.score_columns, classes, strict=False):
+            meaning = f"{kind} of {whose}; {direction} means {label!r}{by_time}.{gaps}"
+            yield Column("number", name), meaning
 
 
-def _meanings(column: Column, results: Results) -> Iterator[str]:
-    layout, classes = results.layout, results.classes
+def _of_design(column: Column, results: Results) -> Iterator[str]:
     if column.kind in MEANINGS:
         yield MEANINGS[column.kind]
     elif column.kind == "exact":
         yield f"The column {column.source!r}, bit for bit. reproduce.R reads this form."
     elif column.kind == "group":
         yield from _group_meanings(column.source, results)
-    elif column == weight_column(layout):
+    elif column == weight_column(results.layout):
         yield "Sampling weight: how many cases of the population this row stands for."
-    elif column == Column("class", layout.truth_column or ""):
-        yield "True class." + (f" Positive: {classes[0]!r}." if len(classes) == 2 else "")
-        if layout.ordered:
-            yield "The classes are grades, in the order listed."
-    for model in layout.models:
-        if column == Column("class", model.pred_column or "") and model.pred_column:
-            yield f"Class predicted by the model {model.name!r}."
-            if model.equivocal:
-                yield f"{layout.equivocal_name!r} is neither positive nor negative."
-        if column.kind == "number" and column.source in model.score_columns:
-            label = classes[model.score_columns.index(column.source)]
-            yield (
-                f"{'Probability' if model.probabilities else 'Score'} of the model {model.name!r}; "
-                f"{results.settings.direction_of(model.name)} means {label!r}."
-            )
 
 
 def _group_meanings(name: str, results: Results) -> Iterator[str]:
@@ -84,10 +100,14 @@ def _group_meanings(name: str, results: Results) -> Iterator[str]:
             yield "Subgroup."
             if grouping.baseline is not None:
                 yield f"The others are compared with {grouping.labels[grouping.baseline]!r}."
-    if layout.folds and layout.folds.column == name:
-        yield "Fold of the cross-validation."
-    if layout.grades and layout.grades.column == name:
-        yield "Rating grade or risk band."
+    for by, meaning in (
+        (layout.folds, "Fold of the cross-validation."),
+        (layout.grades, "Rating grade or risk band."),
+        (layout.sites, "Site. The sites' values are pooled by random effects."),
+        (layout.readers, "Reader. Readers are taken as random."),
+    ):
+        if by and by.column == name:
+            yield meaning
 
 
 def _listed(labels: tuple[str, ...]) -> str:

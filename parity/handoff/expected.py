@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from parity.catalogue import as_computed
+from parity.catalogue import as_computed, original
 from parity.compare.checks import NOT_FROM_PYTHON
 from parity.handoff.csv_text import hexadecimal, quoted
 from parity.model.check import Check
@@ -18,8 +18,13 @@ HEADING = "check,statistic,model,class,group,versus,at,tolerance,points,python,h
 VALUES_AT_ONCE = 200_000
 
 
+def checks(results: Results) -> list[Check]:
+    """Those that R can compute from data.csv. The others need the original file, and come last."""
+    return [check for check in results.checks if check.family != original.FAMILY]
+
+
 def values_csv(results: Results) -> bytes:
-    lines = (_line(number, check, results) for number, check in enumerate(results.checks, 1))
+    lines = (_line(number, check, results) for number, check in enumerate(checks(results), 1))
     return "\n".join([HEADING, *lines, ""]).encode()
 
 

@@ -3,17 +3,12 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
-from pathlib import Path
 
 from msgspec import Struct
 
-from parity.report.html.templates import TEMPLATES
-
 FORMAT = 1
-# Goes up with each release that changes what a bundle's documents say, so that verification can
-# tell an older bundle from an edited one. A build's hash cannot do that: anyone can make one up.
-EDITION = 2
+# Goes up when a release changes which files a bundle has, or the format of its results.json.
+EDITION = 3
 MANIFEST, CONTENTS = "SHA256SUMS", "bundle.json"
 LINE = re.compile(r"([0-9a-f]{64}) [ *](.+)")
 
@@ -22,16 +17,15 @@ class Contents(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     edition: int = 1
     report: str
-    build: str
     has_data: bool
     input_sha256: str
     input: str | None = None
     claims: str | None = None
     previous: str | None = None
-
-    @property
-    def is_current(self) -> bool:
-        return self.edition == EDITION
+    exported: dict[str, str] = {}
+    """The SHA-256 of each file that was written to export/, beside the bundle."""
+    other_numbers: tuple[str, ...] = ()
+    """Those that the documents print and results.json lacks, such as a constant in a formula."""
 
     @property
     def enclosed(self) -> list[str]:
@@ -70,15 +64,3 @@ def departures(files: Mapping[str, bytes]) -> Iterator[str]:
 def plain_name(name: str) -> str:
     """A file's name that every system can unpack, and that needs no escape in the manifest."""
     return re.sub(r"[^\w.-]", "_", name)[-60:].strip(".") or "file"
-
-
-@cache
-def build() -> str:
-    """Names this exact code."""
-    package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    code = [path for path in package.rglob("*") if not path.is_relative_to(TEMPLATES)]
-    for paths in (code, TEMPLATES.rglob("*")):
-        for path in sorted(paths, key=Path.as_posix):
-            if path.is_file() and path.suffix != ".pyc":
-                digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]

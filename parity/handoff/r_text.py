@@ -12,10 +12,6 @@ LONGEST_STRING = 2000
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
-class Code(str):
-    """R source, to be written as it is."""
-
-
 def string(text: str) -> str:
     if len(text) > LONGEST_STRING:
         starts = range(0, len(text), LONGEST_STRING)
@@ -38,8 +34,6 @@ def number(value: float) -> str:
 
 def literal(value: Any, indent: int = 0, taken: int = 0) -> str:
     """Of the same R type that the bridge gives. `taken` is what precedes it on its line."""
-    if isinstance(value, Code):
-        return value
     if isinstance(value, str):
         return string(value)
     if isinstance(value, bool):
@@ -49,18 +43,15 @@ def literal(value: Any, indent: int = 0, taken: int = 0) -> str:
     if isinstance(value, float):
         return number(value)
     if isinstance(value, Mapping):
-        return _wrapped("list", arguments(value, indent + 2), indent, taken)
+        named = [
+            f"{name} = {literal(each, indent + 2, len(name) + 3)}"
+            for name, each in value.items()
+            if each is not None
+        ]
+        return _wrapped("list", named, indent, taken)
     plain = value and not any(isinstance(item, Mapping) for item in value)
     items = [literal(item, indent + 2) for item in value]
     return _wrapped("c" if plain else "list", items, indent, taken)
-
-
-def arguments(named: Mapping[str, Any], indent: int = 0) -> list[str]:
-    return [
-        f"{name} = {literal(value, indent, len(name) + 3)}"
-        for name, value in named.items()
-        if value is not None
-    ]
 
 
 def _wrapped(function: str, items: Sequence[str], indent: int, taken: int) -> str:

@@ -1,4 +1,4 @@
-"""Writing data.csv, its dictionary, and the list of excluded rows."""
+"""Writing data.csv, and the list of the rows that it leaves out."""
 
 import ast
 from collections import defaultdict
@@ -8,14 +8,15 @@ from functools import lru_cache
 import numpy as np
 
 from parity.handoff import csv_text
-from parity.handoff.columns import ROW, Column, cluster_column, columns, partitions, weight_column
+from parity.handoff.columns import ROW, Column, cluster_column, columns, labels_in, weight_column
 from parity.model.layout import Layout
 from parity.model.results import Results
-from parity.model.sample import Codes, Floats, Integers, Sample
+from parity.model.sample import Codes, Flags, Floats, Integers, Sample, Target
 
 ROWS_AT_ONCE = 100_000
 LACKING = "Missing value in "
 MATRIX_CORNER = "truth"
+Cells = Iterator[tuple[Column, list[str]]]
 
 
 def data_csv(sample: Sample) -> bytes:
@@ -39,30 +40,43 @@ def data_csv(sample: Sample) -> bytes:
     return b"".join(parts)
 
 
-def _cells(
-    sample: Sample, layout: Layout, rows: Integers, repeats: Integers
-) -> Iterator[tuple[Column, list[str]]]:
-    def labels(names: tuple[str, ...], codes: Codes) -> list[str]:
-        return list(np.array([csv_text.quoted(name) for name in names], object)[codes[rows]])
+def _cells(sample: Sample, layout: Layout, rows: Integers, repeats: Integers) -> Cells:
+    """A model's cells are empty in the rows that it has no value for."""
+    known = labels_in(layout, sample.classes)
 
-    def numbers(name: str, values: Floats) -> Iterator[tuple[Column, list[str]]]:
+    def with_gaps(cells: list[str], present: Flags | None) -> list[str]:
+        return (
+            cells
+            if present is None
+            else np.where(present[rows], np.array(cells, object), "").tolist()
+        )
+
+    def labels(column: Column, codes: Codes, present: Flags | None = None) -> Cells:
+        texts = np.array([csv_text.quoted(name) for name in known[column]], object)
+        yield column, with_gaps(texts[codes[rows]].tolist(), present)
+
+    def numbers(name: str, values: Floats, present: Flags | None = None) -> Cells:
         listed = values[rows].tolist()
-        yield Column("number", name), list(map(repr, listed))
-        yield Column("exact", name), list(map(float.hex, listed))
+        yield Column("number", name), with_gaps(list(map(repr, listed)), present)
+        yield Column("exact", name), with_gaps(list(map(float.hex, listed)), present)
 
     assert sample.row_numbers is not None
     yield Column("row", ROW), list(map(str, sample.row_numbers[rows].tolist()))
-    yield Column("class", sample.truth_column or ""), labels(sample.classes, sample.truth)
-    for grouping in filter(None, (*sample.groupings, sample.folds, sample.grades)):
-        yield Column("group", grouping.column), labels(grouping.labels, grouping.codes)
-    predictions = predicted_labels(sample.classes, layout)
-    for model in sample.models:
-        if model.pred_column is not None and model.predicted is not None:
-            yield Column("class", model.pred_column), labels(predictions, model.predicted)
-        scores: list[Floats] = [] if model.score is None else [model.score]
-        scores = scores if model.proba is None else list(model.proba.T)
-        for name, values in zip(model.score_columns, scores, strict=True):
-            yield from numbers(name, values)
+    for target in sample.targets:
+        yield from labels(Column("class", target.truth_column or ""), target.truth, _known(target))
+        for model in target.models:
+            if model.pred_column is not None and model.predicted is not None:
+                yield from labels(
+                    Column("class", model.pred_column), model.predicted, model.present
+                )
+            scores: list[Floats] = [] if model.score is None else [model.score]
+            scores = scores if model.proba is None else list(model.proba.T)
+            for name, values in zip(model.score_columns, scores, strict=True):
+                yield from numbers(name, values, model.present)
+        if layout.follow_up and target.times is not None:
+            yield from numbers(layout.follow_up.time_column, target.times)
+    for by in sample.partitions:
+        yield from labels(Column("group", by.column), by.codes)
     if (cluster := cluster_column(layout)) and sample.clusters is not None:
         yield cluster, list(map(str, (sample.clusters[rows] + 1).tolist()))
     if (weight := weight_column(layout)) and sample.weights is not None:
@@ -73,16 +87,19 @@ def _cells(
         yield Column("carried", name), list(map(csv_text.quoted, texts[rows]))
 
 
-def predicted_labels(classes: tuple[str, ...], layout: Layout) -> tuple[str, ...]:
-    """In the order of their codes."""
-    return (*classes, layout.equivocal_name) if layout.equivocal else classes
+def _known(target: Target) -> Flags | None:
+    """One label of several that was not assessed is coded as absent, and no model has its row."""
+    present = [model.present for model in target.models if model.present is not None]
+    if len(present) < len(target.models):
+        return None
+    return np.asarray(np.any(present, axis=0) | (target.truth == 0))
 
 
 def needs_guard(results: Results) -> bool:
     """Whether the audit reads text in data.csv that a spreadsheet would run."""
     layout = results.layout
-    groups = (label for each in partitions(layout) for label in each.labels)
-    texts = (*predicted_labels(results.classes, layout), *groups, *columns(layout).values())
+    known = labels_in(layout, results.classes).values()
+    texts = (*(label for labels in known for label in labels), *columns(layout).values())
     return any(map(csv_text.is_guarded, texts))
 
 
@@ -93,6 +110,8 @@ def excluded_csv(sample: Sample) -> bytes:
             lacking[row].append(repr(column))
     reasons = {row: LACKING + ", ".join(names) for row, names in lacking.items()}
     reasons |= dict.fromkeys(sample.weightless.tolist(), "Weight of 0")
+    reasons |= dict.fromkeys(sample.unselected.tolist(), "Not selected by --where")
+    reasons |= dict.fromkeys(sample.no_cases.tolist(), "A note or a total, not a case")
     if sample.unmatched is not None:
         reasons |= dict.fromkeys(sample.unmatched.tolist(), "Its id is not in the joined table")
     return csv_text.table(("row", "reason"), sorted(reasons.items()))

@@ -7,124 +7,84 @@ import csv
 import io
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
+from parity.catalogue import source_of
 from parity.catalogue.plan import plan_of
-from parity.handoff import documents
-from parity.handoff.columns import Column, cluster_column, columns, partitions, weight_column
-from parity.handoff.r_text import Code, arguments, literal, number, string
-from parity.model.criteria import Criterion, Judgement
-from parity.model.layout import Layout, ModelLayout
+from parity.handoff import documents, expected
+from parity.handoff.columns import Column, Kind, columns, labels_in, targets
+from parity.model.criteria import Conversion, Criterion, Judgement
 from parity.model.results import Results
-from parity.model.shape import Shape
 from parity.reference import sources
 from parity.reference.batches import batches, r_settings
-from parity.reference.runtime import PACKAGES
+from parity.reference.runtime import ADD_ON_PACKAGES, OPTIONAL_PACKAGES, PACKAGES
+
+
+class Judged(NamedTuple):
+    """Checks of one criterion that follow each other, and are converted and reported alike."""
+
+    criterion: Criterion
+    checks: list[int]
+    conversion: Conversion | None
+    """None for a change that has no earlier value."""
+    reported: str
 
 
 def reproduce_script(results: Results) -> bytes:
-    shape, layout = _shape(results), results.layout
-    headings = {column: string(name) for column, name in columns(layout).items()}
-    groups = [
-        f"groups_of(column({headings[Column('group', each.column)]}), {string(each.column)})"
-        for each in partitions(layout)
-    ]
-    cluster, weight = cluster_column(layout), weight_column(layout)
-    counted = weight is not None and weight.kind == "count"
-    design = {
-        "counts": Code("counts") if layout.truth_column is None else None,
-        "groups": Code("groups") if groups else None,
-        "clusters": cluster and Code(f"column({headings[cluster]})"),
-        "weights": Code(f"column({headings[weight]})") if weight and not counted else None,
-    }
+    layout, headings = results.layout, columns(results.layout)
     versions, packages = results.provenance.r, needed_packages(results)
+
+    def heading(kind: Kind, source: str) -> str:
+        return headings[Column(kind, source)]
+
     return documents.render(
         "reproduce.R",
-        report=string(results.id),
-        checks=len(results.checks),
-        packages=literal(packages, taken=12),
-        versions=literal({name: versions.get(name) for name in ("R", *packages)}, taken=18),
+        results=results,
+        layout=layout,
+        design=layout.design,
+        targets=targets(layout, results.classes),
+        checks=len(expected.checks(results)),
+        packages=packages,
+        versions={name: versions.get(name) for name in ("R", *packages)},
         statistics=[path.read_text(encoding="utf-8").strip() for path in sources.STATISTICS],
-        binary=shape.binary,
-        classes=literal(results.classes, taken=11),
-        readers=list(_readers(layout, headings)),
-        repeats=weight and counted and headings[weight],
-        truth=layout.truth_column is not None and headings[Column("class", layout.truth_column)],
-        models=literal([_model(model, headings, shape) for model in layout.models], taken=10),
-        groups=groups,
-        design=arguments(design),
-        settings=literal(r_settings(layout, results.settings), taken=12),
-        tolerances={
-            string(kind): (repr(each.relative), repr(each.absolute))
-            for kind, each in results.tolerances.items()
-        },
-        criteria=list(_criteria(results)),
+        headings=headings,
+        heading=heading,
+        levels=labels_in(layout, results.classes),
+        settings=r_settings(layout, results.settings),
+        criteria=list(_judged(results, results.criteria)),
+        watched=list(_judged(results, results.watched)),
     )
 
 
 def needed_packages(results: Results) -> tuple[str, ...]:
-    settings = results.settings
-    resampling = ("boot",) if settings.bootstrap else ()
-    return (*PACKAGES, *resampling, *(("survey", "survival") if settings.designed else ()))
-
-
-def _readers(layout: Layout, headings: dict[Column, str]) -> Iterator[str]:
-    """A call that reads each column of data.csv as what it is."""
-    levels = {
-        Column("group", each.column): literal(each.labels, 2, 30) for each in partitions(layout)
+    """Those that gave a number, or would have if R had run."""
+    checks, settings = expected.checks(results), results.settings
+    called = " ".join({source_of(check, settings)[0] for check in checks})
+    needs = {
+        "boot": settings.bootstrap,
+        "survey": settings.designed,
+        "survival": settings.designed or results.layout.follow_up,
+        "prodlim": results.layout.follow_up,
     }
-    for model in layout.models:
-        if model.equivocal and model.pred_column:
-            levels[Column("class", model.pred_column)] = (
-                f"c(classes, {string(layout.equivocal_name)})"
-            )
-    for column, heading in headings.items():
-        if column.kind in ("class", "group"):
-            yield f"labels_in({heading}, {levels.get(column, 'classes')})"
-        elif column.kind == "number":
-            yield f"numbers_in({heading}, {headings[Column('exact', column.source)]})"
-        elif column.kind == "carried":
-            yield f"cells_in({heading})"
-        elif column.kind != "exact":
-            yield f"as.integer(cells_in({heading}))"
+    further = (*OPTIONAL_PACKAGES, *ADD_ON_PACKAGES)
+    return (*PACKAGES, *(name for name in further if needs.get(name) or f"{name}::" in called))
 
 
-def _criteria(results: Results) -> Iterator[str]:
-    """A call for each run of a criterion's checks that are read and reported alike."""
+def _judged(results: Results, criteria: tuple[Criterion, ...]) -> Iterator[Judged]:
     numbers = {check.key: row for row, check in enumerate(results.checks, 1)}
-    changes = results.previous.changes if results.previous else ()
-    never_measured = {each.key for each in changes if each.before is None}
-    for criterion in results.criteria:
+    changes = results.previous.all_changes if results.previous else {}
+    for criterion in criteria:
 
-        def treatment(outcome: Judgement, criterion: Criterion = criterion) -> tuple[str, str]:
-            undefined = criterion.change and criterion.key(outcome) in never_measured
-            return "NA" if undefined else _judged_value(criterion, outcome), outcome.status
+        def treatment(
+            of: Judgement, criterion: Criterion = criterion
+        ) -> tuple[Conversion | None, str]:
+            before = changes.get(criterion.key(of)) if criterion.change else None
+            return None if before and before.before is None else of.conversion, of.status
 
-        for (value, status), alike in groupby(criterion.outcomes, treatment):
-            call = {
-                "checks": [numbers[criterion.key(outcome)] for outcome in alike],
-                "operators": [limit.operator for limit in criterion.limits],
-                "limits": [limit.value for limit in criterion.limits],
-                "reported": status,
-                "of": None if value == "x" else Code(f"function(x) {value}"),
-            }
-            listed = ", ".join(arguments(call, 4))
-            yield f"judge(results, tolerances, {string(criterion.text)},\n    {listed})"
-
-
-def _judged_value(criterion: Criterion, outcome: Judgement) -> str:
-    """In R, from the check's value x."""
-    change = outcome.conversion
-    value = {1.0: "x", -1.0: "-x"}.get(change.scale, f"{number(change.scale)} * x")
-    if change.inverted:
-        value = "1 / x"
-    elif change.offset:
-        value = f"{value} + {number(change.offset)}"
-    return f"abs({value})" if criterion.absolute else value
-
-
-def _shape(results: Results) -> Shape:
-    return Shape(results.classes, results.rows_analysed, results.layout)
+        for (conversion, status), alike in groupby(criterion.outcomes, treatment):
+            yield Judged(
+                criterion, [numbers[criterion.key(of)] for of in alike], conversion, status
+            )
 
 
 def tasks_csv(results: Results) -> bytes:
@@ -139,15 +99,3 @@ def tasks_csv(results: Results) -> bytes:
         for task, *cells in zip(batch.tasks, *columns.values(), strict=True):
             writer.writerow([numbers.get(task.key, 0), place, *cells])
     return text.getvalue().encode()
-
-
-def _model(model: ModelLayout, headings: dict[Column, str], shape: Shape) -> dict[str, Any]:
-    scores = [Code(f"column({headings[Column('number', name)]})") for name in model.score_columns]
-    pred = model.pred_column
-    return {
-        "name": model.name,
-        "predicted": pred and Code(f"column({headings[Column('class', pred)]})"),
-        "score": scores[0] if scores and shape.binary else None,
-        "proba": Code("cbind(\n      " + ",\n      ".join(scores) + ")") if scores[1:] else None,
-        "threshold": model.threshold,
-    }

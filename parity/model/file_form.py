@@ -10,4 +10,4 @@ class FileForm(Struct, frozen=True, kw_only=True):
     encoding: str | None = None
     """Python's name for it, whether stated or found."""
     header_row: int = 1
-    """The line of the column names, counted from 1. With --no-header, that of the first row."""
+    """The line of the column names, counted from 1. With --no-header, the lines to skip."""

@@ -2,24 +2,32 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.task import Task
 
 
+class Blanks(NamedTuple):
+    """The documented words for a cell without a value, and what becomes of its row."""
+
+    missing: Sequence[str]
+    no_id: Sequence[str]
+    """Further words that mean so in the column of clusters."""
+    group: str
+    """The subgroup or grade that such a row joins."""
+
+
 def request(
-    path: Path, sample: Sample, settings: Settings, missing: Sequence[str], tasks: Sequence[Task]
+    path: Path, sample: Sample, settings: Settings, blanks: Blanks, tasks: Sequence[Task]
 ) -> dict[str, Any]:
-    """The arguments of read_original in original.R. `missing` are the words for no value."""
+    """The arguments of read_original in original.R."""
     form, design, outcome = sample.source.form, sample.design, sample.target.outcome
     assert form is not None
     partitions = [by.column for by in sample.partitions]
     filled = {by.column for by in (*sample.groupings, sample.grades) if by}
-    wanted: dict[str, list[str]] = {}
-    for column, _, value in (each.partition("=") for each in settings.where):
-        wanted.setdefault(column, []).append(value)
+    conditions = (each.partition("=") for each in settings.where)
     return {
         "file": {
             "path": str(path),
@@ -30,12 +38,15 @@ def request(
             "header": settings.header,
         },
         "rules": {
-            "missing": list(missing),
+            **blanks._asdict(),
             "decimal": settings.decimal,
             "keep_case": settings.label_case == "keep",
             "softmax": settings.softmax,
             "equivocal": sample.equivocal,
-            "where": [{"column": name, "values": values} for name, values in wanted.items()],
+            "where": [
+                {"column": name.removesuffix("!"), "value": value, "negated": name.endswith("!")}
+                for name, _, value in conditions
+            ],
         },
         "columns": {
             "cluster": design.cluster_column,
@@ -46,7 +57,7 @@ def request(
                 {
                     "column": by.column,
                     "labels": by.labels,
-                    "if_missing": settings.missing_group if by.column in filled else None,
+                    "if_missing": blanks.group if by.column in filled else None,
                 }
                 for by in sample.partitions
             ],

@@ -1,5 +1,6 @@
 """results.json: strict JSON at full precision, from which the whole report can be made again."""
 
+import hashlib
 from math import isinf
 from pathlib import Path
 
@@ -10,11 +11,15 @@ from parity.compare.checks import tally, verdict
 from parity.compare.judge import judge
 from parity.compare.previous import with_changes
 from parity.compare.tolerances import TOLERANCES, tolerances
-from parity.criteria.judge import criteria_verdict, judged_again
+from parity.criteria.judge import criteria_verdict, judged_again, watched_again
 from parity.model.check import Check
 from parity.model.claims import Claim
 from parity.model.errors import InputError
 from parity.model.results import FORMAT, Results
+from parity.model.settings import Settings
+from parity.store.migration import migrated
+
+NUMBERS = "python", "r", "difference", "r_raw"
 
 
 class _Format(msgspec.Struct):
@@ -48,13 +53,37 @@ def format_of(content: bytes) -> int | None:
         return None
 
 
+def id_of(content: bytes) -> str:
+    """The report id that the file's own text gives, whichever settings its release had."""
+    document = msgspec.json.decode(content)
+    settings, checks = document["settings"], document["checks"]
+    for check in checks:
+        infinite = (name for name in NUMBERS if check.get(name) in ("Inf", "-Inf"))
+        check |= dict.fromkeys(infinite)
+    paths = (name for name, option in Settings.options().items() if option.is_path)
+    settings |= {name: Path(settings[name]).name for name in paths if settings.get(name)}
+    settings |= {"positive": document["classes"][0], "ordered": None}
+    id = _digest(document["source"]["sha256"], settings, checks)
+    further = [each for each in (document["claims"], document.get("previous")) if each]
+    return _digest(id, *further) if further else id
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:12]
+
+
 def decode(content: bytes, name: str) -> Results:
     try:
         version = msgspec.json.decode(content, type=_Format).format
         if version > FORMAT:
             raise InputError(f"{name} has format {version}, from a later parity. Upgrade parity.")
-        results = msgspec.json.decode(content, type=Results, strict=False)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        document = msgspec.json.decode(content)
+        results = msgspec.convert(
+            migrated(document) if version < FORMAT else document, Results, strict=False
+        )
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, msgspec.DecodeError) as error:
         raise InputError(f"{name} is not a whole results.json of parity: {error}.") from None
     if unknown := {(c.family, c.statistic) for c in results.checks} - STATISTICS.keys():
         raise InputError(f"{name} holds the unknown statistic {min(unknown)[1]!r}. Upgrade parity.")
@@ -88,13 +117,15 @@ def decode(content: bytes, name: str) -> Results:
 
 def _criteria_follow(results: Results) -> bool:
     stored = results.criteria
-    if tuple(criterion.text for criterion in stored) != results.settings.require:
+    texts = [tuple(each.text for each in kind) for kind in (stored, results.watched)]
+    if texts != [results.settings.require, results.settings.watch]:
         return False
     checks = {check.key: check for check in results.checks}
     used = [checks.get(key) for each in stored for key in map(each.key, each.outcomes)]
     return (
         all(check and (check.status != "match" or _holds(check, results)) for check in used)
         and judged_again(results) == stored
+        and watched_again(results) == results.watched
         and criteria_verdict(stored) == results.criteria_verdict
     )
 

@@ -56,7 +56,9 @@ cells_in <- function(column) {
 
 labels_in <- function(column, levels) {
   codes <- match(cells_in(column), as_read(levels))
-  if (anyNA(codes)) stop("data.csv has an unknown label in the column ", column, call. = FALSE)
+  if (anyNA(codes[nzchar(cells_in(column))])) {
+    stop("data.csv has an unknown label in the column ", column, call. = FALSE)
+  }
   as_classes(codes, levels)
 }
 
@@ -73,7 +75,19 @@ exactly <- function(hexadecimal, about) {
 }
 
 numbers_in <- function(decimal, hexadecimal) {
-  exactly(cells_in(hexadecimal), about = as.numeric(cells_in(decimal)))
+  given <- nzchar(cells_in(decimal)) | nzchar(cells_in(hexadecimal))
+  replace(rep(NA_real_, length(given)), given,
+          exactly(cells_in(hexadecimal)[given], about = as.numeric(cells_in(decimal)[given])))
+}
+
+filled <- function(values, with) replace(values, is.na(values), with)
+
+# A model whose cells are empty in some rows is judged on the others.
+with_gaps <- function(model) {
+  given <- intersect(c("predicted", "score", "proba"), names(model))
+  model$present <- do.call(stats::complete.cases, unname(model[given]))
+  model[given] <- lapply(model[given], function(x) filled(x, if (is.factor(x)) levels(x)[1] else 0))
+  model
 }
 
 # The columns come in the order of data.csv, which has the hexadecimal ones after all the numbers.
@@ -191,20 +205,21 @@ judge <- function(results, tolerances, text, checks, operators, limits, reported
              value, status, reported, row.names = NULL, stringsAsFactors = FALSE)
 }
 
-print_criteria <- function(criteria) {
+print_criteria <- function(criteria, title) {
   place <- apply(criteria[c("model", "class", "group", "versus", "at")], 1, function(parts) {
     paste(parts[nzchar(parts)], collapse = ", ")
   })
-  cat("\nAcceptance criteria\n")
+  cat("\n", title, "\n", sep = "")
   cat(sprintf("%s [%s]: %.12g, %s\n", encodeString(criteria$criterion), encodeString(place),
               criteria$value, criteria$status), sep = "")
 }
 
-conclude <- function(results, criteria, checks_in_report, changed) {
+conclude <- function(results, criteria, checks_in_report, changed, watched = NULL) {
   failed <- sum(!results$status %in% c("match", "both undefined"))
+  limits <- rbind(criteria, watched)
   # The report may have withheld "met" for want of R's confirmation.
-  confirmed <- criteria$status == "met" & criteria$reported %in% c("unchecked", "disputed")
-  otherwise <- unique(criteria$criterion[criteria$status != criteria$reported & !confirmed])
+  confirmed <- limits$status == "met" & limits$reported %in% c("unchecked", "disputed")
+  otherwise <- unique(limits$criterion[limits$status != limits$reported & !confirmed])
   faults <- c(
     if (failed) sprintf("%d of %d values differ or are missing.", failed, nrow(results)),
     if (nrow(results) != checks_in_report || checks_in_report == 0) {

@@ -121,7 +121,7 @@ def test_labels_stay_text_in_every_output(tmp_path):
     labels = [FORMULA, MARKUP, "<r>x</r>", "@a\x07"]
     signers = dict.fromkeys(("model_name", "model_version", "intended_use", "preparer"), MARKUP)
     audit = parity.audit(
-        multiclass(labels), truth="truth", proba="p_", require="recall>=2", **signers
+        multiclass(labels), truth="truth", proba="p_", require="recall>=1", **signers
     )
     audit.write(tmp_path, handoff=True, junit=True, attach_data=True)
     files = contents(tmp_path / "handoff.zip")

@@ -10,7 +10,7 @@ from handoff_support import assert_verify, contents, edit, forge, reseal, unpack
 from support import RELEASED, scored
 
 import parity
-from parity.handoff.verify.first_edition import unfounded_numbers
+from parity.handoff.printed import StoredNumbers
 
 OLD = RELEASED / "bundles"
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
@@ -56,10 +56,10 @@ def saved_again(path, change=lambda pdf: None):
     reseal(path.parent)
 
 
-def test_a_report_with_a_logo_is_made_again(archive):
+def test_a_printed_report_is_read_and_all_its_numbers_are_stored_ones(archive):
     verdict = assert_verify(archive, 0).partition("VERIFIED")[2]
-    assert "the logo" in verdict
-    assert not re.search(r"report\.(pdf|html)", verdict)
+    assert "the wording and drawings of the reports" in verdict
+    assert json.loads(contents(archive)["bundle.json"])["other_numbers"] == []
 
 
 @pytest.mark.parametrize("caret", [{}, {"caret": "0.1"}], ids=["same R", "other R"])
@@ -72,22 +72,26 @@ def test_a_changed_printout_though_every_document_shows_it(audit, tmp_path, care
     assert_verify(forge(audit, tmp_path, change), 1, "the printout of caret::confusionMatrix")
 
 
-@pytest.mark.parametrize(
-    ("dropped", "build", "told"),
-    [
-        ((), "0123456789abcdef", "report.html does not follow"),
-        (("edition",), "ee8208b2cc4c08d1", "says that an earlier parity made the bundle"),
-    ],
-)
-def test_a_changed_page_that_names_another_build(folder, dropped, build, told):
+def test_a_verdict_that_was_turned(folder):
     edit(folder / "report.html", "NOT MET", "MET")
-    restate(folder, *dropped, build=build)
-    assert_verify(folder, 1, told)
+    reseal(folder)
+    assert_verify(folder, 1, "report.html does not show the verdicts")
 
 
-def test_another_build_that_makes_the_same_documents(folder):
-    restate(folder, build="0123456789abcdef")
-    assert_verify(folder, 0)
+def test_a_number_that_was_changed_or_taken_from_another_measure(audit, folder):
+    page = (folder / "report.html").read_text()
+    quoted = re.search(r"(0\.\d{3}) \(0\.\d{3} to 0\.\d{3}\)", page)
+    swapped = quoted[0].replace(quoted[1], f"{audit.value('brier'):.3f}", 1)
+    for old, new in ((f"{audit.value('auc'):.4f}", "1.7315"), (quoted[0], swapped)):
+        (folder / "report.html").write_text(page.replace(old, new, 1))
+        reseal(folder)
+        assert_verify(folder, 1, f"report.html shows {new}, which is not in results.json")
+
+
+def test_a_new_bundle_cannot_pass_for_an_old_one_and_a_later_one_is_refused(folder):
+    edit(folder / "results.json", '"format": 2', '"format": 1')
+    restate(folder, edition=2)
+    assert_verify(folder, 1, "says that an earlier parity made it")
     restate(folder, edition=99)
     assert_verify(folder, 2, "Upgrade parity")
 
@@ -104,10 +108,10 @@ def test_a_style_sheet_does_not_shield_the_text(tmp_path):
     audit = parity.audit(scored(), truth="truth", score="risk", css=tmp_path / "ours.css")
     audit.write(tmp_path, pdf=False, handoff=True)
     folder = unpack(tmp_path / "handoff.zip", tmp_path / "bundle")
-    assert "report.html" in assert_verify(folder, 0).partition("VERIFIED")[2]
+    assert_verify(folder, 0)
     edit(folder / "report.html", ">PASS<", ">FAIL<")
     reseal(folder)
-    assert_verify(folder, 1, "report.html does not have the text")
+    assert_verify(folder, 1, "report.html does not show the verdicts")
 
 
 def test_a_threshold_that_is_printed_but_was_not_applied(audit, tmp_path):
@@ -130,69 +134,33 @@ def test_another_workbook(folder):
 
 def test_another_pdf(printed):
     others = {
-        "not a whole PDF": b"%PDF-",
-        "not this report's": contents(OLD / "matrix.zip")["report.pdf"],
+        "does not fit the audit": b"%PDF-",
+        "is not this report's": contents(OLD / "matrix.zip")["report.pdf"],
     }
     for told, content in others.items():
         (printed / "report.pdf").write_bytes(content)
         reseal(printed)
-        assert_verify(printed, 1, f"report.pdf is {told}")
+        assert_verify(printed, 1, f"report.pdf {told}")
 
 
 def test_a_pdf_with_other_bytes_is_judged_by_its_text(printed):
     saved_again(printed / "report.pdf")
-    assert_verify(printed, 0, "the drawings and fonts of report.pdf")
+    assert_verify(printed, 0, "drawings of the reports")
     saved_again(printed / "report.pdf", lambda pdf: pdf.remove_page(0))
-    assert_verify(printed, 1, "report.pdf does not follow from results.json.")
+    assert_verify(printed, 1, "report.pdf does not show the verdicts")
 
 
-@pytest.mark.parametrize("name", ["rich", "multi", "claims", "matrix", "nodata"])
-def test_a_released_bundle_verifies_and_says_what_only_its_hash_holds(name):
-    more = ("--data", OLD / "nodata.csv") if name == "nodata" else ()
-    verdict = assert_verify(OLD / f"{name}.zip", 0, more=more).partition("VERIFIED")[2]
-    assert all(text in verdict for text in ("report.html", "reproduce.R", "--fingerprint"))
+def test_numbers_are_founded_if_a_stored_one_rounds_to_them(audit):
+    auc = audit.value("auc")
+    text = [f"{auc:.4f} -{auc:.6e} 7.7325", "12.34567% 7.12 doi:10.1136/bmj 4.555.1"]
+    assert list(StoredNumbers(audit._results).unfounded(text)) == ["7.7325"]
 
 
-def test_the_releases_false_fail_is_no_change_but_its_false_pass_is():
-    assert_verify(OLD / "false_fail.zip", 0, "R now agrees", "the report's own verdict: fail")
-    assert_verify(OLD / "false_pass.zip", 1, "The claims do not fare as the report says.")
-
-
-def test_the_first_stored_bundle_verifies():
-    assert_verify(RELEASED / "handoff.zip", 0, "Report a18a56991bc7")
-
-
-@pytest.mark.parametrize(
-    ("names", "old", "new", "told"),
-    [
-        (["report.html"], "0.6341", "0.6841", "shows 0.6841, which is not in results.json"),
-        (["report.html"], ">PASS<", ">FAIL<", "does not show the verdicts"),
-        (["report.html"], "Kappa : 0.4", "Kappa : 0.", "does not show"),
-        (["report.html", "results.json"], "Kappa : ", "Kappa : -", "is not what R prints"),
-        (["audit.toml"], "level = 0.95", "level = 0.9", "it differs in level"),
-        (["checks.csv"], ",113.0,", ",114.0,", "checks.csv does not follow"),
-    ],
-)
-def test_a_released_bundle_is_still_read_where_it_can_be(tmp_path, names, old, new, told):
-    folder = unpack(OLD / "matrix.zip", tmp_path)
-    for name in names:
-        edit(folder / name, old, new)
-    reseal(folder)
-    assert_verify(folder, 1, told)
-
-
-def test_a_released_bundle_may_lack_a_statistic_but_not_one_groups_value(tmp_path):
-    folder = unpack(OLD / "multi.zip", tmp_path)
-    results = json.loads((folder / "results.json").read_bytes())
-    checks = results["checks"]
-    checks.remove(next(c for c in checks if (c["statistic"], c["group"]) == ("rows", "site=N")))
-    for count in ("checks", "match"):
-        results["tally"][count] -= 1
-    (folder / "results.json").write_text(json.dumps(results))
-    reseal(folder)
-    assert_verify(folder, 1, "site=N): left out of the report")
-
-
-def test_numbers_are_founded_if_a_stored_one_rounds_to_them():
-    text = "0.7314 −1.2346e−7 0.7325 12.34567% 0.125 2.5000"
-    assert unfounded_numbers(text, "[0.731369, -1.23456e-7, 2.5]") == ["0.7325"]
+def test_the_export_is_held_by_its_hashes_and_its_numbers(audit, tmp_path):
+    audit.write(tmp_path, pdf=False, handoff=True, export=True)
+    assert "export" not in assert_verify(tmp_path, 0)
+    edit(tmp_path / "export/summary.csv", repr(audit.value("auc")), "0.98765")
+    (tmp_path / "export/roc.png").write_bytes(b"another figure")
+    (tmp_path / "export/mine.csv").write_text("a,b")
+    told = "summary.csv shows 0.98765", "export/roc.png has changed", "export/mine.csv was added"
+    assert_verify(tmp_path, 1, *told)

@@ -31,9 +31,12 @@ def test_no_two_tests_share_a_name(tmp_path):
 
 def test_a_failed_difference_says_which_is_subtracted_from_which():
     audit = parity.compute(
-        scored(), truth="truth", score=["risk", "marker"], require="auc_difference>0.9"
+        scored(),
+        truth="truth",
+        score=["risk", "marker"],
+        require="auc_difference[versus=marker]>0.9",
     )
     _, name, case = cases(*junit.suites(audit._run.results))[0]
-    assert name == "auc_difference>0.9 [risk, against marker] (risk minus marker)"
+    assert name == "auc_difference[versus=marker]>0.9 [risk, against marker] (risk minus marker)"
     value = audit.value("auc_difference", versus="marker")
     assert f"It is risk minus marker. Python: {value!r}." in case[0].text

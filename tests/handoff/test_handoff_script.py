@@ -12,8 +12,8 @@ from handoff_support import AWKWARD, KEEP_LABELS, contents, edit, reseal, study,
 from support import FORMULA, MARKUP, command, multiclass, scored, stored
 
 import parity
-from parity.handoff import r_text, script
-from parity.model.shape import Shape
+from parity.catalogue.plan import plan_of
+from parity.handoff import r_text
 from parity.reference import sources
 
 
@@ -246,7 +246,7 @@ def test_the_calls_planned_from_stored_results_are_the_bridges(options):
     rows |= {"pred": rows["truth"][::-1], "p_yes": rows["risk"], "p_no": 1 - rows["risk"]}
     rows["many"] = np.minimum(np.arange(40) // 3, 10)
     audit = parity.compute(rows, truth="truth", **options)
-    assert script._shape(audit._results) == Shape.of(audit._sample)
+    assert [task.key for task in plan_of(audit._results)] == [c.key for c in audit._results.checks]
 
 
 def test_r_reads_our_literals_exactly(rscript, tmp_path):

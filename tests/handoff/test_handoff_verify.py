@@ -32,12 +32,10 @@ def folder(archive, tmp_path):
     return unpack(archive, tmp_path / "bundle")
 
 
-def rewrite(folder, change, *, other_build=False):
+def rewrite(folder, change):
     results = stored(folder)
     change(results)
     (folder / "results.json").write_text(json.dumps(results))
-    if other_build:
-        edit(folder / "bundle.json", '"build": "', '"build": "earlier')
     reseal(folder)
 
 
@@ -48,7 +46,9 @@ def check_of(results, statistic):
 def test_an_untouched_bundle_as_zip_folder_and_zipped_again(archive, folder, tmp_path):
     told = assert_verify(archive, 0, "nothing changed.", "the report's own verdict: fail")
     verdict = told.partition("VERIFIED")[2]
-    assert all(text in verdict for text in ("hash alone", "sessionInfo.txt", "--fingerprint"))
+    assert all(
+        text in verdict for text in ("hash alone", "sessionInfo.txt", "analysis.R", "--fingerprint")
+    )
     assert "report.html" not in verdict
     again = shutil.make_archive(tmp_path / "again", "zip", tmp_path, "bundle")
     assert_verify(again, 0)
@@ -56,8 +56,8 @@ def test_an_untouched_bundle_as_zip_folder_and_zipped_again(archive, folder, tmp
 
 def test_a_report_folder_must_hold_the_report_that_its_bundle_does(archive, tmp_path):
     out = shutil.copytree(archive.parent, tmp_path / "out")
-    (out / "export").mkdir()
-    assert "'export'" in assert_verify(out, 0, "Beside the bundle, and not checked")
+    (out / "notes.txt").touch()
+    assert "'notes.txt'" in assert_verify(out, 0, "Beside the bundle, and not checked")
     edit(out / "report.html", "<h1>", "<h1>Not ")
     assert_verify(out, 1, "report.html beside handoff.zip is not the one inside it.")
 
@@ -83,18 +83,21 @@ def test_a_changed_row_is_found_behind_a_new_manifest(folder):
         ("data.csv", '1,"yes"', '1,"maybe"', "unknown label 'maybe'"),
         ("data.csv", '"truth"', '"other"', "its columns are not those of the audit"),
         ("expected_curves.csv", ",0x0.0p+0", ",0x1.0p-9", "not the one in expected_curves.csv"),
-        ("report.html", "<h1>", "<h1>Not ", "report.html does not follow from results.json"),
+        ("expected.csv", ",0x1.", ",0x1.0", "expected.csv does not follow"),
         ("checks.csv", "accuracy,risk,,,,,0.", "accuracy,risk,,,,,0.9", "checks.csv does not"),
         ("claims/mine.toml", "0.12", "0.13", "The claims do not fare"),
         ("results.json", '"verdict"', '"verdikt"', "results.json does not fit"),
         ("results.json", '"level": 0.95', '"level": 7', "results.json does not fit"),
         ("audit.toml", "level = 0.95", "level = 0.9", "settings: it differs in level."),
         ("audit.toml", "seed = 1", "sead = 1", "audit.toml: there is no key 'sead'"),
-        ("analysis.R", "score >= 0.5", "score >= 0.4", "analysis.R does not follow"),
-        ("dictionary.csv", "higher", "lower", "dictionary.csv does not follow"),
         ("excluded.csv", "reason", "reason\r\n50,none", "the report leaves out 0 rows"),
         ("results.json", '"title": null', '"title": "Other"', "what the report's id was made from"),
-        ("results.json", "Few rows of a class", "Enough rows", "other warnings"),
+        (
+            "results.json",
+            '"cautions": [',
+            '"cautions": [{"text": "All is well."},',
+            "other warnings",
+        ),
     ],
 )
 def test_other_changes_behind_a_new_manifest(folder, name, old, new, told):
@@ -117,7 +120,7 @@ def test_forged_numbers_are_judged_by_our_tolerances(folder):
         check_of(results, "kappa").update(python=0.99, r=0.99)
         results["tolerances"]["real"]["absolute"] = 1
 
-    rewrite(folder, change, other_build=True)
+    rewrite(folder, change)
     assert_verify(folder, 1, "kappa (risk): Python had 0.99")
 
 

@@ -7,41 +7,45 @@ import numpy as np
 
 from parity.catalogue import as_computed
 from parity.compare.judge import judge, worst_point
+from parity.handoff.verify.findings import Findings
 from parity.model.check import Check
 from parity.model.lists import first_few
 from parity.model.place import Key
 from parity.model.readings import Readings
 from parity.model.results import Results, Tolerance
 from parity.model.sample import Floats
+from parity.store import migration
 
 
-def changed_numbers(then: Results, now: Results, *, current: bool) -> Iterator[str]:
-    """An earlier edition has fewer checks, and says less of each."""
+def changed_numbers(then: Results, now: Results, found: Findings) -> Iterator[str]:
+    """Notes the numbers of an earlier release that today's has no method for."""
     stored, fresh = ({check.key: check for check in each.checks} for each in (then, now))
     if len(stored) < len(then.checks):
         yield "results.json holds a check twice."
     for key, old in stored.items():
-        new = fresh.get(key)
-        if new is None or new.family != old.family:
-            yield f"{name_of(key)}: reported, but no check of this audit."
-        elif current or not improved_since(old, new, now):
-            differences = list(_changes(old, new, _tolerance(new, now)))
-            if current and not differences and _remarks(old, new) != _remarks(new, old):
-                differences.append("its method, note or rounding is not as reported.")
-            yield from (f"{name_of(key)}: {each}" for each in differences)
+        places = migration.counterparts(old, then) if found.excused else [key]
+        tried = [(list(_changes(old, fresh[at], now)), fresh[at]) for at in places if at in fresh]
+        differences, new = min(tried, key=lambda each: len(each[0]), default=([], None))
+        if found.excused and new and _is_confirmed_at_last(old, new, now):
+            continue
+        if found.excused and (differences or not new) and migration.may_differ(old, new, then):
+            found.not_recomputed.append(key)
+            continue
+        if new is None:
+            differences = ["reported, but no check of this audit."]
+        elif new.status == "mismatch":
+            differences.append(f"Python and R differ ({new.python!r} and {new.r!r}).")
+        elif "remarks" not in found.excused and _remarks(old, new) != _remarks(new, old):
+            differences = differences or ["its method, note or rounding is not as reported."]
+        yield from (f"{name_of(key)}: {each}" for each in differences)
     kinds = set(map(_kind, then.checks))
-    for key, new in fresh.items():
-        if new.status == "mismatch" and (current or key in stored):
-            yield f"{name_of(key)}: Python and R differ ({new.python!r} and {new.r!r})."
-        if key not in stored and (current or _kind(new) in kinds):
+    for key in (key for key in fresh if key not in stored):
+        if "further checks" not in found.excused or _kind(fresh[key]) in kinds:
             yield f"{name_of(key)}: left out of the report."
 
 
-def improved_since(old: Check, new: Check, now: Results) -> bool:
-    """An interval that had no method then, or a value that R failed to confirm and now does."""
-    is_bound = as_computed(new.family, new.statistic, now.settings).bound is not None
-    if is_bound and old.python is None and old.r is None:
-        return new.python is not None
+def _is_confirmed_at_last(old: Check, new: Check, now: Results) -> bool:
+    """A failure that was the mistake of an earlier release's R code."""
     return (old.status, new.status) == ("mismatch", "match") and not _differ(
         [[old.python]], [[new.python]], _tolerance(new, now)
     )
@@ -52,7 +56,8 @@ def _kind(check: Check) -> object:
     return check.family, check.statistic, check.model, check.at, not check.class_, not check.group
 
 
-def _changes(old: Check, new: Check, tolerance: Tolerance) -> Iterator[str]:
+def _changes(old: Check, new: Check, now: Results) -> Iterator[str]:
+    tolerance = _tolerance(new, now)
     both_checked = "unchecked" not in (old.status, new.status)
     if both_checked and old.status == "mismatch" and new.status != "mismatch":
         yield "Python and R differed, and now agree."
@@ -77,30 +82,24 @@ def _remarks(check: Check, other: Check) -> object:
 
 
 def changed_curves(
-    stored: Mapping[Key, Floats], then: Results, now: Results, python: Readings
+    stored: Mapping[Key, Floats], then: Results, now: Results, python: Readings, found: Findings
 ) -> Iterator[str]:
     for check in then.checks:
         fresh = python.values.get(check.key)
-        if check.curve and isinstance(fresh, np.ndarray):
+        if check.curve and isinstance(fresh, np.ndarray) and check.key not in found.not_recomputed:
             points = stored.get(check.key, np.empty(0))
             if _differ(points[None], fresh.ravel(order="F")[None], _tolerance(check, now)):
                 yield f"{name_of(check.key)}: the curve is not the one in expected_curves.csv."
 
 
 def changed_criteria(then: Results, now: Results) -> Iterator[str]:
-    """Over the checks that the report has. That R is absent on one day changes no verdict."""
-    fresh = {check.key: check for check in now.checks}
-    reported = {
-        check.key
-        for check in then.checks
-        if check.key in fresh and not improved_since(check, fresh[check.key], now)
-    }
-    for old, new in zip(then.criteria, now.criteria, strict=True):
+    """What each covers, and how it fares. That R is absent on one day changes no verdict."""
+    pairs = zip((*then.criteria, *then.watched), (*now.criteria, *now.watched), strict=True)
+    for old, new in pairs:
         before, after = (
             [
                 (each.key(o), o.conversion, "met" if o.status == "unchecked" else o.status)
                 for o in each.outcomes
-                if each.key(o) in reported
             ]
             for each in (old, new)
         )

@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from parity.handoff.manifest import CONTENTS, MANIFEST
 from parity.model.errors import InputError
+from parity.store.folder import EXPORT, EXPORTED
 
 MOST_FILES = 1000
 # What a file manager leaves behind by looking.
 LITTER = {".DS_Store", "__MACOSX", "Thumbs.db"}
 SIGNS = {MANIFEST, CONTENTS}
-REPORT_FILES = ("report.html", "report.pdf", "results.json", "checks.csv")
+REPORT_FILES = ("report.html", "report.pdf", "report.docx", "results.json", "checks.csv")
 ENCRYPTED = 1
 
 
@@ -24,6 +25,8 @@ class Received:
     path: Path
     files: dict[str, bytes] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    exported: dict[str, bytes] = field(default_factory=dict)
+    """The files of a report folder's export/."""
     beside: list[str] = field(default_factory=list)
     """What else lies in a report folder. The bundle does not vouch for it."""
 
@@ -98,8 +101,13 @@ def _from_report_folder(folder: Path, most_bytes: int) -> Received:
             loose.stat().st_size != len(packed) or loose.read_bytes() != packed
         ):
             received.faults.append(f"{name} beside handoff.zip is not the one inside it.")
+    if (export := folder / EXPORT).is_dir() and not export.is_symlink():
+        figures = _from_folder(export, most_bytes)
+        received.faults += (f"{EXPORT}/{fault}" for fault in figures.faults)
+        received.exported = {f"{EXPORT}/{name}": each for name, each in figures.files.items()}
+        received.exported.pop(EXPORTED, None)
     others = {path.name for path in folder.iterdir()} - {*REPORT_FILES, "handoff.zip", *LITTER}
-    received.beside = sorted(others)
+    received.beside = sorted(others - {EXPORT} if received.exported else others)
     return received
 
 

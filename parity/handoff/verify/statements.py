@@ -14,29 +14,27 @@ from parity.model.results import Results
 
 # Every other field must come out as it is stored, so a new one is verified by default.
 RECORDED = {"format", "created", "provenance", "settings", "r_failures"}
+RECORDED |= {"assumed", "file_not_read"}
 COMPARED_APART = {
-    *("id", "verdict", "tally", "checks", "criteria", "criteria_verdict", "claims"),
+    *("id", "verdict", "tally", "checks", "criteria", "criteria_verdict", "watched", "claims"),
     *("r_printouts", "r_warnings", "tolerances"),
 }
-IN_EVERY_EDITION = {"rows_analysed", "classes", "models", "groupings"}
 CALLED = {"cautions": "warnings", "row_counts": "counts of rows", "previous": "earlier values"}
 NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
 # Above the last bits that another machine may change, and below any digit that is printed.
 NOISE = 1e-6
 
 
-def compare_statements(then: Results, now: Results, found: Findings, *, current: bool) -> None:
+def compare_statements(then: Results, now: Results, found: Findings) -> None:
     names = set(Results.__struct_fields__) - RECORDED - COMPARED_APART
-    for name in sorted(names if current else IN_EVERY_EDITION):
+    for name in sorted(names - found.excused):
         if not _alike(*_plain(getattr(then, name), getattr(now, name))):
             called = CALLED.get(name, repr(name))
             found.files.append(f"results.json has other {called} than these data give.")
     if not _settings_fit(then):
         found.files.append("results.json has other settings than those that its numbers follow.")
-    if not current:
-        found.by_hash.append("the warnings in results.json")
     if not now.tally.unchecked:
-        _compare_r_output(then, now, found, current=current)
+        _compare_r_output(then, now, found)
 
 
 def _settings_fit(results: Results) -> bool:
@@ -45,8 +43,8 @@ def _settings_fit(results: Results) -> bool:
     stated = settings.prevalence
     return (
         all(
-            settings.threshold_of(model.name) in (None, model.threshold)
-            for model in layout.models
+            settings.threshold_of(model.name) in (None, model.threshold, facts.threshold_rule)
+            for model, facts in zip(layout.models, results.models, strict=True)
             if model.threshold is not None
         )
         and (stated is None) == (layout.prevalence is None)
@@ -56,12 +54,12 @@ def _settings_fit(results: Results) -> bool:
     )
 
 
-def _compare_r_output(then: Results, now: Results, found: Findings, *, current: bool) -> None:
+def _compare_r_output(then: Results, now: Results, found: Findings) -> None:
     """Another version of R may choose other words, but not other numbers."""
     versions = then.provenance.r.items()
     same_r = all(now.provenance.r.get(name) == v for name, v in versions if name != "runtime")
     before, after = _texts(then.r_printouts), _texts(now.r_printouts)
-    complete = current and not then.tally.unchecked
+    complete = "r_warnings" not in found.excused and not then.tally.unchecked
     for place in sorted(before.keys() | after.keys() if complete else before, key=str):
         old, new = before.get(place, ""), after.get(place, "")
         if old != new and (same_r or NUMBER.findall(old) != NUMBER.findall(new)):
@@ -75,7 +73,7 @@ def _compare_r_output(then: Results, now: Results, found: Findings, *, current: 
             found.files.append("results.json has other warnings from R than R gives.")
         else:
             found.by_hash.append("R's warnings")
-    if current and not _alike(*_evidence(then, now)):
+    if "evidence" not in found.excused and not _alike(*_evidence(then, now)):
         if same_r:
             found.files.append("results.json does not say truly where R's numbers came from.")
         else:
@@ -120,16 +118,16 @@ def _without_causes(claim: Claim) -> Claim:
 
 
 def _fare_alike(then: Sequence[Claim], now: Sequence[Claim]) -> bool:
-    """An earlier edition read fewer names and formats, so its claims are known by their values.
+    """An earlier release read other names and formats, so its claims are known by their values.
 
-    It failed some that are right, which misleads nobody. A pass must still hold.
+    It failed some that are right, which misleads nobody. A pass must not have become a failure.
     """
     before, after = ({(claim.claimed, claim.status) for claim in each} for each in (then, now))
-    held = {pair for pair in before if pair[1] == "match"}
-    failed = {value for value, status in before if status == "mismatch"}
-    fails_now = any(status == "mismatch" for _, status in after)
-    is_there = held <= after and failed <= {value for value, _ in after}
-    return is_there and not (held == before and fails_now)
+    judged = {value for value, status in before if status in ("match", "mismatch")}
+    failing = {value for value, status in after if status == "mismatch"}
+    overturned = {v for v, status in before - after if status == "match" and v in failing}
+    all_held = all(status == "match" for _, status in before)
+    return judged <= {value for value, _ in after} and not (overturned or (all_held and failing))
 
 
 def _plain(*values: object) -> list[Any]:

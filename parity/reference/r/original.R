@@ -54,7 +54,7 @@ read_delimited <- function(file, labels, numbers, rules) {
   row_names <- FALSE
   read <- function(...) withCallingHandlers(
     data.table::fread(
-      file = path, sep = file$delimiter, skip = file$header_row - 1, header = file$header,
+      file = path, sep = file$delimiter, skip = file$header_row - file$header, header = file$header,
       dec = if (identical(rules[["decimal"]], "comma") && file$delimiter != ",") "," else ".",
       na.strings = NULL, blank.lines.skip = TRUE, integer64 = "double", encoding = "UTF-8",
       data.table = FALSE, showProgress = FALSE, ...),
@@ -155,8 +155,18 @@ original_figures <- function(file, rules, columns, tasks) {
     values <- cells[[length(labels) + match(name, numbers)]][chosen]
     number_values(if (is.factor(values)) droplevels(values) else values, name, rules)
   }
-  for_where <- lapply(rules$where, function(rule) coded(rule$column, rule$values) > 0)
-  if (length(for_where)) chosen <- which(Reduce(`&`, for_where))
+  if (length(rules$where)) {
+    # Several values of one column are alternatives. An empty value stands for the rows with none.
+    holds <- function(rule) {
+      codes <- coded(rule$column, rule$value[nzchar(rule$value)])
+      if (nzchar(rule$value)) codes %in% 1 else is.na(codes)
+    }
+    negated <- of_each(rules$where, "negated")
+    wanted <- split(rules$where[!negated], tolower(of_each(rules$where, "column"))[!negated])
+    met <- c(lapply(wanted, function(rules) Reduce(`|`, lapply(rules, holds))),
+             lapply(rules$where[negated], Negate(holds)))
+    chosen <- which(Reduce(`&`, met))
+  }
 
   groups <- lapply(columns$partitions, function(by) {
     codes <- coded(by$column, by$labels)
@@ -164,7 +174,8 @@ original_figures <- function(file, rules, columns, tasks) {
     codes
   })
   targets <- lapply(columns$targets, function(target) {
-    list(truth = coded(target$truth, target$classes), models = lapply(target$models, function(of) {
+    truth <- coded(target$truth, target$classes)
+    list(truth = truth, models = lapply(target$models, function(of) {
       scores <- do.call(cbind, lapply(of$scores, number))
       if (rules$softmax && length(of$scores) > 1) {
         scores <- proportions(exp(scores - do.call(pmax, as.data.frame(scores))), 1)
@@ -173,15 +184,16 @@ original_figures <- function(file, rules, columns, tasks) {
         coded(of$predicted, c(target$classes, rules$equivocal))
       }
       list(scores = scores, predicted = predicted,
-           present = stats::complete.cases(scores, predicted))
+           present = stats::complete.cases(truth, scores, predicted))
     }))
   })
 
-  # A row is analysed if it has a truth, its design, and a value from some model.
+  # A row is analysed if it has its design, and some model has a value and a truth in it.
   weight <- number(columns[["weight"]])
   time <- number(columns[["time"]])
-  cluster <- if (!is.null(columns[["cluster"]])) coded(columns$cluster, NULL)
-  needed <- c(lapply(targets, `[[`, "truth"), groups, list(weight, time, cluster))
+  cluster <- if (!is.null(columns[["cluster"]])) coded(columns$cluster, rules$no_id)
+  if (!is.null(cluster)) cluster[cluster > 0] <- NA
+  needed <- c(groups, list(weight, time, cluster, seq_along(targets[[1]]$truth)))
   present <- lapply(do.call(c, lapply(targets, `[[`, "models")), `[[`, "present")
   analysed <- do.call(stats::complete.cases, needed) & Reduce(`|`, present)
   if (!is.null(weight)) analysed <- analysed & weight != 0
@@ -190,7 +202,7 @@ original_figures <- function(file, rules, columns, tasks) {
   vapply(tasks, function(task) {
     total <- function(rows, values = 1) sum((times_observed * values)[analysed & rows])
     model <- targets[[task$target]]$models[[task$model]]
-    of_class <- targets[[task$target]]$truth == task$event
+    of_class <- targets[[task$target]]$truth %in% task$event
     predicted <- model$present & model$predicted == task$event
     switch(
       task$figure,
