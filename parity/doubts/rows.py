@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from parity.doubts import names
-from parity.doubts.evidence import Evidence, Unused, doubt, option, spread
+from parity.doubts.evidence import Evidence, doubt, option, spread
 from parity.load.column import is_text, take, to_mask
 from parity.load.journal import listed, quoted
+from parity.load.spelling import as_number
 from parity.load.table import TOTAL_WORDS, folded
 from parity.model.doubt import Doubt
 from parity.model.message import message
+from parity.model.sample import Flags, Integers
 
 MOST_PARTS = 8
 _PART = r"^((is|in|for) )?({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
@@ -83,7 +86,7 @@ def _held_out_level(name: str, levels: list[str]) -> str | None:
     )
     if (fitted and (held_out or tuned)) or (tuned and held_out):
         return f"={(held_out or tuned)[0]}"
-    if fitted and (names.says(names.SPLIT, name) or "train" in fitted[0].lower() != "train"):
+    if fitted and (names.says(names.SPLIT, name)):
         return f"!={fitted[0]}"
     yes, no = ([level for level in levels if level.lower() in each] for each in (YES, NO))
     # A bare `test` or `sample` may be a laboratory's.
@@ -96,52 +99,81 @@ def _held_out_level(name: str, levels: list[str]) -> str | None:
 
 
 def summary_rows(seen: Evidence) -> Iterator[Doubt]:
-    """A word alone proves nothing: 'Total' may be a kind of surgery, and MAX is a gene."""
-    truth, sizes = seen.truth, np.bincount(seen.truth)
-    size = len(truth)
-    rare = np.flatnonzero(sizes[truth] < USUAL_CLASS_SIZE)[:2000]
-    rows = np.unique(np.r_[spread(size, 5000), rare, 0 : min(size, 50), max(size - 50, 0) : size])
+    """A summary word, in a row that is unlike the cases in some other way too.
+
+    A word alone proves nothing: 'Total' may be a kind of surgery, and MAX is a gene.
+    """
+    truth, size = seen.truth, len(seen.truth)
+    rare = np.flatnonzero(np.bincount(truth)[truth] < USUAL_CLASS_SIZE)[:2000]
+    turns = np.flatnonzero(np.diff(truth))[:500]  # Subtotals end the blocks of a sorted table.
+    ends = np.r_[0 : min(size, 50), max(size - 50, 0) : size]
+    rows = np.unique(np.r_[spread(size, 5000), rare, turns, turns + 1, ends])
     for column in (each for each in seen.unused if is_text(each.column)):
-        texts = take(column.column, rows)
-        if not (worded := to_mask(pc.match_substring_regex(texts, SUMMARY))).any():
+        texts = pc.utf8_trim_whitespace(take(column.column, rows))
+        worded = to_mask(pc.match_substring_regex(texts, SUMMARY))
+        if not 0 < worded.mean() < 0.5:
             continue
-        is_no_class = ~np.isin(truth[rows], truth[rows[~worded]]) & (worded.mean() < 0.5)
-        if (odd := worded & (is_no_class | _among_ids(column))).any():
-            words = list(dict.fromkeys(map(str.strip, take(texts, odd).to_pylist())))
-            yield _no_case(column.name, words, rows[odd], seen)
+        words = take(texts, worded).to_pylist()
+        odd = ~np.isin(truth[rows[worded]], truth[rows[~worded]])
+        odd |= _unlike_ids(words, take(texts, ~worded)) | _sum_up(rows[worded], seen)
+        # A word that ordinary cases have too is a category.
+        ordinary = {word for word, is_odd in zip(words, odd, strict=True) if not is_odd}
+        if found := [word for word in dict.fromkeys(words) if word not in ordinary]:
+            yield _no_case(column.name, found, rows[worded][np.isin(words, found)], seen)
             return
     if seen.sample.target.label is None and not seen.settings.time:
         yield from _lone_labels(seen)
 
 
-def _among_ids(column: Unused) -> bool:
-    """Whether the other values hold digits, and are of one form."""
-    others = column.glance.filter(pc.invert(pc.match_substring_regex(column.glance, SUMMARY)))
-    forms = pc.replace_substring_regex(others, "[0-9]+", "0").unique().to_pylist()
-    return len(others) >= 5 and len(forms) <= len(others) / 3 and all("0" in each for each in forms)
+def _unlike_ids(words: list[str], others: pa.Array) -> Flags:
+    """Among numbers or codes any such word is. Among 'Firm 7', 'Max' may be a name."""
+    ids = [text for text in others[:200].to_pylist() if text]
+    numbered = len(set(ids)) >= 5 and all(re.search("[0-9]", text) for text in ids)
+    are_codes = all(map(str.isdigit, ids)) or (len(set(map(len, ids))) == 1 and " " not in ids[0])
+    plain = rf"(?i)([0-9]+ )?({TOTALS}|mean|average|avg|median|mittelwert)\s*([:：(].*)?"
+    sure = r"(?i)sub-? ?total|grand total|zwischensumme"
+    return np.array(
+        [
+            bool(re.fullmatch(sure, word) and len(set(ids)) > len(ids) / 2)
+            or (numbered and (are_codes or bool(re.fullmatch(plain, word))))
+            for word in words
+        ]
+    )
+
+
+def _sum_up(rows: Integers, seen: Evidence) -> Flags:
+    """Whether a score that no case has is the mean or the sum of all the cases, or of a class."""
+    score, truth = np.delete(seen.output, rows), np.delete(seen.truth, rows)
+    sums, sizes = np.bincount(truth, score), np.maximum(np.bincount(truth), 1)
+    summaries = np.r_[sums, sums / sizes, score.sum(), score.mean()]
+    own = seen.output[rows]
+    return np.asarray(np.isclose(own[:, None], summaries, 1e-6, 0).any(1) & ~np.isin(own, score))
 
 
 def _lone_labels(seen: Evidence) -> Iterator[Doubt]:
-    """A true label that one row has, among well-filled classes: at the edge, or a total's word."""
+    """A true label that one row has, among well-filled classes, and that is unlike them."""
     sample, truth = seen.sample, seen.truth
     sizes = np.bincount(truth, minlength=len(sample.classes))
-    if (sizes >= USUAL_CLASS_SIZE).sum() < 2 or not 0 < (sizes == 1).sum() <= 2:
+    usual = [label for label, n in zip(sample.classes, sizes, strict=True) if n >= USUAL_CLASS_SIZE]
+    if len(usual) < 2 or not 0 < (sizes == 1).sum() <= 2:
         return
+    numbers = [float(number) for label in usual if (number := as_number(label)) is not None]
     predicted = [m.predicted[seen.rows] for m in sample.models if m.predicted is not None]
     for row in np.flatnonzero(sizes[truth] == 1):
         label = sample.classes[truth[row]]
         is_total = bool(re.fullmatch(rf"(?i)(.+\s)?({TOTALS})\b.*", label))
-        is_bracketed = label[0] in "([#*"
+        if len(numbers) == len(usual) and (number := as_number(label)) is not None:
+            is_total = number > 2 * max(numbers) + 2 and len(usual) <= 5
+        elif len(numbers) == len(usual):
+            is_total = bool(re.match(SUMMARY, label))
         # A case's prediction is its own class, or one that other cases have.
-        unrelated = all(
-            each[row] != truth[row] and not sizes[each[row] % len(sizes)] for each in predicted
-        )
-        at_edge = row in (0, len(truth) - 1) and bool(predicted)
-        if is_total or (at_edge and (unrelated or is_bracketed)):
+        calls = [each[row] for each in predicted if each[row] < len(sizes)]
+        is_note = label[0] in "([#*" or all(c != truth[row] and not sizes[c] for c in calls)
+        if is_total or (is_note and calls and row in (0, len(truth) - 1)):
             yield _no_case(str(sample.truth_column), [label], np.array([row]), seen)
 
 
-def _no_case(name: str, words: list[str], rows: np.ndarray, seen: Evidence) -> Doubt:
+def _no_case(name: str, words: list[str], rows: Integers, seen: Evidence) -> Doubt:
     where = listed(seen.row_numbers[rows], 5)
     without = " ".join(option("--where", f"{name}!={word}") for word in words[:20])
     return doubt(

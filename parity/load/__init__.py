@@ -1,6 +1,7 @@
 """Files and frames in, a checked Sample out: first `to_table`, then `to_sample`."""
 
 import os
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -55,7 +56,12 @@ def read(
             other = _to_join(join, settings)
             noticed += other[1].ambiguities
             table = joined((table, journal), other, settings)
-        return row_sample(table, settings, journal, choose)
+        try:
+            return row_sample(table, settings, journal, choose)
+        except InputError as error:
+            if journal.joined and re.search(r"\b[Rr]ows? [0-9]", str(error)):
+                raise InputError(f"{error} Rows are counted in {journal.name}.") from None
+            raise
     except MemoryError:
         raise InputError(
             "There is not enough memory to read these data. "

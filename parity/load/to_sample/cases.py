@@ -1,12 +1,13 @@
 """Which rows are audited: those that --where selects, without the notes around the table."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from parity.load.column import Mask, cell_text, is_nested, text_array, to_mask
+from parity.load.column import Mask, cell_text, is_nested, take, text_array, to_mask
 from parity.load.journal import Journal, listed, quoted
 from parity.load.spelling import Matcher, missing_words, split_pair
 from parity.load.table import Cells, Table, encoding_hint, find_column, tidy
@@ -16,6 +17,8 @@ from parity.load.to_sample.note_rows import note_rows
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
 from parity.model.settings import Settings
+
+RULE = re.compile(r"[-=_: ]{3,}")
 
 
 class Condition(NamedTuple):
@@ -55,7 +58,8 @@ def audited_rows(
             rows=listed(cells.row_numbers[notes]),
         )
         journal.repair(note)
-        journal.warn(note)
+        if not all(RULE.fullmatch(cell_text(cell)) for cell in take(labels[0], ~keep).tolist()):
+            journal.warn(note)
     if not where:
         return keep
     chosen = keep.copy()

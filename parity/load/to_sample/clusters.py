@@ -18,12 +18,14 @@ from parity.load.column import (
     to_mask,
     to_numpy,
 )
-from parity.load.journal import Journal, listed
+from parity.load.journal import Journal, listed, quoted
 from parity.load.spelling import LOOKS_MISSING, missing_words
 from parity.model.errors import InputError
+from parity.model.message import message
 from parity.model.sample import Codes
 from parity.model.settings import Settings
 
+FEW_CLUSTERS = 30
 NO_ID = LOOKS_MISSING | {"-", "unknown", "none"}
 
 
@@ -78,7 +80,7 @@ def distinct_texts(column: Column) -> tuple[pa.Array, Codes]:
     return from_arrow(encoded.dictionary.cast(pa.large_string()), ""), codes
 
 
-def number_clusters(ids: Ids) -> tuple[Codes, int]:
+def number_clusters(ids: Ids, journal: Journal) -> tuple[Codes, int]:
     """Each row's cluster, numbered in the order of their first rows, and how many there are."""
     encoded = to_arrow(ids.codes).dictionary_encode()
     count = len(encoded.dictionary)
@@ -86,6 +88,14 @@ def number_clusters(ids: Ids) -> tuple[Codes, int]:
         raise InputError(
             f"--cluster {ids.column!r} has one value in every row, and no interval can come of a "
             "single cluster. Name the column that tells the patients or customers apart."
+        )
+    if count < FEW_CLUSTERS:
+        journal.warn(
+            message(
+                "Column {column} has only {count} clusters: intervals and tests are approximate.",
+                column=quoted(ids.column),
+                count=count,
+            )
         )
     return to_numpy(encoded.indices, np.int32).copy(), count
 

@@ -41,6 +41,15 @@ def _filled(labels: Labels, name: str, journal: Journal) -> Labels:
             count=f"{missing.sum():,}",
         )
     )
+    if name in labels.texts:
+        journal.warn(
+            message(
+                "Column {column} has a group {label} already, and the rows that lack a value "
+                "joined it. To keep them apart, give --missing-group another name.",
+                column=quoted(labels.column),
+                label=quoted(name),
+            )
+        )
     return labels.filled(name)
 
 

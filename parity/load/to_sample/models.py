@@ -45,6 +45,8 @@ def build_models(
         model = _with_threshold(model, settings, journal)
         if columns.score:
             model = _as_stored(model, columns.score, settings, journal)
+        if target.label is None:
+            _note_one_sided(model, journal)
         models.append(model if present.all() else _on_all_rows(model, present))
     return tuple(_marked_equivocal(models) if settings.equivocal else models)
 
@@ -235,6 +237,22 @@ def _as_stored(model: Model, column: Numbers, settings: Settings, journal: Journ
             )
         )
     return replace(model, score=score)
+
+
+def _note_one_sided(model: Model, journal: Journal) -> None:
+    if model.score is None or not isinstance(cut := model.threshold, float):
+        return
+    if not (low := model.score.min()) <= cut <= (high := model.score.max()):
+        journal.warn(
+            message(
+                "The threshold {threshold} lies outside the scores of {model}, which run from "
+                "{low} to {high}, so every row gets one class.",
+                threshold=f"{cut:.6g}",
+                model=quoted(model.score_columns[0]),
+                low=f"{low:.6g}",
+                high=f"{high:.6g}",
+            )
+        )
 
 
 def _on_all_rows(model: Model, present: Mask) -> Model:

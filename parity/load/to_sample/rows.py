@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from parity.load.journal import Journal, listed
+from parity.load.journal import Journal, as_argument, listed
 from parity.load.limits import MOST_CLASSES
 from parity.load.loaded import Loaded
 from parity.load.options import check_against_size
@@ -52,7 +52,7 @@ def row_sample(table: Table, settings: Settings, journal: Journal, choose: Choos
     outcome = _outcome(data, label_of, journal)
     targets = tuple(_target(each, outcome, label_of, data, journal) for each in data.targets)
     classes = [each.label for each in targets if each.label is not None] or outcome.labels
-    clusters, count = number_clusters(data.cluster) if data.cluster else (None, None)
+    clusters, count = number_clusters(data.cluster, journal) if data.cluster else (None, None)
     sites = groupings.at_least_two("--site", data, settings, journal)
     readers = groupings.at_least_two("--reader", data, settings, journal)
     first, dropped = read.targets[0], weighty & ~usable
@@ -171,6 +171,14 @@ def _target(
         times=data.time.values if data.time else None,
         label=values.label,
     )
+    for model in target.models if values.label else ():
+        own = target.truth if model.present is None else target.truth[model.present]
+        if isinstance(model.threshold, str) and np.ptp(own) == 0:
+            raise InputError(
+                f"No threshold can be chosen for the label {values.label!r}, which every row has "
+                f"or none has. Give it one, as in --threshold {as_argument(f'{values.label}=0.5')}"
+                ", give one for all labels, or give --threshold none."
+            )
     if data.time:
         follow_up.check(target, data.time, data.row_numbers)
     return target
