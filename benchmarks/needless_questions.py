@@ -23,7 +23,9 @@ from sklearn.preprocessing import StandardScaler
 
 from parity.doubts import questioned
 from parity.model.machine import Machine
+from parity.model.progress import Announcer
 from parity.model.settings import Settings
+from parity.reference.install import choice
 
 # The package, the data set, and its outcome. A measurement is cut at its median.
 FROM_R = """

@@ -53,7 +53,7 @@ def test_frames_ids_of_two_parts_and_names_that_differ():
             ["id", "eye"],
         ),
     ):
-        audit = parity.compute(data, join=join, on=on, **COLUMNS, by="site")
+        audit = parity.compute(data, join=join, on=on, **COLUMNS, by="site", assume="independent")
         assert audit.to_frame().equals(expected)
 
 
@@ -87,9 +87,12 @@ def test_several_readings_of_a_case_need_cluster():
             "1 of 40 rows.*; 1 of 40 rows",
         ),
         ({"join": RISK.assign(id=RISK.id * 1e9)}, "too long to keep every digit"),
-        ({"join": RISK.assign(risk=RISK.risk.mask(RISK.index == 2))}, r"its row 3 is row 1 of"),
+        (
+            {"join": RISK.assign(risk=RISK.risk.mask(RISK.index == 2))},
+            "row 3.*Rows are counted in pandas",
+        ),
         ({"on": "ident"}, "no column 'ident'"),
-        ({"on": None}, "Name it with on="),
+        ({"on": None}, "with on=, or give"),
         ({"join": None}, "need a second table"),
         ({"join": "none.csv"}, "join=: There is no file"),
     ],

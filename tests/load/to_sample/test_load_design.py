@@ -9,6 +9,7 @@ import pytest
 
 from parity.load import load
 from parity.model.errors import InputError
+from parity.model.place import At
 from parity.model.sample import EQUIVOCAL
 from parity.model.settings import Settings
 
@@ -111,12 +112,12 @@ def test_a_weight_that_dominates_is_named():
 
 
 def test_rows_without_a_subgroup_can_be_a_group_of_their_own():
-    assert "--missing-group" in said(read(by="site", missing="drop").source.warnings)
+    assert read(by="site", missing="drop").groupings[0].labels == ("a", "b", "(missing)")
     kept = read(by="site", missing_group="?", baseline={"site": "B"})
     assert (kept.size, kept.source.warnings) == (6, ())
     assert kept.groupings[0].labels == ("a", "b", "?")
     assert kept.groupings[0].codes.tolist() == [1, 0, 1, 2, 0, 0]
-    assert kept.groupings[0].baseline == 1
+    assert (kept.groupings[0].baseline, kept.groupings[0].unknown) == (1, 2)
 
 
 def test_a_baseline_may_hold_an_equals_sign():
@@ -124,7 +125,7 @@ def test_a_baseline_may_hold_an_equals_sign():
     assert sample.groupings[0].baseline == 1
 
 
-def test_grades_are_in_natural_order():
+def test_grades_may_be_subgroups_too():
     grades = read(grade="band", by="band").grades
     assert (grades.labels, grades.codes.tolist()) == (("R2", "R10"), [1, 0, 0, 1, 1, 0])
 
@@ -153,13 +154,13 @@ def test_equivocal_predictions_are_no_class(label):
 def test_equivocal_results_without_a_score_are_not_dropped(missing):
     scores = {"s": [0.9, 0.2, None, 0.6, None, 0.1]}
     with pytest.raises(InputError, match="2 of the 2 equivocal results in column 'call' have no"):
-        read(scores, comparator="call", equivocal=["unsure", "repeat"], missing=missing)
+        read(scores, pred="call", equivocal=["unsure", "repeat"], missing=missing)
 
 
-def test_a_few_equivocal_results_without_a_score_are_counted():
+def test_a_comparator_keeps_the_equivocal_results_that_have_no_score():
     scores = {"s": [0.9, 0.2, None, 0.6, 0.8, 0.1]}
     sample = read(scores, comparator="call", equivocal=["unsure", "repeat"], missing="drop")
-    assert "for lack of a score: 1 of 2" in str(sample.source.warnings[0])
+    assert sample.models[1].predicted.tolist().count(EQUIVOCAL) == 2
 
 
 def test_rows_without_a_group_join_a_real_one_only_with_a_warning():
@@ -212,7 +213,7 @@ def test_levels_that_give_no_sure_order_are_told():
     assert not rival.ordered
     assert "do not put all the classes in one order" in said(rival.source.warnings)
     gap = graded(pd.Categorical(LEVELS, ["low", "fair", "mid", "high"], True))
-    assert "No row has the level 'fair'" in said(gap.source.warnings)
+    assert gap.classes == ("low", "fair", "mid", "high")
 
 
 @pytest.mark.parametrize(
@@ -235,14 +236,7 @@ def test_each_model_has_its_own_threshold_and_direction(options):
 def test_a_paired_model_shows_its_own_threshold_as_a_point():
     settings = Settings(pred=("a", "b"), score=("s", "t"), threshold=("t=4.0",))
     assert [len(settings.points_of(name)) for name in "st"] == [2, 3]
-    assert settings.points_of("t")[2].name == "threshold=4.0"
-
-
-def test_the_last_bare_threshold_wins_with_a_warning():
-    sample = read(score=["s", "marker"], threshold=["4", "0.7"])
-    assert [model.threshold for model in sample.models] == [0.7, 0.7]
-    assert "--threshold was given more than once" in said(sample.source.warnings)
-    assert Settings.from_options({"threshold": ["0.7"]}).threshold == 0.7
+    assert settings.points_of("t")[2] == At("threshold", 4.0)
 
 
 W, FREQUENCY = {"weight": "w"}, {"weight": "w", "weight_type": "frequency"}

@@ -131,9 +131,10 @@ def test_missing_value_replaces_the_usual_words():
     assert sample.classes == ("AS", "EU", "NA")
 
 
-def test_doubtful_labels_get_a_warning():
-    assert "'N/A' was read as a label" in warnings(read([0, 1, "N/A"], [0, 1, 1]))
-    assert "equal as numbers" in warnings(read(["1.1", "1.10", "2", "3"], [2, 2, 2, 3]))
+def test_a_column_that_tells_equal_numbers_apart_holds_codes():
+    codes = read(["1.1", "1.10", "2", "3"], ["1.10", "1.10", "2", "3"])
+    assert labels(codes) == [["1.1", "1.10", "2", "3"], ["1.10", "1.10", "2", "3"]]
+    assert read(["1.1", "2.5", "3"], ["1.10", "2.50", "3.00"]).classes == ("1.1", "2.5", "3")
 
 
 def test_prevalence_follows_the_order_of_the_classes():

@@ -68,11 +68,10 @@ def test_a_matrix_in_a_binary_file(read, tmp_path, write):
 
 
 @pytest.mark.parametrize("name", ["table.rds", "caret.rds"])
-def test_rows_of_predictions_are_turned_and_a_contrary_heading_is_told(read, name):
+def test_rows_of_predictions_are_turned(read, name):
     sample = read(FILES / name, rows="prediction")
     assert sample.counts.tolist() == [[7, 1], [2, 5]]
     assert sample.source.warnings == ()
-    assert "headed 'Prediction'" in str(read(FILES / name, rows="truth").source.warnings[0])
 
 
 @pytest.mark.parametrize("bare", ["5 1\n2 7\n", [[5, 1], [2, 7]], np.array([[5.0, 1], [2, 7]])])
@@ -89,8 +88,9 @@ def test_many_classes_keep_their_order_and_all_can_be_one(read):
     assert sample.counts.tolist() == [[5, 1, 0], [2, 7, 1], [0, 0, 3]]
 
 
-def test_unlabelled_totals_and_empty_classes_get_a_warning(read):
-    assert "equal the sums" in str(read("5,1,6\n2,7,9\n7,8,15\n").source.warnings[-1])
+def test_totals_are_known_by_their_sums_and_an_empty_class_is_told(read):
+    for text in (",no,yes,Σ\nno,5,1,6\nyes,2,7,9\nΣ,7,8,15\n", ",no,yes,n\nno,5,1,6\nyes,2,7,9\n"):
+        assert read(text).counts.tolist() == POSITIVE_FIRST
     assert "no true case of 'no'" in str(read(",no,yes\nno,0,0\nyes,2,7\n").source.warnings[0])
 
 

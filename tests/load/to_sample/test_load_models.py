@@ -77,13 +77,13 @@ def test_large_integers_are_refused_only_if_they_merge():
             read({**TWO, "s": merging}, score="s")
 
 
-def test_float32_is_widened_exactly_and_a_crossed_threshold_is_told():
-    data = {**TWO, "s": np.float32([0.7, 0.1, 0.9])}
-    sample = read(data, score="s", threshold=0.7)
-    assert sample.models[0].score[0] == 0.699999988079071
-    assert "exactly 0.699999988079071" in warnings(sample)
-    assert "widened exactly from float32" in str(sample.source.steps[0])
-    assert warnings(read(data, score="s", threshold=0.1)) == ""
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_a_score_of_single_precision_meets_the_threshold_that_it_equals(kind):
+    data = {**TWO, "s": np.float32([0.7, 0.1, 0.9]).astype(kind)}
+    assert read(data, score="s", threshold=0.7).models[0].score[0] == 0.7
+    assert read(data, score="s", threshold=0.5).models[0].score[0] == 0.699999988079071
+    below = {**TWO, "s": [0.699999988079071, 0.1, 0.9]}
+    assert read(below, score="s", threshold=0.7).models[0].score[0] < 0.7
 
 
 def test_a_numeric_code_for_missing():
@@ -112,10 +112,10 @@ def test_a_column_that_completes_the_sum_is_a_class_and_others_are_left_out():
     assert "'p_max', 'p_note' start with 'p_' but name no class" in str(sample.source.steps[-1])
 
 
-def test_a_left_out_column_that_may_be_a_class_gets_a_warning():
+def test_a_left_out_column_that_is_no_class_is_recorded():
     sample = read({**THREE, "y": ["a", "b", "b"], "p_c": [5, 1, 2]}, proba="p_", positive="a")
     assert sample.classes == ("a", "b")
-    assert "'p_c' start with 'p_' but name no class" in warnings(sample)
+    assert "'p_c' start with 'p_' but name no class" in str(sample.source.steps[-1])
 
 
 def test_a_longer_prefix_keeps_its_own_columns():
@@ -129,7 +129,6 @@ def test_a_longer_prefix_keeps_its_own_columns():
         ([0.11, 0.2, 0.69], ""),
         ([0.104, 0.2, 0.7], "do not sum to 1 (rows 1)"),
         ([0.1, 0.5, 0.7], "do not sum to 1 (rows 2)"),
-        ([-1, 0.2, 0.7], "outside 0 to 1"),
     ],
 )
 def test_rows_must_sum_to_one_within_their_rounding(column, warning):
