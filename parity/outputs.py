@@ -44,6 +44,7 @@ def check_possible(
         )
     asked = {
         "report.pdf": delivery.pdf,
+        "report.docx": delivery.docx,
         "junit.xml": delivery.junit,
         "handoff.zip": delivery.handoff,
         folder.EXPORT: delivery.export,
@@ -124,7 +125,7 @@ class Writer:
         if self.delivery.export:
             kept = {name: kept[name] for name in kept if Path(name).parent.name != folder.EXPORT}
             self._export(files, shown)
-        files.made |= kept
+        files.made |= {name: kept[name] for name in kept if name not in files.made}
         if self.delivery.junit:
             files.made["junit.xml"] = junit.as_xml(junit.suites(results))
         return files.write(self.out)
@@ -133,8 +134,13 @@ class Writer:
         files, stored = _Files(), results_file.encode(results)
         with files.attempt():
             files.made["report.html"] = report_html(shown, branding=self.branding).encode()
+        supplies = ManagedSupplies(self.progress, self.offline)
+        if self.delivery.docx:
+            from parity.report.word.document import report_docx
+
+            with files.attempt(), self.progress.step("Writing the Word file"):
+                files.made["report.docx"] = report_docx(shown, supplies, self.branding)
         if self.delivery.pdf:
-            supplies = ManagedSupplies(self.progress, self.offline)
             with files.attempt(), self.progress.step("Printing the PDF"):
                 attachments = {"results.json": stored, **attached}
                 files.made["report.pdf"] = printer.report_pdf(

@@ -8,7 +8,7 @@ from parity.report.sections import document
 
 LONGEST_NAME = 27
 """Excel allows 31 characters, and each sheet's name starts with its number."""
-NO_FINDINGS = ("signatures", "appendix")
+NO_FINDINGS = ("signatures", "checklist_stard", "checklist_tripod_ai", "appendix")
 
 
 def as_printed(results: Results) -> dict[str, tuple[list[str], list[list[str]]]]:

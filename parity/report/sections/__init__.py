@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from parity.model.results import Results
+from parity.report import checklist
 from parity.report.content.entries import Medium
 from parity.report.content.page import Page
 from parity.report.document import (
@@ -37,6 +38,9 @@ def document(results: Results, medium: Medium = "screen") -> Document:
         methods.section(page),
         _signatures(page),
     ]
+    sections = [each for each in sections if each.blocks]
+    sections.append(appendix.section(page))
+    sections[-1:-1] = list(checklist.sections(page, sections))
     before, between, after = words("page {page} of {pages}", page="|", pages="|").split("|")
     return Document(
         title=summary.title(page),
@@ -45,7 +49,7 @@ def document(results: Results, medium: Medium = "screen") -> Document:
         page_of_pages=(before, between, after),
         contents=words("Contents"),
         summary=words("Summary"),
-        sections=[*(each for each in sections if each.blocks), appendix.section(page)],
+        sections=sections,
     )
 
 
