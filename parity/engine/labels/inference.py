@@ -4,6 +4,7 @@ A row's labels are dependent, so the unit is always the whole row, or its cluste
 """
 
 from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 
@@ -24,6 +25,10 @@ from parity.model.task import Work
 
 OTHER_LABELS = message("The two averages cover different labels.")
 ENDS, EDGE = ("lower", "upper"), 1e-6
+FEW = 25.5
+"""Of n p (1 - p), where n independent rows would give a proportion p the same variance."""
+NEGLIGIBLE_BIAS = 0.1
+"""In standard errors."""
 BIAS = {
     **dict.fromkeys(("macro_precision", "macro_f1"), -0.2),
     **dict.fromkeys(("weighted_precision", "weighted_f1"), 0.2),
@@ -79,13 +84,14 @@ def coverage_of_labels(study: Study, work: Work) -> Answer:
 
 @modifier
 def interval_of_labels(study: Study, work: Work) -> Answer:
-    """Near 0 or 1 dependent errors come in bursts, so it also holds the logit interval."""
+    """Where errors are few they come in bursts, so there it also holds the logit interval."""
     estimate, level = _estimate(study, work), study.settings.level
-    answer = guarded(estimate, level)
-    if estimate.variance > estimates.LEAST_ERROR**2 and EDGE < estimate.value < 1 - EDGE:
+    answer, spread = guarded(estimate, level), estimate.value * (1 - estimate.value)
+    if EDGE < spread < sqrt(FEW * estimate.variance):
         answer = holding(answer, estimates.wald(replace(estimate, scale="logit"), level))
-    bias = _bias(study, work)
-    return holding(answer, estimates.clipped(estimate, [answer[end] - bias for end in ENDS]))
+    if (bias := _bias(study, work)) ** 2 > NEGLIGIBLE_BIAS**2 * estimate.variance:
+        answer = holding(answer, estimates.clipped(estimate, [answer[end] - bias for end in ENDS]))
+    return answer
 
 
 def _bias(study: Study, work: Work) -> float:

@@ -6,7 +6,8 @@ from math import inf
 
 from parity.catalogue.labels import MEASURES
 from parity.model.lists import first_few
-from parity.report.content.blocks import fitted, forests
+from parity.report.content import charts
+from parity.report.content.blocks import fitted, forests, gallery
 from parity.report.content.entries import Lookup
 from parity.report.content.measured import measured, quotable
 from parity.report.content.tables import (
@@ -16,13 +17,12 @@ from parity.report.content.tables import (
     crossed,
     models,
     statistics,
-    under_models,
 )
 from parity.report.document import Block, FigureBlock, Section, lede
 from parity.report.findings import Finding
 
 MOST_LABELS_IN_PDF, MOST_LABELS_DRAWN, MOST_LABELS_ON_PAGE_1 = 24, 23, 5
-OF_A_LABEL = ("positives", "auc", "average_precision", "sensitivity", "ppv", "f1")
+OF_A_LABEL = ("positives", "auc", "average_precision", "sensitivity", "specificity", "ppv", "f1")
 AVERAGED = ("precision", "recall", "f1")
 
 
@@ -43,7 +43,8 @@ def section(lookup: Lookup) -> Section:
         ),
         *fitted(*(_averages(lookup, model) for model in lookup.facts)),
         *_forest(lookup, MOST_LABELS_DRAWN),
-        *fitted(_each_label(lookup)),
+        *fitted(*(_each_label(lookup, model) for model in lookup.facts)),
+        *gallery(_curves(lookup)),
     ]
     return Section(words("Labels"), blocks)
 
@@ -157,13 +158,25 @@ def _of_labels(lookup: Lookup, title: str, columns: Sequence[Heading], most: int
     return crossed(lookup, title, words("Label"), rows, columns, *said, counted=False)
 
 
-def _each_label(lookup: Lookup) -> Grid:
-    scored = _ranked_by(lookup) == "auc"
+def _each_label(lookup: Lookup, model: str) -> Grid:
+    """Paper has room for five measures, and for the thresholds if they differ."""
+    scored = lookup.facts[model].roc_from != "labels"
     shown = [name for name in OF_A_LABEL if scored or name != "auc"]
+    if lookup.for_pdf and scored and lookup.find("f1", model, class_=lookup.results.classes[0]):
+        shown.remove("average_precision")
+    if len({_value(lookup, "threshold", model, label) for label in lookup.results.classes}) > 1:
+        shown.insert(1, "threshold")
+    title = lookup.titled(lookup.words("Each label"), model)
     most = MOST_LABELS_IN_PDF if lookup.for_pdf else None
-    return _of_labels(
-        lookup, lookup.words("Each label"), under_models(lookup, statistics(shown)), most
-    )
+    return _of_labels(lookup, title, statistics(shown, model=model), most)
+
+
+def _curves(lookup: Lookup) -> list[FigureBlock | None]:
+    if all(facts.roc_from == "labels" for facts in lookup.facts.values()):
+        return []
+    kinds = [charts.roc_chart, charts.precision_recall_chart]
+    kinds = kinds[: 1 if lookup.for_pdf and charts.in_panels(lookup) else 2]
+    return [chart(lookup, names) for names in charts.overlays(lookup) for chart in kinds]
 
 
 def _forest(lookup: Lookup, most: int, name: str = "labels") -> list[FigureBlock]:

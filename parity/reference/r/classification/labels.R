@@ -18,7 +18,8 @@ label_grid <- function(audit, task) once(list(kept = task$kept), paste(
   views <- Filter(Negate(is_empty), views)
   size <- length(audit$truth)
   kind <- function(true, called) matrix(nrow = size, vapply(views, function(v) {
-    replace(numeric(size), label_rows(v), is_event(v) == true & (as.integer(predictions(v)) == 1L) == called)
+    is_called <- as.integer(predictions(v)) == 1L
+    replace(numeric(size), label_rows(v), is_event(v) == true & is_called == called)
   }, numeric(size)))
   cells <- list(tp = kind(TRUE, TRUE), fn = kind(TRUE, FALSE), fp = kind(FALSE, TRUE),
                 tn = kind(FALSE, FALSE))
@@ -53,8 +54,8 @@ one_of_each_kind <- list(tp = c(1, 0, 0, 0), fn = c(0, 1, 0, 0), fp = c(0, 0, 1,
 ratio_by_caret <- function(n, name, grid) {
   sums <- label_ratios[[name]](n)
   if (!is.null(grid$drawn) || sums$over == 0) return(derived("base::table", sums$over / sums$under))
-  classes <- c("present", "absent")
-  shares <- prop.table(as.table(matrix(c(n$tp, n$fn, n$fp, n$tn), 2, dimnames = list(classes, classes))))
+  counts <- matrix(c(n$tp, n$fn, n$fp, n$tn), 2, dimnames = rep(list(c("present", "absent")), 2))
+  shares <- prop.table(as.table(counts))
   found <- once(grid, paste(n, collapse = " "), caret::confusionMatrix(shares, mode = "everything"))
   if (name == "wrong") return(derived("caret::confusionMatrix", 1 - found$overall[["Accuracy"]]))
   from_caret(found$byClass[[c(precision = "Precision", recall = "Recall", f1 = "F1")[[name]]]])
@@ -98,7 +99,8 @@ over_labels <- function(name, weighted, as_zero) function(grid) {
   value <- stats::weighted.mean(values, shares)
   moved <- function(at, cells) {
     own <- label_ratios[[name]](cells)
-    within <- if (under[covered[at]] > 0) (own$over - values[at] * own$under) / under[covered[at]] else 0
+    total <- under[covered[at]]
+    within <- if (total > 0) (own$over - values[at] * own$under) / total else 0
     (shares[at] * within + weighted * (values[at] - value) * (cells$tp + cells$fn)) / sum(shares)
   }
   each <- function() list(
@@ -106,7 +108,8 @@ over_labels <- function(name, weighted, as_zero) function(grid) {
       total + moved(at, lapply(grid$cells, function(cells) cells[, covered[at]]))
     }, seq_along(covered), 0),
     possible = unlist(lapply(seq_along(covered), moved, one_of_each_kind)))
-  c(derived("caret::confusionMatrix", value), list(each = each, covered = names(grid$views)[covered]))
+  c(derived("caret::confusionMatrix", value),
+    list(each = each, covered = names(grid$views)[covered]))
 }
 
 label_curve_views <- function(grid) lapply(grid$views[grid$averaged], function(v) {
@@ -161,7 +164,8 @@ label_measures <- list(
 
 invisible(lapply(c("precision", "recall", "f1"), function(name) {
   label_measures[[paste0("micro_", name)]] <<- pooled_labels(name)
-  label_measures[paste0(c("macro_", "weighted_", "samples_"), name, rep(c("", "_as_zero"), each = 3))] <<-
+  ids <- paste0(c("macro_", "weighted_", "samples_"), name, rep(c("", "_as_zero"), each = 3))
+  label_measures[ids] <<-
     list(over_labels(name, FALSE, FALSE), over_labels(name, TRUE, FALSE), over_rows(name, FALSE),
          over_labels(name, FALSE, TRUE), over_labels(name, TRUE, TRUE), over_rows(name, TRUE))
 }))
@@ -175,7 +179,7 @@ measure_of_labels <- function(audit, task) {
 }
 
 reading_alone <- function(found) {
-  replace(found[c("value", "evidence", "source")], "value", if (is.na(found$value)) NA_real_ else found$value)
+  c(list(value = if (is.na(found$value)) NA_real_ else found$value), found[c("evidence", "source")])
 }
 
 # NULL where the measure is undefined.
@@ -185,7 +189,7 @@ estimate_of_labels <- function(audit, task) {
   grid <- label_grid(audit, task)
   v <- new_view(audit, task$model, which(grid$member))
   moves <- found$each()
-  form <- if (!is.null(found$ratio)) ratio_form(v, v$own(found$ratio[[1]]), v$own(found$ratio[[2]]))
+  form <- if (!is.null(found$ratio)) do.call(ratio_form, c(list(v), lapply(found$ratio, v$own)))
   estimate <- linearised(v, list(value = found$value, each = function() v$own(moves$rows),
                                  counted = is.null(found$of_curves), form = form))
   usual_weight <- sum(weights_of(v)^2) / sum(weights_of(v))
@@ -212,13 +216,13 @@ modifiers$coverage_of_labels <- function(audit, task) {
 label_bias <- c(macro_precision = -0.2, macro_f1 = -0.2, weighted_precision = 0.2,
                 weighted_f1 = 0.2, macro_average_precision = 0.5)
 
-# It also holds the logit interval, and itself less that bias.
+# Where errors are few it also holds the logit interval; and itself less a bias that matters.
 modifiers$interval_of_labels <- function(audit, task) {
   estimate <- estimate_of_labels(audit, task)
   answer <- guarded(estimate, audit$settings$level)
   if (is.null(estimate)) return(answer)
   value <- estimate$value
-  if (varies(estimate) && value > 1e-6 && value < 1 - 1e-6) {
+  if (isTRUE(value * (1 - value) > 1e-6 && value * (1 - value) < sqrt(25.5 * estimate$variance))) {
     margin <- t_quantile(audit$settings$level, estimate$degrees) * sqrt(estimate$variance)
     on_logit <- stats::qlogis(value) + c(-1, 1) * margin / (value * (1 - value))
     answer <- holding(answer, stats::plogis(on_logit))
@@ -227,8 +231,9 @@ modifiers$interval_of_labels <- function(audit, task) {
   covered <- label_grid(audit, task)$views[measure_of_labels(audit, task)$covered]
   positives <- vapply(covered, function(v) sum(is_event(v)), 0)
   usual <- if (startsWith(task$measure, "weighted")) 1 / mean(positives) else mean(1 / positives)
-  bounds <- c(answer$lower$value, answer$upper$value)
-  holding(answer, within_limits(estimate, bounds - label_bias[[task$measure]] * usual))
+  bias <- label_bias[[task$measure]] * usual
+  if (!isTRUE(abs(bias) > 0.1 * sqrt(estimate$variance))) return(answer)
+  holding(answer, within_limits(estimate, c(answer$lower$value, answer$upper$value) - bias))
 }
 
 modifiers$difference_of_labels <- function(audit, task) {
@@ -242,8 +247,8 @@ modifiers$difference_of_labels <- function(audit, task) {
 modifiers$contrast_of_labels <- function(audit, task) {
   sides <- lapply(tasks_of_sides(task), estimate_of_labels, audit = audit)
   alike <- cover_alike(lapply(tasks_of_sides(task), measure_of_labels, audit = audit))
-  gap <- if (alike && all(lengths(sides))) gap_between(sides[[1]], sides[[2]], task$versus_model > 0)
-  tested(gap, audit$settings$level)
+  if (!alike || !all(lengths(sides))) return(undefined("stats::qt"))
+  tested(gap_between(sides[[1]], sides[[2]], task$versus_model > 0), audit$settings$level)
 }
 
 modifiers$folds_of_labels <- function(audit, task) {
@@ -258,7 +263,8 @@ modifiers$bootstrap_of_labels <- function(audit, task) {
   grid <- label_grid(audit, task)
   rows <- which(grid$member)
   units <- if (is.null(audit$clusters)) rows else unname(split(rows, audit$clusters[rows]))
-  if (length(units) < 2 || is.na(measure_of_labels(audit, task)$value)) return(undefined("boot::boot"))
+  defined <- !is.na(measure_of_labels(audit, task)$value)
+  if (length(units) < 2 || !defined) return(undefined("boot::boot"))
   statistic <- function(all, drawn) {
     again <- drawn_grid(grid, unlist(units[drawn]))
     vapply(task$together, function(one) as.numeric(label_measures[[one$measure]](again)$value), 0)
