@@ -20,6 +20,10 @@ from parity.catalogue.row import (
 
 VALID = Valid.ALL_LABELS | DESIGNS
 CARET, BY_ROW = "caret::confusionMatrix", "base::rowSums"
+LINEARISED = (
+    "From the linearised variance of whole rows or clusters, and Student's t. With few rows or "
+    "errors it is widened for skewness, and for the bias that rare labels give an average."
+)
 WHOLE_ROWS = "Percentile interval from resamples of whole rows, or of their clusters."
 AS_ZERO = "Over every label or row, with 0 for what is undefined, as scikit-learn does by default."
 
@@ -112,10 +116,10 @@ AVERAGES = Family("labels", "All labels together", (*MEASURES, *COVERAGE, *AS_ZE
 IN_GROUPS = ("micro_f1", "macro_f1", "macro_auc", "accuracy")
 
 
-def _interval(row: Statistic) -> tuple[Statistic, ...]:
-    if row in AS_ZEROS:
-        return interval(row, shown=ON_REQUEST)
-    return interval(row, ALWAYS if row.id in IN_GROUPS else ())
+def _interval(row: Statistic) -> list[Statistic]:
+    ends = interval(row, ALWAYS if row.id in IN_GROUPS else ())
+    changes: dict[str, Any] = {"shown": ON_REQUEST} if row in AS_ZEROS else {}
+    return [replace(end, definition=LINEARISED, **changes) for end in ends]
 
 
 def _bootstrap(row: Statistic) -> tuple[Statistic, ...]:

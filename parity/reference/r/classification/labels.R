@@ -85,7 +85,8 @@ mean_over_rows <- function(grid, values, among) {
 
 over_rows <- function(name, as_zero) function(grid) {
   sums <- label_ratios[[name]](lapply(grid$cells, function(x) as.numeric(x %*% grid$averaged)))
-  mean_over_rows(grid, sums$over / pmax(sums$under, 1), if (as_zero) grid$member else sums$under > 0)
+  among <- if (as_zero) grid$member else sums$under > 0
+  mean_over_rows(grid, sums$over / pmax(sums$under, 1), among)
 }
 
 over_labels <- function(name, weighted, as_zero) function(grid) {
