@@ -13,6 +13,7 @@ from parity.model.message import message
 from parity.model.sample import Codes, Floats, Model, Target
 
 FEWEST_ROWS = 20
+LONGEST_STUDY = 90
 FEWEST_DISAGREEMENTS = 3
 LEAST_KAPPA = 0.9
 """Between labels and the most probable class. An SVM's two rules differ a little."""
@@ -26,9 +27,12 @@ def codes_among_scores(seen: Evidence) -> Iterator[Doubt]:
     if seen.sample.target.times is not None:
         columns[str(seen.settings.time)] = seen.sample.target.times
     for name, values in columns.items():
-        if not (codes := codes_for_missing(values)):
-            continue
+        codes = codes_for_missing(values)
+        if name == seen.settings.time:  # A study may well close after 9 years.
+            codes = [code for code in codes if code > LONGEST_STUDY]
         coded, written = np.isin(values, codes), list(map(short, codes))
+        if not codes or coded.all():
+            continue
         rest = values[~coded]
         flags = " ".join(f"--missing-value {code}" for code in written)
         yield doubt(

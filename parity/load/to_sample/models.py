@@ -242,7 +242,8 @@ def _as_stored(model: Model, column: Numbers, settings: Settings, journal: Journ
 def _note_one_sided(model: Model, journal: Journal) -> None:
     if model.score is None or not isinstance(cut := model.threshold, float):
         return
-    if not (low := model.score.min()) <= cut <= (high := model.score.max()):
+    low, high = model.score.min(), model.score.max()
+    if not low <= cut <= high:
         journal.warn(
             message(
                 "The threshold {threshold} lies outside the scores of {model}, which run from "
