@@ -249,7 +249,7 @@ def _in_order(lists: _Named, labels: Sequence[str], journal: Journal) -> dict[st
 
 def _model_name(option: str, name: str) -> str:
     before, _, after = name.partition("*")
-    return "_".join(filter(None, (part.strip("_-.: ") for part in (before, after)))) or option
+    return "_".join(filter(None, (part.strip("_-.: []") for part in (before, after)))) or option
 
 
 def _targets(
