@@ -13,6 +13,7 @@ from parity.load.ambiguities import (
     ShortHeader,
 )
 from parity.load.journal import listed, quoted
+from parity.load.spelling import DEFAULT_MISSING
 from parity.load.table import folded, is_numeric
 from parity.model.doubt import Doubt, Remedy
 from parity.model.message import Message, message
@@ -38,6 +39,8 @@ def _header_of_values(header: Header, settings: Settings) -> Iterator[Doubt]:
     used = [at for at, name in enumerate(header.names) if folded(name) in named]
     if not used or not all(_could_be_a_value(header, at) for at in used):
         return
+    if any(_names_numbers(header, at) for at in range(len(header.names))):
+        return
     if len(header.names) > 2 and list(header.names) == list(map(str, range(len(header.names)))):
         return  # pandas numbers the columns of a frame that has no names
     yield Doubt(
@@ -57,9 +60,19 @@ def _header_of_values(header: Header, settings: Settings) -> Iterator[Doubt]:
     )
 
 
+def _column(header: Header, position: int) -> tuple[str, set[str]]:
+    values = {row[position].strip() for row in header.below if position < len(row)}
+    return header.names[position].strip(), values - {""}
+
+
+def _names_numbers(header: Header, position: int) -> bool:
+    name, values = _column(header, position)
+    is_word = bool(name) and not is_numeric(name) and name not in DEFAULT_MISSING
+    return is_word and bool(values) and all(map(is_numeric, values))
+
+
 def _could_be_a_value(header: Header, position: int) -> bool:
-    name = header.names[position].strip()
-    values = {row[position].strip() for row in header.below if position < len(row)} - {""}
+    name, values = _column(header, position)
     if name in values:
         return True
     if not values or not all(map(is_numeric, (name, *values))):

@@ -65,7 +65,14 @@ def test_a_column_for_each_label(tmp_path, options, model):
 
 def test_a_column_goes_to_the_star_that_fits_it_best():
     frame = pd.concat([wide("", Y), wide("", P).add_suffix("_pred")], axis=1).assign(id=range(40))
-    assert_same(read(frame, truth="*", score="*_pred", carry="id"))
+    assert_same(read(frame, truth="*", score="*_pred"))
+    with pytest.raises(InputError, match="no column for the label 'c'"):
+        read(frame.drop(columns="c_pred"), truth="*", score="*_pred")
+
+
+@pytest.mark.parametrize("classes", [("[0,10]", "[10,20]", "[20,30]"), ("[CLS]", "[PAD]", "[SEP]")])
+def test_classes_in_brackets_are_no_sets(classes):
+    assert read({"y": classes * 9, "p": classes * 9}, truth="y", pred="p").classes == classes
 
 
 @pytest.mark.parametrize(

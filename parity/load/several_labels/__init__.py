@@ -7,11 +7,11 @@ reads any other.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from parity.load.column import text_array
+from parity.load.column import cell_text, text_array
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.limits import MOST_CLASSES
 from parity.load.several_labels import one_hot
-from parity.load.several_labels.cells import Cell, holds_lists, read_cells
+from parity.load.several_labels.cells import Cell, holds_lists, holds_ranges, read_cells
 from parity.load.several_labels.columns import (
     Widened,
     are_indicators,
@@ -22,7 +22,7 @@ from parity.load.several_labels.columns import (
     paired,
     starred_columns,
 )
-from parity.load.spelling import Matcher, natural_order, unify
+from parity.load.spelling import Matcher, missing_words, natural_order, unify
 from parity.load.table import Table, find_column, folded
 from parity.load.to_sample.selection import TargetColumns
 from parity.model.errors import InputError, suggestion
@@ -69,6 +69,8 @@ def expand(table: Table, settings: Settings, journal: Journal) -> tuple[Table, l
         for option in (*OF_LABELS, *OF_SCORES)
         for name in _names(settings, option)
     ]
+    if truth == "*":
+        _without_other_columns(data, named, settings)
     labels = _complete(data, named, settings, journal)
     journal.step(
         message(
@@ -98,7 +100,7 @@ def _holds_sets(data: Widened, name: str, settings: Settings) -> bool:
         return False  # the loader names the columns that there are
     at = names.index(folded(name))
     column = text_array([row[at] for row in glance]) if glance else data.read([at])[0]
-    return holds_lists(column, settings)
+    return holds_lists(column, settings) and not holds_ranges(column)
 
 
 def _refuse_stars(table: Table, settings: Settings) -> None:
@@ -179,6 +181,17 @@ def _read(data: Widened, option: str, name: str, settings: Settings, journal: Jo
     made = of_records(cells, name, data.row_numbers)
     columns = {key: data.add(f"{name}[{key}]", values) for key, values in made.items()}
     return _Named(option, name, columns, by_position=not has_keys)
+
+
+def _without_other_columns(data: Widened, named: Sequence[_Named], settings: Settings) -> None:
+    """A bare star also fits ids and ages: columns that no model has, with more than two values."""
+    truth, *models = named
+    modelled = Matcher([label for each in models for label in each.columns], settings)
+    if others := [label for label in truth.columns if modelled.find(label) is None]:
+        columns = data.read([data.table.names.index(truth.columns[label]) for label in others])
+        for label, column in zip(others, columns, strict=True):
+            if len(set(map(cell_text, column.tolist())) - set(missing_words(settings))) > 2:
+                del truth.columns[label]
 
 
 def _complete(

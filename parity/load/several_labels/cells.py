@@ -22,6 +22,7 @@ ROWS_IN_FIRST_LOOK = 200
 LIST = re.compile(
     r"(?:[\w.]+\()?\[(.*)\](?:,[^\]]*\)|\))?|\{(.*)\}|c?\((.*)\)|set\(\)|character\(0\)", re.DOTALL
 )
+RANGE = re.compile(r"[\[(](-?[0-9]+\.?[0-9]*), ?(-?[0-9]+\.?[0-9]*)[\])]")
 RECORD = re.compile(r"""\{\s*("[^"]*"|'[^']*'|[0-9]+)\s*:""")
 NUMPY_SCALAR = re.compile(r"""\bnp\.\w+\(("[^"]*"|'[^']*'|[^()]*)\)""")
 ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^,]+)""")
@@ -38,6 +39,15 @@ def holds_lists(column: Column, settings: Settings) -> bool:
     if len(in_brackets) < len(texts) and not any(text.startswith('c("') for text in in_brackets):
         return False
     return any(re.search(r"""[,'"]|[0-9]\.? +[0-9]|\[\]""", text) for text in in_brackets)
+
+
+def holds_ranges(column: Column) -> bool:
+    """Classes such as [10, 20]. Sets would not all have two members, and [0, 1] marks labels."""
+    if not is_text(column):
+        return False
+    ends = [RANGE.fullmatch(text) for text in column[:ROWS_IN_FIRST_LOOK].tolist() if text]
+    numbers = {float(end) for found in ends if found for end in found.groups()}
+    return all(ends) and not numbers <= {0, 1}
 
 
 def read_cells(column: Column, name: str, rows: Integers, settings: Settings) -> list[Cell]:

@@ -153,6 +153,8 @@ def test_a_header_that_looks_like_a_case(saved, text, options, cases):
 def test_numbers_as_names_raise_no_doubt_where_they_are_no_values(saved):
     assert read(saved("0,1\n1,0.7\n0,0.4\n"), truth="0", score="1").size == 2
     assert read(saved("y,2024\n1,7\n0,4\n"), score="2024").size == 2
+    path = saved("y,n,week\ny,y,1\nn,n,2\n")
+    assert read(path, pred="n", score=None, positive="y").size == 2
 
 
 @pytest.mark.parametrize(
