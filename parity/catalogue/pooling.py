@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from parity.catalogue.inference import HOLM
+from parity.catalogue.inference import HOLM, textbook
 from parity.catalogue.oracles import BY_HAND, SIMULATION
 from parity.catalogue.probabilities import ENRICHED
 from parity.catalogue.row import (
@@ -139,9 +139,10 @@ def _parts(of: Statistic, components: Iterable[str]) -> Iterator[Statistic]:
 
 def _over_readers(measure: str) -> Iterator[Statistic]:
     yield (mean := _mean(measure))
-    yield from bounds(mean, "readers", "Obuchowski–Rockette",
+    ends = bounds(mean, "readers", "Obuchowski–Rockette",
         "Readers and cases both random, with Hillis' degrees of freedom. Never narrower than "
         "Wilson's interval on the effective number of cases, which a single reader gets.", ANYWHERE)
+    yield from (*ends, *textbook(ends, "hillis", "hillis"))
     yield from _parts(mean, ("var_reader", "var_error", "cov2"))
 
 

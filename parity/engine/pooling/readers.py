@@ -9,6 +9,7 @@ from scipy.special import stdtr
 from parity.engine.classification.tallies import Tallies
 from parity.engine.inference.binomial import t_quantile, wilson
 from parity.engine.inference.estimates import NO_SPREAD
+from parity.engine.inference.intervals import ends, holding
 from parity.engine.pooling.obuchowski_rockette import (
     Jackknifed,
     Panel,
@@ -26,7 +27,8 @@ from parity.model.task import Work
 LEAST_VARIANCE = 1e-15
 MOST_NAMED = 5
 MOST_TRIALS_A_CASE = 4
-"""A variance that claims more is taken as too small by chance."""
+"""If one reader's variance claims more, it is taken as too small by chance."""
+WILSON = message("Wilson")
 MIXED = message(
     "The readers did not all read under the same modalities. See each modality's value."
 )
@@ -118,40 +120,45 @@ def _spread(panel: Panel) -> tuple[float, float, float]:
 
 
 @modifier
-def readers(study: Study, work: Work) -> Answer:
-    """Hillis' interval. Near 0 and 1 that is too short, so it is never narrower than Wilson's
-    interval for these very readers, which is also that of a single reader or a model."""
-    tallies, level = study.tallies(work), study.settings.level
-    rows, terms = tallies.rows, list(readings(study, work.measure, tallies).values())
-    panel, readers = _panel(terms, np.unique(rows.clusters)), len(terms)
-    value = float(panel.values.mean())
+def hillis(study: Study, work: Work) -> Answer:
+    """The mean over the readers, with the published interval."""
+    tallies = study.tallies(work)
+    terms = list(readings(study, work.measure, tallies).values())
+    panel, readers = _panel(terms, np.unique(tallies.rows.clusters)), len(terms)
+    value, cases = float(panel.values.mean()), panel.shifts.shape[1]
     answer: Answer = {"value": value, **dict.fromkeys(COMPONENTS, Undefined(UNPAIRED))}
     try:
         covariances = panel.covariances() / readers**2
     except Undefined as why:
         return answer | dict.fromkeys((*PARTS, *COMPONENTS), why)
-    variance, freedom = variance_of_sum([Panel(panel.values / readers, panel.shifts)], covariances)
-    cases = panel.shifts.shape[1]
-    freedom = min(freedom, cases - 1) if variance > LEAST_VARIANCE else cases - 1
-    size = _effective_cases(work.measure, tallies, value, float(covariances.sum()))
-    lower, upper = wilson(value * size, size, t_quantile(level, cases - 1))
     if readers > 1:
-        margin, (spread, var, cov2) = t_quantile(level, freedom) * sqrt(variance), _spread(panel)
-        lower, upper = min(lower, value - margin), max(upper, value + margin)
+        spread, var, cov2 = _spread(panel)
         answer |= {"var_reader": spread - var + cov2, "var_error": var, "cov2": cov2}
-    bounds: Answer = {"lower": max(lower, 0), "upper": min(upper, 1)}
-    return answer | bounds | {"freedom": freedom, "error": sqrt(variance)}
+    variance, freedom = variance_of_sum([Panel(panel.values / readers, panel.shifts)], covariances)
+    variance, freedom = (variance, freedom) if variance > LEAST_VARIANCE else (0, cases)
+    freedom = min(freedom, cases - 1)
+    margin = t_quantile(study.settings.level, freedom) * sqrt(variance)
+    answer |= ends(max(value - margin, 0), min(value + margin, 1))
+    return answer | {"freedom": freedom, "error": sqrt(variance), "of_cases": covariances.sum()}
 
 
-def _effective_cases(measure: str, tallies: Tallies, value: float, variance: float) -> float:
-    """As many independent trials would be as precise. Without variance, the cases themselves."""
-    rows, among = tallies.rows, _counted(measure, tallies)
-    is_case = rows.truth == tallies.event
-    sides = (is_case, ~is_case) if measure == "auc" else (among,)
-    fewest = min(len(np.unique(rows.clusters[side])) for side in sides)
-    if variance <= LEAST_VARIANCE:
-        return fewest
-    return min(value * (1 - value) / variance, MOST_TRIALS_A_CASE * fewest)
+@modifier
+def readers(study: Study, work: Work) -> Answer:
+    """Near 0 and 1 Hillis' interval is too short. So it is never narrower than Wilson's interval
+    for these very readers, which is also that of a single reader or a model."""
+    answer, tallies = hillis(study, work), study.tallies(work)
+    if isinstance(answer["lower"], Undefined):
+        return answer
+    rows, value = tallies.rows, answer["value"]
+    is_case, alone = rows.truth == tallies.event, isinstance(answer["cov2"], Undefined)
+    sides = (is_case, ~is_case) if work.measure == "auc" else (_counted(work.measure, tallies),)
+    size = fewest = min(len(np.unique(rows.clusters[side])) for side in sides)
+    if answer["of_cases"] > LEAST_VARIANCE:  # as many independent trials would be as precise
+        size = value * (1 - value) / answer["of_cases"]
+        size = min(size, MOST_TRIALS_A_CASE * fewest) if alone else size
+    quantile = t_quantile(study.settings.level, len(np.unique(rows.clusters)) - 1)
+    bounds = wilson(value * size, size, quantile)
+    return answer | ends(*bounds, WILSON) if alone else holding(answer, bounds)
 
 
 @modifier

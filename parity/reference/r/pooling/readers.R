@@ -108,29 +108,40 @@ reader_parts <- function(measure, parts) {
   })
 }
 
-# Hillis' interval, but never narrower than Wilson's for these very readers.
-modifiers$readers <- function(v, task) {
-  readings <- readings_of(v, task$measure)
-  if (is.null(readings)) return(reader_parts(task$measure, list()))
+# The mean over the readers, with the published interval.
+hillis_parts <- function(v, measure) {
+  readings <- readings_of(v, measure)
+  if (is.null(readings)) return(list())
   parts <- list(value = mean(readings[, 1]))
-  if (anyNA(readings)) return(reader_parts(task$measure, parts))
+  if (anyNA(readings)) return(parts)
   cases <- unique(clusters_of(v))
-  found <- variance_over_readers(readings / nrow(readings), rep(1, nrow(readings)), cases)
-  fewest <- if (task$measure != "auc") sum(clusters_with(v, counted_among(v, task$measure))) else
-    min(sum(clusters_with(v, is_event(v))), sum(clusters_with(v, !is_event(v))))
-  size <- if (found$of_cases <= 1e-15) fewest else
-    min(parts$value * (1 - parts$value) / found$of_cases, 4 * fewest)
-  bounds <- wilson(parts$value, size, t_quantile(v$settings$level, length(cases) - 1))
   if (nrow(readings) > 1) {
-    margin <- t_quantile(v$settings$level, found$freedom) * sqrt(found$variance)
-    bounds <- range(bounds, parts$value + c(-1, 1) * margin)
     covariances <- jackknife_covariances(readings, cases)
     parts$var_error <- mean(diag(covariances))
     parts$cov2 <- off_diagonal(covariances)
     parts$var_reader <- stats::var(readings[, 1]) - parts$var_error + parts$cov2
   }
-  reader_parts(task$measure, c(parts, lower = max(bounds[1], 0), upper = min(bounds[2], 1),
-                               freedom = found$freedom, error = sqrt(found$variance)))
+  found <- variance_over_readers(readings / nrow(readings), rep(1, nrow(readings)), cases)
+  error <- if (found$variance > 1e-15) sqrt(found$variance) else 0
+  margin <- t_quantile(v$settings$level, found$freedom) * error
+  c(parts, found, error = error,
+    lower = max(parts$value - margin, 0), upper = min(parts$value + margin, 1))
+}
+
+modifiers$hillis <- function(v, task) reader_parts(task$measure, hillis_parts(v, task$measure))
+
+# Never narrower than Wilson's interval for these very readers, which a single reader gets.
+modifiers$readers <- function(v, task) {
+  parts <- hillis_parts(v, task$measure)
+  if (is.null(parts$lower)) return(reader_parts(task$measure, parts))
+  alone <- is.null(parts$cov2)
+  fewest <- if (task$measure != "auc") sum(clusters_with(v, counted_among(v, task$measure))) else
+    min(sum(clusters_with(v, is_event(v))), sum(clusters_with(v, !is_event(v))))
+  size <- if (parts$of_cases <= 1e-15) fewest else
+    min(parts$value * (1 - parts$value) / parts$of_cases, if (alone) 4 * fewest)
+  bounds <- wilson(parts$value, size, t_quantile(v$settings$level, sum(clusters_with(v)) - 1))
+  parts[c("lower", "upper")] <- range(bounds, if (!alone) c(parts$lower, parts$upper))
+  reader_parts(task$measure, parts)
 }
 
 # Of the two-way model of modality and reader, from its mean squares.
