@@ -29,7 +29,7 @@ def risks(rows, digits=15, seed=1):
     odds = random.normal(-1, 1.2, rows)
     y = (random.random(rows) < expit(0.3 + 0.7 * odds)).astype(int)
     frame = pd.DataFrame({"y": y, "p": expit(odds).round(digits).clip(0.01, 0.99)})
-    return frame.assign(w=random.uniform(0.2, 5, rows))
+    return frame.assign(u=random.uniform(0.2, 5, rows))
 
 
 DATA = {"small": risks(40), "tied": risks(300, 1), "usual": risks(400), "large": risks(9000)}
@@ -46,7 +46,7 @@ def in_r(runtime, rscript, tmp_path_factory):
           rms::val.prob(d$p, d$y, pl = FALSE),
           loess = mean(abs(predict(loess(y ~ p, d)) - d$p)),
           weighted = if (nrow(d) > 400) NA else unname(predict(loess(
-            y ~ p, d, w, span = 2 / 3, degree = 1, surface = "direct"), max(d$p)))))))""")
+            y ~ p, d, u, span = 2 / 3, degree = 1, surface = "direct"), max(d$p)))))))""")
     return pd.read_csv(io.StringIO(printed), index_col=0)
 
 
@@ -69,7 +69,7 @@ def test_the_other_smoother_is_rs_default_loess(name, in_r):
 
 def test_under_weights_the_curve_is_that_of_loess(in_r):
     rows = DATA["usual"].sort_values("p")
-    p, y, w = (rows[column].to_numpy(float) for column in "pyw")
+    p, y, w = (rows[column].to_numpy(float) for column in "pyu")
     assert Windows.of(p).fit(p, y, w)[-1] == pytest.approx(in_r.loc["usual", "weighted"])
 
 
@@ -92,9 +92,9 @@ def test_the_conventions_of_other_tools():
     assert error.binned_error(p, y, 2, equal_count=True) == pytest.approx((0.75 + 0.2) / 4)
     rows = DATA["usual"]
     groups = rows.groupby(pd.qcut(rows.p, 10), observed=True).agg(
-        {"y": "sum", "p": "sum", "w": len}
+        {"y": "sum", "p": "sum", "u": len}
     )
-    chi2 = ((groups.y - groups.p) ** 2 / (groups.p * (1 - groups.p / groups.w))).sum()
+    chi2 = ((groups.y - groups.p) ** 2 / (groups.p * (1 - groups.p / groups.u))).sum()
     found = error.hosmer_lemeshow_test(rows.p.to_numpy(), rows.y.to_numpy(), fitted=2)
     assert found == pytest.approx((chi2, stats.chi2.sf(chi2, 8)))
 
@@ -116,11 +116,11 @@ def test_many_classes_have_the_top_label_error():
 
 
 def test_a_stated_prevalence_reweights_the_errors_and_leaves_out_the_tests():
-    """At a prevalence of 0.1 the one probability, 0.5, is 0.4 off."""
-    audit = parity.audit(truth=[1, 0] * 10, score=[0.5] * 20, threshold=0.5, prevalence=0.1)
+    """At a prevalence of 0.1 the one probability, 0.4, is 0.3 off."""
+    audit = parity.audit(truth=[1, 0] * 10, score=[0.4] * 20, threshold=0.5, prevalence=0.1)
     for name in ("ici", "e50", "emax", "ece"):
-        assert audit.value(name, at="prevalence=0.1") == pytest.approx(0.4)
-    assert audit.value("scaled_brier", at="prevalence=0.1") == pytest.approx(1 - 0.25 / 0.09)
+        assert audit.value(name, at="prevalence=0.1") == pytest.approx(0.3)
+    assert audit.value("scaled_brier", at="prevalence=0.1") == pytest.approx(1 - 0.18 / 0.09)
     assert audit.verdict == "pass"
     with pytest.raises(KeyError):
         audit.value("spiegelhalter_z")

@@ -136,12 +136,12 @@ def test_a_model_alone_as_a_column_or_as_a_modality(audit):
     assert (stacked.verdict, stacked.value("auc")) == ("pass", None)
 
 
-def test_a_reader_who_lacks_a_modality_is_named():
+def test_a_reader_who_lacks_a_modality_is_named(tmp_path):
     data = STUDY[(STUDY.reader != "R4") | (STUDY.reading == "unaided")]
     audit = parity.audit(data, score="radiologist", **OPTIONS)
-    checks = audit.to_frame().query("statistic == 'auc_difference_lower'")
-    assert audit.verdict == "pass" and checks.python.isna().all()
-    assert "R4 read on only one side" in checks.reason.item()
+    assert (audit.verdict, audit.value("auc_difference_lower", **AID)) == ("pass", None)
+    audit.write(tmp_path / "report", pdf=False)
+    assert "R4 read on only one side" in (tmp_path / "report" / "report.html").read_text()
 
 
 def test_readers_who_differ_widen_the_interval():

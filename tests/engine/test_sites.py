@@ -85,7 +85,7 @@ def test_two_sites_are_pooled_but_predict_no_third(tmp_path):
 
 
 def test_follow_up_without_censoring_pools_the_same_auc(audit):
-    data = HOSPITALS.assign(years=np.where(HOSPITALS.died, 1 + HOSPITALS.index % 30 / 10, 9))
+    data = HOSPITALS.assign(years=np.where(HOSPITALS.died, 1 + HOSPITALS.index % 30 / 10, 6))
     timed = parity.audit(data, **OPTIONS, time="years", horizon=5)
     assert timed.verdict == "pass"
     for name in ("auc_pooled", "auc_new_site_lower"):
