@@ -190,7 +190,13 @@ def sites() -> Iterator[Scenario]:
         "calibration_slope": ("Slope", np.asarray, 1),
         "observed_expected": ("O/E", np.log, 0),
     }
-    for count, rows, tau in ((3, 300, 0.2), (5, 100, 0.2), (10, 300, 0.1), (20, 300, 0.25), (30, 60, 0.2)):
+    for count, rows, tau in (
+        (3, 300, 0.2),
+        (5, 100, 0.2),
+        (10, 300, 0.1),
+        (20, 300, 0.25),
+        (30, 60, 0.2),
+    ):
         for measure, (label, scale, mean) in pooled.items():
             below = partial(lambda f, mean, tau, x: ndtr((f(x) - mean) / tau), scale, mean, tau)
             asked = [

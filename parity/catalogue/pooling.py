@@ -68,8 +68,10 @@ def _pooled(measure: str, valid: Valid, prefix: str = "") -> Iterator[Statistic]
         unsound=UNSOUND.get(prefix + measure),
     )
     yield pooled
-    yield from bounds(pooled, "pooled", "Knapp–Hartung",
-        "Knapp and Hartung's variance, and Student's t on one less than the sites.", ANYWHERE)
+    ends = bounds(pooled, "pooled", "Knapp–Hartung",
+        "Knapp and Hartung's variance, and Student's t on one less than the sites. Over many small "
+        "sites a bound is widened to allow for the bias of the weights.", ANYWHERE)
+    yield from (*ends, *textbook(ends, "hartung", "knapp_hartung"))
     for stem, name, definition in (
         ("new_site", "at a new site", "Prediction interval for the true value at one more site, "
             "from τ² and the variance of the mean. It takes τ² as known."),

@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 
 from parity.engine.classification import calibration
 from parity.engine.inference.auc import auc_estimate
-from parity.engine.inference.estimates import standard_error
-from parity.engine.inference.intervals import estimate_of
+from parity.engine.inference.estimates import guard_level, standard_error
+from parity.engine.inference.intervals import estimate_of, holding
 from parity.engine.pooling.random_effects import Pool, cautious_tau2, pool
 from parity.engine.study import Answer, Study, modifier
 from parity.engine.undefined import Numbers, Undefined, only_if
@@ -31,12 +31,15 @@ class Scale(NamedTuple):
     to: Callable[[Numbers], Numbers]
     back: Callable[[Numbers], Numbers]
     derivative: Callable[[float], float]
+    bias: float
+    """Of the pooled value, in units of a typical site's variance. It arises because a site's
+    weight moves with its value, and was found by simulation."""
 
 
 SCALES = {
-    "auc": Scale(logit, expit, lambda auc: 1 / (auc * (1 - auc))),
-    "observed_expected": Scale(np.log, np.exp, lambda ratio: 1 / ratio),
-    "calibration_slope": Scale(float, np.asarray, lambda _: 1),
+    "auc": Scale(logit, expit, lambda auc: 1 / (auc * (1 - auc)), 0),
+    "observed_expected": Scale(np.log, np.exp, lambda ratio: 1 / ratio, 1),
+    "calibration_slope": Scale(float, np.asarray, lambda _: 1, -0.5),
 }
 
 
@@ -93,7 +96,15 @@ def _around(found: Pool, margin: float, work: Work) -> Answer:
 
 
 @modifier
+def knapp_hartung(study: Study, work: Work) -> Answer:
+    found = _pool(study, work)
+    return _around(found, found.margin(study.settings.level), work)
+
+
+@modifier
 def pooled(study: Study, work: Work) -> Answer:
+    """Over many small sites the bias outgrows the standard error. A bound then moves to allow for
+    it, so that it misses at most twice as often as it says."""
     for site in sites_of(study, work).left_out:
         note = message(
             "{site} is missing from a pooled value, so no criterion on that value is met. "
@@ -104,9 +115,14 @@ def pooled(study: Study, work: Work) -> Answer:
         )
         if note not in study.cautions:
             study.cautions.append(note)
-    found = _pool(study, work)
-    spread: Answer = {"tau2": found.tau2, "i2": found.i2}
-    return _around(found, found.margin(study.settings.level), work) | spread
+    found, variances = _pool(study, work), sites_of(study, work).variances
+    in_errors = found.weights @ variances * np.sqrt((1 / (variances + found.tau2)).sum())
+    unbiased = found.mean - scale_of(work).bias * in_errors * np.sqrt(found.variance)
+    guard = _around(
+        found._replace(mean=unbiased), found.margin(guard_level(study.settings.level)), work
+    )
+    answer = holding(knapp_hartung(study, work), (guard["lower"], guard["upper"]))
+    return answer | {"tau2": found.tau2, "i2": found.i2}
 
 
 @modifier

@@ -47,10 +47,22 @@ of_pool <- function(each, least = 2) function(v, task) {
   if (length(pool$sites) < least) undefined("metafor::rma") else each(pool, v, task)
 }
 
-modifiers$pooled <- of_pool(function(pool, v, task) with(pool, {
+modifiers$knapp_hartung <- of_pool(function(pool, v, task) with(pool, {
   parts <- list(value = back(fit$beta[[1]]), lower = back(fit$ci.lb), upper = back(fit$ci.ub),
                 tau2 = fit$tau2, i2 = fit$I2 / 100)
   lapply(parts, from, source = "metafor::rma")
+}))
+
+# A site's weight moves with its value. That biases the pooled value by about so many times a
+# typical site's variance, which outgrows the standard error if the sites are many and small.
+pooling_bias <- c(auc = 0, observed_expected = 1, calibration_slope = -0.5)
+
+modifiers$pooled <- of_pool(function(pool, v, task) with(pool, {
+  weights <- 1 / (fit$vi + fit$tau2)
+  bias <- pooling_bias[[sub("^timed_", "", task$measure)]] * stats::weighted.mean(fit$vi, weights)
+  errors <- c(-1, 1) * t_quantile(guard_level(v$settings$level), fit$k - 1) -
+    bias * sqrt(sum(weights))
+  holding(modifiers$knapp_hartung(v, task), back(fit$beta[[1]] + errors * fit$se))
 }))
 
 modifiers$site_weight <- of_pool(function(pool, v, task) {
