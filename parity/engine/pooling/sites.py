@@ -38,8 +38,8 @@ class Scale(NamedTuple):
 
 SCALES = {
     "auc": Scale(logit, expit, lambda auc: 1 / (auc * (1 - auc)), 0),
-    "observed_expected": Scale(np.log, np.exp, lambda ratio: 1 / ratio, 1),
-    "calibration_slope": Scale(float, np.asarray, lambda _: 1, -0.5),
+    "observed_expected": Scale(np.log, np.exp, lambda ratio: 1 / ratio, 1.25),
+    "calibration_slope": Scale(float, np.asarray, lambda _: 1, -0.6),
 }
 
 

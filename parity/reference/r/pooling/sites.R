@@ -55,7 +55,7 @@ modifiers$knapp_hartung <- of_pool(function(pool, v, task) with(pool, {
 
 # A site's weight moves with its value. That biases the pooled value by about so many times a
 # typical site's variance, which outgrows the standard error if the sites are many and small.
-pooling_bias <- c(auc = 0, observed_expected = 1, calibration_slope = -0.5)
+pooling_bias <- c(auc = 0, observed_expected = 1.25, calibration_slope = -0.6)
 
 modifiers$pooled <- of_pool(function(pool, v, task) with(pool, {
   weights <- 1 / (fit$vi + fit$tau2)
