@@ -53,6 +53,7 @@ class Scenario:
 
 SCENARIOS = {
     "10 events": Scenario(10),
+    "10, AUC 0.95": Scenario(10, 2.5, 0.02),
     "20, AUC 0.87": Scenario(20, 1.6, 0.06),
     "20, common": Scenario(20, hazard=0.6),
     "40 events": Scenario(40),

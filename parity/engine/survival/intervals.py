@@ -93,6 +93,11 @@ def timed_contrast(study: Study, work: Work) -> Answer:
     in_full = work._replace(measure=f"{work.measure}_in_full")
     gap = estimated_gap(study, in_full if name == "observed_expected" else work)
     paired = work.versus_model is not None
+    if paired and name in RANKING:
+        # Two very good models may differ most on the rare hard case, which a small sample lacks.
+        sides = (estimate_of(study, side).one_more for side in (work, work.other_side))
+        step = max(gap.one_more[1], np.abs(list(sides)).max() / 4)
+        gap = replace(gap, one_more=(-step, step))
     ample = all(_is_ample(study, side, overlap=not paired) for side in (work, work.other_side))
     if not (ample and gap.variance > estimates.LEAST_ERROR**2):
         return tested(gap, level)

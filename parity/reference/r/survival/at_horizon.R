@@ -12,6 +12,9 @@ moving <- function(reading, influence, reach = c(0, 0)) {
 
 share_reach <- function(share, rows) c(-share, 1 - share) / rows
 
+# Half that of a share: hardly any row loses all its pairs, or wins them all.
+ranking_reach <- function(index, rows) share_reach(index, 2 * rows)
+
 size_of <- function(cohort, rows) sum(cohort$weight * rows)
 
 timed_reading <- function(v, name) once(v, paste("timed", name), timed[[name]](v))
@@ -66,7 +69,8 @@ timed$auc <- function(v) {
   if (!has_both(v)) return(NULL)
   cohort <- cohort_of(v)
   control <- !cohort$case & !is_censored(cohort)
-  reach <- function(auc) share_reach(auc, min(size_of(cohort, cohort$case), size_of(cohort, control)))
+  fewer <- min(size_of(cohort, cohort$case), size_of(cohort, control))
+  reach <- function(auc) ranking_reach(auc, fewer)
   if (can_score(v)) {
     found <- scored_auc(v)
     own <- found$AUC$score

@@ -3,7 +3,7 @@
 concordance_reading <- function(kind, cohort, index, influence) {
   if (is.na(index)) return(NULL)
   moving(kind("survival::concordance", index), function() influence / cohort$weight,
-         share_reach(index, size_of(cohort, cohort$case)))
+         ranking_reach(index, size_of(cohort, cohort$case)))
 }
 
 by_concordance <- function(v, step, timewt) {

@@ -29,12 +29,15 @@ timed_count <- function(rows) function(v) derived("base::sum", sum(rows(cohort_o
 
 add_measures(list(
   timed_rows = timed_count(nrow),
+  timed_total_weight = timed_count(function(cohort) cohort$weight),
   timed_events = timed_count(function(cohort) cohort$case),
   timed_competing_events = timed_count(function(cohort) cohort$status == 2),
   timed_censored = timed_count(function(cohort) is_censored(cohort)),
   timed_at_risk = timed_count(function(cohort) cohort$beyond),
   timed_predicted_positives = function(v) derived("base::sum", sum(is_positive(v))),
   timed_median_follow_up = function(v) from(product_limit(v), median_follow_up(cohort_of(v)))))
+
+rankings <- c("auc", "gini", "harrell_c", "uno_c")
 
 timed_name <- function(task) sub("^timed_", "", task$measure)
 
@@ -45,7 +48,7 @@ is_ample <- function(v, name, overlap) {
   fewer <- min(sum(cohort$case), sum(!cohort$case & !is_censored(cohort)))
   if (!is_plain(v) || fewer < 100) return(FALSE)
   if (name %in% c("brier", "observed_expected", "calibration_slope")) return(TRUE)
-  name %in% c("auc", "gini", "harrell_c", "uno_c") && (!overlap || {
+  name %in% rankings && (!overlap || {
     area <- timed_reading(v, sub("gini", "auc", name))$value
     fewer * area * (1 - area) >= 20 - 1e-9
   })
@@ -98,6 +101,11 @@ modifiers$timed_contrast <- function(v, task) {
   if (!all(lengths(sides))) return(undefined(product_limit(v)))
   paired <- task$versus_model > 0
   gap <- gap_between(sides[[1]], sides[[2]], paired)
+  if (paired && name %in% rankings) {
+    # Two very good models may differ most on the rare hard case, which a small sample lacks.
+    own <- abs(c(sides[[1]]$one_more, sides[[2]]$one_more))
+    gap$one_more <- c(-1, 1) * max(gap$one_more, own / 4)
+  }
   answer <- if (all(vapply(views, is_ample, TRUE, name, !paired)) && varies(gap)) {
     gap <- as_published(v, name, gap)
     c(wald(gap, v$settings$level),
