@@ -8,10 +8,9 @@ import socket
 import subprocess
 import sys
 import time
-import tomllib
 
 import pytest
-from support import COMMAND, ROOT, environment, labels, pdf_pages, run_parity, stored
+from support import COMMAND, ROOT, command, environment, labels, pdf_pages, run_parity, stored
 
 import parity
 from parity.model.machine import Machine
@@ -23,8 +22,8 @@ from parity.reference.install.installer import is_complete
 from parity.reference.runtime import made_for
 
 
-def run(*command, **more):
-    done = subprocess.run(command, capture_output=True, text=True, **more)
+def run(*words, **more):
+    done = subprocess.run(words, capture_output=True, text=True, **more)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -47,6 +46,7 @@ def test_doctor_names_what_it_found(runtime):
     assert (done.returncode, facts["ok"], facts["problems"]) == (0, True, [])
     assert list(facts["optional"]) == ["boot", "survey", "survival", "PropCIs", "vcd"]
     assert all(facts["optional"].values())
+    assert list(facts["add_on"]) == ["riskRegression", "prodlim", "geepack", "metafor", "rms"]
     assert not facts["optional"].keys() & facts["versions"].keys()
     assert run(facts["rscript"], "-e", "cat(format(getRversion()))") == facts["versions"]["R"]
 
@@ -146,16 +146,19 @@ def uninstall(prefix, *packages):
 
 def test_a_moved_runtime_is_mended_and_what_it_cannot_give_is_unchecked(copy, tmp_path):
     uninstall(copy, "yardstick")
-    before = run_parity("doctor", "--r", copy)
-    assert (before.returncode, "was moved from" in before.stdout) == (3, True)
-    done = run_parity("demo", "--r", copy, "--offline", "--no-pdf", "--out", tmp_path / "out")
-    assert done.returncode == 3
+    before = command("doctor", "--r", copy)
+    assert (before.exit_code, "was moved from" in before.stdout) == (3, True)
+    done = command("demo", "--r", copy, "--offline", "--no-pdf", "--out", tmp_path / "out")
+    assert done.exit_code == 3
     assert "was moved from" in done.stderr
     assert done.stderr.count('r-yardstick, or install.packages(c("yardstick")) in R') == 1
     status = {check["statistic"]: check["status"] for check in stored(tmp_path / "out")["checks"]}
     assert {status[id] for id in ("mcc", "brier", "log_loss", "pr_curve")} == {"unchecked"}
     assert {status[id] for id in ("accuracy", "auc")} == {"match"}
-    assert "r-yardstick" in run_parity("doctor", "--r", copy).stdout
+    advice = command("doctor", "--r", copy).stdout
+    assert "r-yardstick" in advice
+    # An R that is not ours to change is told which packages of the add-on it lacks.
+    assert 'install.packages(c("riskRegression", "geepack", "metafor", "rms"))' in advice
     # Rscript has the path compiled in, and the launcher has it as text.
     assert run(copy / "bin" / "Rscript", "-e", "cat(R.home())") == str(copy / "lib" / "R")
 
@@ -185,6 +188,25 @@ def test_the_released_runtime_serves_offline_and_then_moves_over(copy, monkeypat
     assert is_complete(released)
     released.rename(released.with_name("deleted"))
     assert all(choice.versions(updated).values())
+    gets_the_add_on_when_an_audit_needs_it(updated, capsys)
+
+
+def gets_the_add_on_when_an_audit_needs_it(runtime, capsys):
+    """Part of the test above, which has a runtime without it."""
+    rows = {"time": [1, 2, 3, 4], "status": [1, 0, 1, 0], "risk": [0.6, 0.2, 0.3, 0.4]}
+    options = {"truth": "status", "time": "time", "horizon": 3, "score": "risk"}
+    audit = parity.audit(rows, **options, offline=True)
+    assert audit.verdict == "incomplete"
+    assert "‘riskRegression’. To install it, run: parity setup --with-add-on" in repr(audit)
+    assert "--offline forbids the download" in capsys.readouterr().err
+    for _ in range(2):
+        audit = parity.audit(rows, **options)
+        assert (audit.verdict, audit.value("auc")) == ("pass", pytest.approx(0.4))
+    assert capsys.readouterr().err.count("MB to download") == 1
+    provenance = audit._results.provenance
+    assert provenance.r["riskRegression"]
+    assert "r-riskregression" in {package.name for package in provenance.packages}
+    assert not (runtime.prefix / "bin" / "pandoc").exists()
 
 
 WITHOUT_SYSTEM_PANGO = """
@@ -197,7 +219,7 @@ print(open("/proc/self/maps").read())
 
 
 def test_the_pdf_can_use_the_runtimes_pango(tmp_path):
-    run_parity("setup")
+    managed.install(Announcer())
     maps = run(sys.executable, "-c", WITHOUT_SYSTEM_PANGO, tmp_path, env=environment())
     pango = re.findall(r"(?m)/.*/lib(?:pango[\w.-]*|harfbuzz(?:-[a-z]+)?|fontconfig)\.so.*$", maps)
     assert pango
@@ -215,45 +237,46 @@ def clean_python(tmp_path_factory):
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder / "project")
     identity = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
-    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
-        run("git", *command, cwd=folder / "project")
-    run(sys.executable, "-m", "venv", folder / "venv")
+    for words in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):
+        run("git", *words, cwd=folder / "project")
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
     yield folder / "venv" / "bin", folder / "project"
     remove_later(folder)
 
 
+def outside_the_clone(**changes):
+    left_out = "PYTHONPATH", "PYTHONDONTWRITEBYTECODE"
+    return {name: value for name, value in environment(**changes).items() if name not in left_out}
+
+
 def installed_demo(binaries, folder, *options, **changes):
-    env = {name: value for name, value in environment(**changes).items() if name != "PYTHONPATH"}
-    run(binaries / "parity", "demo", *options, cwd=folder, env=env)
+    run(binaries / "parity", "demo", *options, cwd=folder, env=outside_the_clone(**changes))
     assert stored(folder / "reports" / "demo")["verdict"] == "pass"
     return folder / "reports" / "demo"
 
 
-def pip_install(binaries, *requirements):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    run(binaries / "pip", "uninstall", "--yes", "r-parity", env=env)
-    run(binaries / "pip", "install", "--quiet", "--no-compile", *requirements, env=env)
+def pip(binaries, *words, **changes):
+    python = "--python", binaries / "python"
+    run(sys.executable, "-m", "pip", "--quiet", *python, *words, env=outside_the_clone(**changes))
 
 
 def test_a_built_wheel_runs_the_demo_from_an_empty_folder(runtime, clean_python, tmp_path):
     binaries, project = clean_python
     run(sys.executable, "-m", "build", "--outdir", project.parent / "dist", project)
-    pip_install(binaries, *(project.parent / "dist").glob("r_parity-*.whl"))
+    pip(binaries, "install", "--no-compile", *(project.parent / "dist").glob("r_parity-*.whl"))
     assert "PASS" in pdf_pages(installed_demo(binaries, tmp_path) / "report.pdf")[0]
 
 
 def test_an_install_from_git_runs_the_demo_with_the_users_own_r(runtime, clean_python, tmp_path):
     binaries, project = clean_python
-    pip_install(binaries, f"git+{project.as_uri()}")
-    assert (installed_demo(binaries, tmp_path, "--no-pdf") / "report.html").exists()
     own = {
         "PATH": f"{runtime.rscript.parent}{os.pathsep}{os.environ['PATH']}",
         "PARITY_HOME": tmp_path / "none",
         "PARITY_R": "",
     }
-    extra = tomllib.loads((project / "pyproject.toml").read_text())["project"]
-    rpy2 = extra["optional-dependencies"]["system-r"]
-    run(binaries / "pip", "install", "--quiet", *rpy2, env=environment(**own, RPY2_CFFI_MODE="ABI"))
+    pip(binaries, "uninstall", "--yes", "r-parity")
+    from_git = f"r-parity[system-r] @ git+{project.as_uri()}"
+    pip(binaries, "install", "--no-compile", from_git, **own, RPY2_CFFI_MODE="ABI")
     folder = installed_demo(binaries, tmp_path, "--no-pdf", "--offline", **own)
     provenance = stored(folder)["provenance"]
     assert provenance["r"]["runtime"] == "system"

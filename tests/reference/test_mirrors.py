@@ -17,8 +17,8 @@ import pytest
 import rattler
 
 from parity.model.progress import Announcer
-from parity.reference.install import installer, managed, mirrors
-from parity.reference.runtime import Unavailable
+from parity.reference.install import add_on, installer, managed, mirrors
+from parity.reference.runtime import Runtime, Unavailable
 
 RECORD = {"name": "greeting", "version": "1", "build": "0", "build_number": 0, "depends": []}
 ARCHIVE = "greeting-1-0.tar.bz2"
@@ -185,3 +185,16 @@ def test_a_platform_without_the_packages_is_told_the_way_round(home, monkeypatch
         write(home / ".condarc", f"channel_alias: {url}")
         with pytest.raises(Unavailable, match=r"(?s)does not have the R runtime for .*system-r"):
             managed.install(Announcer())
+
+
+def test_an_add_on_that_cannot_be_had_leaves_the_runtime_as_it_was(home, capsys):
+    with serving() as url:
+        write(home / ".condarc", f"channel_alias: {url}")
+        install(home)
+        before = sorted(home.glob("prefix/**/*"))
+        runtime = Runtime("managed", home / "prefix" / "lib" / "R", home / "prefix")
+        add_on.provide(runtime, False, Announcer())
+    said = capsys.readouterr().err
+    assert "conda-forge at 127.0.0.1 does not have R's packages" in said
+    assert "parity setup --with-add-on" in said
+    assert sorted(home.glob("prefix/**/*")) == before

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import struct
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 from click.testing import CliRunner
-from support import COMMAND, environment, labels, run_parity, scored, stored
+from support import COMMAND, command, environment, labels, run_parity, scored, stored
 
 import parity
 from parity.cli import cli
@@ -38,18 +39,27 @@ def is_gone(process):
         return True
 
 
-@pytest.fixture
-def sabotage(monkeypatch, tmp_path):
-    """Real R workers, whose measure of the Matthews correlation runs the given code."""
-
-    def arrange(code):
-        source = tmp_path / "sabotage.R"
-        source.write_text(f"measures$mcc <- function(...) {{ {code} }}")
-        pool.shut_down()
-        monkeypatch.setattr(worker, "STATISTICS", (*worker.STATISTICS, source))
-
-    yield arrange
+@pytest.fixture(scope="module")
+def order_file(tmp_path_factory):
+    """Real R workers, which run the code in this file before they measure the Matthews
+    correlation. They serve the whole module, since each new R takes seconds to load caret."""
+    folder = tmp_path_factory.mktemp("sabotage")
+    order, source = folder / "order.R", folder / "sabotage.R"
+    order.touch()
+    source.write_text(
+        f"sound <- measures$mcc; measures$mcc <- function(v) {{ source('{order}'); sound(v) }}"
+    )
     pool.shut_down()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(worker, "STATISTICS", (*worker.STATISTICS, source))
+        yield order
+    pool.shut_down()
+
+
+@pytest.fixture
+def sabotage(order_file):
+    yield order_file.write_text
+    order_file.write_text("")
 
 
 @pytest.mark.parametrize(
@@ -57,14 +67,14 @@ def sabotage(monkeypatch, tmp_path):
     [
         ("stop('the moon is full')", "the moon is full"),
         ("message('last words'); tools::pskill(Sys.getpid(), 9)", "last words"),
-        ("repeat {}", "no answer in 12 s"),
+        ("Sys.sleep(600)", "no answer in 12 s"),
     ],
     ids=["raises", "is killed", "hangs"],
 )
 def test_losing_a_step_leaves_only_its_checks_unchecked(sabotage, asah_csv, tmp_path, code, said):
     sabotage(code)
     arguments = ["report", str(asah_csv), *ASAH, "--out", str(tmp_path / "out")]
-    timeout = ["--timeout", "12"] if "repeat" in code else []
+    timeout = ["--timeout", "12"] if "sleep" in code else []
     done = CliRunner().invoke(cli, [*arguments, *timeout])
     assert done.exit_code == 3
     assert said in done.stderr
@@ -76,10 +86,12 @@ def test_losing_a_step_leaves_only_its_checks_unchecked(sabotage, asah_csv, tmp_
 
 def test_a_fit_that_r_does_not_finish_is_neither_a_match_nor_a_difference(sabotage):
     sabotage(
-        "from('yardstick::mcc', 0) }; sound <- newton_step; newton_step <- function(...) {"
-        "replace(sound(...), 'arrived', FALSE)"
+        "if (!exists('sound_step')) sound_step <- newton_step\n"
+        "newton_step <- function(...) replace(sound_step(...), 'arrived', FALSE)"
     )
+    parity.audit(labels(5, 2, 1, 6), **LABELS)  # runs that code
     frame = parity.audit(scored(), truth="truth", score="risk").to_frame()
+    pool.shut_down()
     assert set(frame.status[frame.statistic == "calibration_slope"]) == {"unchecked"}
 
 
@@ -106,7 +118,8 @@ def test_a_stopped_parent_leaves_no_r_and_no_scratch(runtime, asah_csv, tmp_path
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     children = psutil.Process(parent.pid).children
-    wait_for(lambda: any(sum(child.cpu_times()[:2]) > 3 for child in children()))
+    busy = 3 if stop == signal.SIGINT else 0.7  # while R resamples, or while it loads packages
+    wait_for(lambda: any(sum(child.cpu_times()[:2]) > busy for child in children()))
     family = children(recursive=True)
     assert list(scratch.iterdir())
     parent.send_signal(stop)
@@ -135,7 +148,7 @@ def test_the_users_r_settings_do_not_reach_the_runtime(asah_csv, tmp_path):
     (home / ".Rprofile").write_text("cat('hello'); mean <- function(...) 0; stop('no')")
     (home / ".Renviron").write_text(f"R_LIBS='{home / 'library'}'\n")
     (home / "rpy2.py").write_text("raise SystemExit")
-    run_parity("report", asah_csv, *ASAH, "--out", tmp_path / "plain")
+    command("report", asah_csv, *ASAH, "--out", tmp_path / "plain")
     done = run_parity(
         *("report", asah_csv, *ASAH, "--out", home / "报告 1"),
         cwd=home,
@@ -168,7 +181,9 @@ def test_one_worker_returns_tens_of_thousands_of_vectors():
     # Under `make test-old-r`, rpy2's memoryview() would crash the worker before the end.
     process = pool.take(choice.obtain(Machine(), Progress()))
     try:
-        first = process.call("bridge_asah", 60)
-        assert all(process.call("bridge_asah", 60) == first for _ in range(4000))
+        numbers = {f"n{number}": float(number) for number in range(1000)}
+        for _ in range(30):
+            found = process.call("list", 60, **numbers)
+        assert {name: struct.unpack("d", each)[0] for name, each in found.items()} == numbers
     finally:
         pool.give_back(process)
