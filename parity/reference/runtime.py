@@ -24,7 +24,7 @@ ADD_ON_PACKAGES = {
     "prodlim": "--time",
     "geepack": "--time with competing events",
     "metafor": "--site",
-    "rms": "a package's check of the calibration measures",
+    "rms": "riskRegression needs it",
 }
 ADD_ON_COMPLETE = "parity-complete-add-on"
 WINDOWS = sys.platform == "win32"
