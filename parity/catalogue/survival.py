@@ -5,11 +5,9 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from parity.catalogue.inference import INVERTED, gap, on_shared_rows, p_values, textbook
+from parity.catalogue.inference import textbook
 from parity.catalogue.oracles import BY_HAND, SIMULATION
-from parity.catalogue.resampling import PERCENTILE
 from parity.catalogue.row import (
-    ALWAYS,
     ANY,
     ANYWHERE,
     DESIGNS,
@@ -48,9 +46,14 @@ INTERVALS = {
     ),
     "timed_ratio": ("log", "A normal interval for the logarithm, from the two rates' variances."),
 }
-CONTRAST = "From each row's influence on both values, and widened as their own intervals are."
-IN_SUBGROUPS_TOO = {"auc", "harrell_c", "observed_expected", "brier", "sensitivity", "specificity"}
-COMPARED_UNASKED = {*IN_SUBGROUPS_TOO, "uno_c", "scaled_brier"}
+OBSERVED_RISK = (
+    "The risk of the event by the horizon: Kaplan–Meier's or, with competing events, Aalen and "
+    "Johansen's."
+)
+HIGHEST = "The highest at exactly the given rate; else interpolated between two points."
+PUBLISHED = {"auc", "harrell_c", "uno_c", "brier", "observed_expected", "calibration_slope"}
+"""The measures whose unwidened interval is that of a package."""
+BY_FOLD = {"rows", *PUBLISHED, "scaled_brier", "sensitivity", "specificity"}
 
 
 def timed(id: str, label: str, definition: str, r_function: str, **changes: Any) -> Statistic:
@@ -59,6 +62,7 @@ def timed(id: str, label: str, definition: str, r_function: str, **changes: Any)
         "valid": Valid.FOLLOW_UP | DESIGNS,
         "needs": Need.SCORES,
         "grouped": True,
+        "folded": id in BY_FOLD,
         "oracle": AS_BINARY,
         "cases": WITHOUT_SCORE if r_function == SCORE else {},
     }
@@ -74,6 +78,10 @@ worked_out = partial(decision, r_function=PRODLIM, derived=True)
 drawn = partial(
     of_risks, r_function=PRODLIM, scope="curve", derived=True, drawn=True, grouped=False
 )
+per_grade = partial(timed, scope="grade", needs=Need.PROBABILITIES | Need.GRADES, derived=True)
+other_rate = partial(
+    timed, r_function=SCORE, measure="timed_other_rate", derived=True, grouped=False, folded=False
+)
 
 
 def interval(of: Statistic, modifier: str = "timed_interval") -> list[Statistic]:
@@ -81,32 +89,6 @@ def interval(of: Statistic, modifier: str = "timed_interval") -> list[Statistic]
     ends = bounds(of, modifier, *INTERVALS[modifier], ANYWHERE, **own)
     return [of, *ends, *(textbook(ends, "wald", "timed_wald") if of.id in PUBLISHED else ())]
 
-
-def differences(of: Statistic, between: str) -> list[Statistic]:
-    unasked = COMPARED_UNASKED if between == "models" else IN_SUBGROUPS_TOO
-    difference = gap(of, between, ALWAYS if of.id in unasked else ON_REQUEST)
-    if of.id == "auc":  # as without follow-up times, subgroups are compared without a baseline
-        difference = replace(difference, needs=of.needs)
-    ends = bounds(difference, "timed_contrast", "Wald", CONTRAST, ANYWHERE, oracle=SIMULATION)
-    test = p_values(ends[0], difference.id, f"{difference.label}, p", INVERTED, derived=True)
-    shared = on_shared_rows(difference, of) if between == "models" else ()
-    return [difference, *ends, *test, *shared]
-
-
-def resampled(of: Statistic) -> tuple[Statistic, ...]:
-    own: dict[str, Any] = {
-        "r_function": f"boot::boot, {PRODLIM if of.r_function == SCORE else of.r_function}",
-        "needs": of.needs | Need.BOOTSTRAP,
-        "shown": (Need.ALL_ROWS,) if of.id in RESAMPLED_UNASKED else ON_REQUEST,
-        "by_site": False,
-        "derived": True,
-        "generic": True,
-    }
-    return bounds(of, "bootstrap", "bootstrap", PERCENTILE, ANYWHERE, **own)
-
-
-PUBLISHED = {"auc", "harrell_c", "uno_c", "brier", "observed_expected", "calibration_slope"}
-RESAMPLED_UNASKED = {*COMPARED_UNASKED, "ppv", "npv", "net_benefit_at_threshold"}
 
 # fmt: off
 FOLLOW_UP = Family("follow_up", "Follow-up", (
@@ -123,10 +105,8 @@ FOLLOW_UP = Family("follow_up", "Follow-up", (
         needs=Need.WEIGHTS),
     timed("median_follow_up", "Median follow-up",
         "The first time at which the reverse Kaplan–Meier curve is at or below a half.", PRODLIM,
-        kind="exact", range=POSITIVE),
-    *interval(timed("observed_risk", "Observed risk",
-        "The risk of the event by the horizon: Kaplan–Meier's or, with competing events, "
-        "Aalen and Johansen's.", PRODLIM), "timed_proportion"),
+        range=POSITIVE),
+    *interval(timed("observed_risk", "Observed risk", OBSERVED_RISK, PRODLIM), "timed_proportion"),
 ))
 
 DISCRIMINATION = Family("timed_discrimination", "Discrimination by the horizon", (
@@ -221,27 +201,42 @@ DECISION = Family("timed_decision", "At the threshold, by the horizon", (
         "the observed risk r among them.", scope="curve",
         needs=Need.DECISION | Need.PROBABILITIES, range=(-inf, 1))),
 ))
+
+GRADES = Family("timed_grades", "Rating grades by the horizon", (
+    per_grade("grade_rows", "Rows", "Rows of the grade.", "base::sum", measure="timed_rows",
+        kind="exact", range=POSITIVE),
+    per_grade("grade_events", "Events", "Rows with the event at or before the horizon.",
+        "base::sum", measure="timed_events", kind="exact", range=POSITIVE),
+    per_grade("grade_predicted_rate", "Predicted rate", "Mean probability in the grade.",
+        "base::mean", measure="timed_expected_risk"),
+    *interval(per_grade("grade_observed_rate", "Observed rate", OBSERVED_RISK, PRODLIM,
+        measure="timed_observed_risk", derived=False), "timed_proportion"),
+))
 # fmt: on
 
-MEASURES = [
-    row
-    for family in (FOLLOW_UP, DISCRIMINATION, CALIBRATION, DECISION)
-    for row in family.statistics
-    if row.is_measure and row.id != "total_weight"
-]
-BOOTSTRAP = Family(
-    "timed_bootstrap",
-    "Bootstrap intervals by the horizon",
-    tuple(row for of in MEASURES for row in resampled(of)),
+POINTS = Family(
+    "timed_points",
+    "Operating points by the horizon",
+    tuple(
+        replace(
+            row,
+            scope="given_cut",
+            measure=f"timed_cut_{row.stem}",
+            needs=row.needs & ~Need.DECISION | Need.SCORES,
+            grouped=False,
+            folded=False,
+        )
+        for row in DECISION.statistics
+        if row.stem in ("sensitivity", "specificity", "ppv", "npv", "net_benefit_at_threshold")
+    ),
 )
-MODELS, GROUPS = (
-    Family(
-        f"timed_{between}", title, tuple(row for of in MEASURES for row in differences(of, between))
-    )
-    for between, title in (
-        ("models", "Between models, by the horizon"),
-        ("groups", "Between subgroups, by the horizon"),
-    )
+AT_A_RATE = Family(
+    "timed_at_rate",
+    "At a given rate, by the horizon",
+    (
+        other_rate("sensitivity", "Sensitivity", HIGHEST, scope="at_specificity"),
+        other_rate("specificity", "Specificity", HIGHEST, scope="at_sensitivity"),
+    ),
 )
 
-FAMILIES = (FOLLOW_UP, DISCRIMINATION, CALIBRATION, DECISION, BOOTSTRAP, MODELS, GROUPS)
+FAMILIES = (FOLLOW_UP, DISCRIMINATION, CALIBRATION, DECISION, POINTS, AT_A_RATE, GRADES)

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit
 
-from parity.catalogue import survival
+from parity.catalogue import STATISTICS
 from parity.qualify.case import Case
 from parity.qualify.random_designs import pick
 
-IDS = sorted({row.id for family in survival.FAMILIES for row in family.statistics})
+IDS = sorted({row.id for row in STATISTICS.values() if row.measure.startswith("timed_")})
 IDS_ASKED = 20
 
 
@@ -38,6 +38,8 @@ def follow_up_case(random: Generator) -> Case:
         "interval": pick(random, "wilson", "exact"),
     }
     _add_design(random, data, options)
+    if "grade" in options and not all(0 <= risk <= 1 for name in names for risk in data[name]):
+        del options["grade"]
     asked = tuple(random.choice(IDS, IDS_ASKED, replace=False).tolist())
     return Case("follow-up", data, options, asked=asked)
 
@@ -77,5 +79,10 @@ def _add_design(random: Generator, data: dict[str, list[Any]], options: dict[str
     if random.random() < 0.25:
         data["w"] = (random.lognormal(0, 0.7, rows) * pick(random, 0.01, 1, 500)).tolist()
         options |= {"weight": "w", "weight_type": "sampling"}
+    if random.random() < 0.15:
+        data["part"], options[pick(random, "fold", "grade")] = codes(3), "part"
+    if random.random() < 0.2:
+        rates = [pick(random, 0.5, 0.9, 1)]
+        options |= {"at_threshold": [0.3], "at_specificity": rates, "at_sensitivity": rates}
     if random.random() < 0.1:
         options["bootstrap"] = 20

@@ -5,7 +5,7 @@ from math import nan
 import numpy as np
 
 from parity.engine.classification.tallies import Tallies
-from parity.engine.classification.tallies.rows import Rows
+from parity.engine.classification.tallies.rows import SLACK_OF_WEIGHTS, Rows
 from parity.engine.inference.binomial import normal_quantile, t_quantile, wilson
 from parity.engine.inference.estimates import LEAST_ERROR, kish_size
 from parity.engine.registry import of_tallies
@@ -60,6 +60,18 @@ def _where_known(points: list[list[float]]) -> Floats:
 def timed_roc_curve(tallies: Tallies) -> Floats:
     cohort = cohort_of(tallies.rows)
     return at_horizon.roc_curve(cohort.follow_up, cohort.ranks)
+
+
+@of_tallies
+def timed_other_rate(tallies: Tallies) -> float:
+    """The highest sensitivity at a given specificity, or the reverse; else interpolated."""
+    points, wanted = timed_roc_curve(tallies), tallies.point.number
+    given, other = points.T if tallies.point.kind == "specificity" else points[::-1, ::-1].T
+    assert wanted is not None
+    if (hit := np.abs(given - wanted) <= SLACK_OF_WEIGHTS).any():
+        return float(other[hit].max())
+    after = int(np.argmax(given > wanted))
+    return float(np.interp(wanted, given[after - 1 : after + 1], other[after - 1 : after + 1]))
 
 
 @of_tallies

@@ -15,7 +15,7 @@ from parity.engine.inference.binomial import Interval, clopper_pearson, normal_q
 from parity.engine.inference.comparisons import estimated_gap, tested
 from parity.engine.inference.intervals import EMPTY_CELL, ends, estimate_of, guarded, holding
 from parity.engine.study import Answer, Study, modifier
-from parity.engine.survival.measures import RATIOS, SHARES
+from parity.engine.survival.measures import AT_CUT, RATIOS, SHARES
 from parity.engine.survival.rows import cohort_of
 from parity.engine.undefined import only_if
 from parity.model.estimate import Estimate
@@ -32,7 +32,7 @@ AS_SCORE = ("auc", "gini", "brier")
 
 
 def _name(work: Work) -> str:
-    return work.measure.removeprefix("timed_")
+    return work.measure.removeprefix(AT_CUT).removeprefix("timed_")
 
 
 def _is_ample(study: Study, work: Work, *, overlap: bool) -> bool:
@@ -111,7 +111,8 @@ def _effective_size(study: Study, work: Work) -> tuple[float, float]:
     A share of 0 or 1 has no variance. Kish's size of its denominator's clusters then stands in.
     """
     rows, name, estimate = study.rows(work), _name(work), estimate_of(study, work)
-    share, cohort = min(estimate.value, 1), cohort_of(rows)
+    cut = study.tallies(work).point.number if work.measure.startswith(AT_CUT) else None
+    share, cohort = min(estimate.value, 1), cohort_of(rows, cut)
     variance = _as_published(rows, name, estimate).variance
     if variance > estimates.LEAST_ERROR**2:
         size = share * (1 - share) / variance

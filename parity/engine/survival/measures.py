@@ -24,6 +24,8 @@ Measure = Callable[[Cohort], Linearised]
 Counted = Callable[[Flags, Flags], Numbers]
 """What a row adds to a sum, from whether it is a case and whether it is called positive."""
 
+AT_CUT = "timed_cut_"
+"""Before the name of a measure at a further threshold, such as that of --at-threshold."""
 TIMED: dict[str, Measure] = {}
 SHARES: dict[str, tuple[Counted, Counted, Message]] = {
     "sensitivity": (lambda case, called: case & called, lambda case, _: case, NO_CASES),
@@ -65,8 +67,8 @@ def _value(name: str, tallies: Tallies) -> Numbers:
 
 
 def _file(name: str, measure: Measure, limits: Limits = (0, 1), scale: Scale = "identity") -> None:
-    def influence(tallies: Tallies) -> Influence:
-        _, each, reach = found(cohort_of(tallies.rows), name)
+    def influence(tallies: Tallies, cut: float | None = None) -> Influence:
+        _, each, reach = found(cohort_of(tallies.rows, cut), name)
         possible = np.array([[*reach, each.min(), each.max()]])
         strata = np.zeros(len(each), np.intp)
         counted = name in SHARES or name == "selection_rate"
@@ -75,6 +77,8 @@ def _file(name: str, measure: Measure, limits: Limits = (0, 1), scale: Scale = "
     TIMED[name] = measure
     MEASURES[f"timed_{name}"] = lambda tallies: _value(name, tallies)
     INFLUENCES[f"timed_{name}"] = influence
+    MEASURES[AT_CUT + name] = lambda of: found(cohort_of(of.rows, of.point.number), name).value
+    INFLUENCES[AT_CUT + name] = lambda of: influence(of, of.point.number)
 
 
 def _share(hits: Counted, among: Counted, why: Message) -> Measure:
@@ -129,8 +133,9 @@ def _calibration_slope(cohort: Cohort) -> Linearised:
 
 
 def _net_benefit(cohort: Cohort) -> Linearised:
-    assert cohort.rows.threshold is not None
-    return at_horizon.net_benefit(cohort.follow_up, cohort.positive, cohort.rows.threshold)
+    threshold = cohort.rows.threshold if cohort.cut is None else cohort.cut
+    assert threshold is not None
+    return at_horizon.net_benefit(cohort.follow_up, cohort.positive, threshold)
 
 
 def _count(name: str, rows: Callable[[Cohort], Numbers]) -> None:

@@ -11,15 +11,18 @@ from parity.model.sample import Flags, Floats, Integers
 
 
 class Cohort:
-    """One model on some rows. In a bootstrap replicate, `drawn` are the rows that it holds."""
+    """One model on some rows. In a bootstrap replicate, `drawn` are the rows that it holds.
+    A `cut` takes the place of the model's own threshold."""
 
-    def __init__(self, rows: Rows, drawn: Integers | slice = slice(None)) -> None:
-        self.rows, self.drawn = rows, drawn
+    def __init__(
+        self, rows: Rows, drawn: Integers | slice = slice(None), cut: float | None = None
+    ) -> None:
+        self.rows, self.drawn, self.cut = rows, drawn, cut
         self.kept: dict[str, Any] = {}
 
     @cached_property
     def follow_up(self) -> FollowUp:
-        if not isinstance(self.drawn, slice):
+        if self.cut is not None or not isinstance(self.drawn, slice):
             return cohort_of(self.rows).follow_up.among(self.drawn)
         rows = self.rows
         times, horizon = rows.sample.target.times, rows.model.horizon
@@ -37,8 +40,10 @@ class Cohort:
 
     @cached_property
     def positive(self) -> Flags:
+        if self.cut is not None:
+            return self.rows.sign * self.risk >= self.rows.sign * self.cut
         return np.asarray(self.rows.predicted[self.drawn] == 0)
 
 
-def cohort_of(rows: Rows) -> Cohort:
-    return rows.once("cohort", lambda: Cohort(rows))
+def cohort_of(rows: Rows, cut: float | None = None) -> Cohort:
+    return rows.once(("cohort", cut), lambda: Cohort(rows, cut=cut))

@@ -98,6 +98,14 @@ measures$timed_roc_curve <- function(v) {
   derived(product_limit(v), unname(cbind(below[, 1], 1 - below[, 2])))
 }
 
+measures$timed_other_rate <- function(v) {
+  curve <- measures$timed_roc_curve(v)
+  if (anyNA(points <- curve$value)) return(curve)
+  point <- v$settings$operating_points[[v$point]]
+  if (point$kind == "sensitivity") points <- points[rev(seq_len(nrow(points))), 2:1]
+  derived(curve$source, rate_at(points[, 1], points[, 2], point$value, slack)$rate)
+}
+
 timed$gini <- function(v) {
   if (is.null(auc <- timed_reading(v, "auc"))) NULL else joined(2 * auc$value - 1, 2, auc)
 }
@@ -132,7 +140,15 @@ timed$scaled_brier <- function(v) {
 
 # ---- Follow-up times: the decision -----------------------------------------------------------
 
-is_positive <- function(v) as.integer(predictions(v)) == 1L
+is_positive <- function(v) {
+  if (is.null(v[["cut"]])) as.integer(predictions(v)) == 1L else is_positive_at(v, v$cut)
+}
+
+# The same rows at a further threshold, such as that of --at-threshold.
+at_cut <- function(v) {
+  replace(v, c("cut", "kept"), list(v$settings$operating_points[[v$point]]$value,
+                                    once(v, paste("cut", v$point), new.env())))
+}
 
 # Score calls a row positive only above a cut, so it gets the decisions as risks of 0 and 1.
 scored_table <- function(v) once(v, "Score's table", {
@@ -194,7 +210,7 @@ timed$lr_negative <- of_two("fnr", "specificity", over)
 timed$net_benefit_at_threshold <- function(v) {
   cohort <- cohort_of(v)
   positive <- is_positive(v)
-  threshold <- threshold_of(v)
+  threshold <- if (is.null(v[["cut"]])) threshold_of(v) else v$cut
   if (threshold < 0 || threshold >= 1 || all(is_censored(cohort))) return(NULL)
   odds <- threshold / (1 - threshold)
   reach <- c(-odds, 1) / size_of(cohort, !is_censored(cohort))

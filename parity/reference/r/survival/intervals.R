@@ -13,6 +13,9 @@ for (each in names(timed)) local({
     if (is.null(reading)) derived(product_limit(v), NA_real_) else
       reading[c("value", "evidence", "source")]
   }
+  measures[[paste0("timed_cut_", name)]] <<- function(v) {
+    measures[[paste0("timed_", name)]](at_cut(v))
+  }
   influences[[paste0("timed_", name)]] <<- function(v) {
     reading <- timed_reading(v, name)
     if (!isTRUE(is.finite(reading$value))) return(NULL)
@@ -153,3 +156,9 @@ modifiers$timed_ratio <- function(v, task) {
   holding(ends(derived, one$source, ratio * exp(either_side(v) * error)),
           ratio * exp(c(-1, 1) * reach))
 }
+
+modifiers[c("timed_interval", "timed_proportion")] <- lapply(
+  modifiers[c("timed_interval", "timed_proportion")], function(modifier) function(v, task) {
+    if (startsWith(task$measure, "timed_cut_")) v <- at_cut(v)
+    modifier(v, replace(task, "measure", sub("timed_cut_", "timed_", task$measure)))
+  })
