@@ -8,7 +8,7 @@ from collections import defaultdict
 from decimal import Decimal
 from math import inf
 
-from printed_wording import ALSO_CALLED, BEST_THRESHOLDS, NOT_NUMBERS, POINTS, sentences
+from printed_wording import ALSO_CALLED, BEST_THRESHOLDS, NOT_NUMBERS, POINTS, Rounded, sentences
 from reader import Reading
 
 from parity.catalogue import STATISTICS, as_computed
@@ -25,7 +25,7 @@ def shows(text, value):
         return value < float(text[1:])
     if "∞" in text:
         return value == (-inf if "-" in text else inf)
-    whole = not re.search("[.e]", text) and abs(value) < 100
+    whole = not re.search("[.e]", text) and abs(value) < 100 and not isinstance(value, Rounded)
     unit = 0 if whole else 10.0 ** Decimal(text).as_tuple().exponent
     return abs(float(text) - value) <= 0.5001 * unit + 1e-15 * abs(value)
 
@@ -82,13 +82,21 @@ class Proof:
             for pattern, at in POINTS.items():
                 if point := re.search(pattern, label):
                     found["at"], label = point.expand(at), label.replace(point[0], "")
+            if "never widened" in label:
+                found["textbook"] = True
+            if label == "Apparent":
+                found["at"] = "apparent"
+            if label.startswith("Differences") and "Ratios" not in label:
+                found["compared"] = True
             if re.search("(?<!PV )at the stated prevalence", label, re.I):
                 found["at"] = str(self.results.layout.at_prevalence)
             if statistic := self.statistics.search(label):
                 found["statistic"] = statistic[0]
             if bound := re.search("(lower|upper) bound", label, re.I):
                 found["bound"] = bound[1].lower()
-            first, *second = re.split(r"\b(?:against|minus|over) ", label)
+            first, *second = re.split(
+                r"\b(?:against|minus|over|worse than|(?:above|below) that of|and(?= “)) ", label
+            )
             for name in self.names.findall(first):
                 kind = "model" if name in self.models else "class_"
                 if name in self.groups or name == "All rows":
@@ -106,6 +114,8 @@ class Proof:
     def checks(self, meaning):
         """Those that the labels can mean. Without a model named, that is every model's."""
         name, binary = meaning.get("statistic"), len(self.results.classes) == 2
+        if meaning.get("compared") and name and "difference" not in name:
+            name = "AUC difference" if name == "AUC" else f"{name}, difference"
         wanted = {part: meaning.get(part) for part in ("group", "versus", "at")}
         if "model" in meaning or name in ("Rows", "Positives"):  # which all models share
             wanted["model"] = meaning.get("model", self.models[0])
@@ -118,6 +128,7 @@ class Proof:
             for check in self.by_label[self.labels.get(ALSO_CALLED.get(name), name)]
             if all(getattr(check, part) == value for part, value in wanted.items())
             and self.row(check).bound == meaning.get("bound")
+            and self.row(check).textbook == meaning.get("textbook", False)
         ]
 
     def beside(self, checks, form):

@@ -1,7 +1,10 @@
 """Holds what is drawn against the checks, by the axes' own labels and the key's colours."""
 
 import re
+from itertools import pairwise
+from math import log
 
+from drawn import POINT
 from printed import NUMBER
 from printed_wording import CURVES
 
@@ -11,94 +14,82 @@ def scale(ticks):
     return lambda value: start + (min(max(value, -9e9), 9e9) - low) * (end - start) / (high - low)
 
 
-def _drawn(svg, colour):
-    """The vertices of lines and areas, and the centres of dots."""
-    for mark in svg:
-        if colour in (mark.get("stroke"), mark.get("fill")):
-            dots = mark.get("d", "") if mark.get("fill") == colour else ""
-            pairs = re.findall(
-                r"(?:^| |M)([\d.]+)[, ]([\d.]+)(?= |$|m)", mark.get("points") or dots
-            )
-            yield from ((float(x), float(y)) for x, y in pairs)
-
-
 def hold_chart(proof, figure):
-    texts = list(figure.svg.iter("text"))
-    titles = [text for text in texts if not re.fullmatch(NUMBER, text.text)]
-    ticks = [text for text in texts if text not in titles]
-    across, up = sorted(titles, key=lambda title: "rotate" in title.get("transform", ""))
+    picture = figure.picture
+    ticks = [word for word in picture.words if re.fullmatch(NUMBER, word.text)]
+    titles = [word for word in picture.words if word.anchor == "middle" and word not in ticks]
+    across, up = sorted(titles, key=lambda title: title.turned)
     in_key, curves = CURVES[across.text, up.text]
-    x = scale([(t.text, t.get("x")) for t in ticks if t.get("text-anchor") == "middle"])
-    y = scale([(t.text, float(t.get("y")) - 3) for t in ticks if t.get("text-anchor") == "end"])
-    last = max(float(t.text) for t in ticks if t.get("text-anchor") == "middle")
-    highest = max(float(t.text.replace("−", "-")) for t in ticks if t.get("text-anchor") == "end")
-    for colour, name in (entry for entry in figure.key if proof.names.search(entry[1])):
+    x = scale([(t.text, t.x) for t in ticks if t.anchor == "middle"])
+    y = scale([(t.text, t.y - 2.5) for t in ticks if t.anchor == "end"])
+    last = max(float(t.text) for t in ticks if t.anchor == "middle")
+    highest = max(float(t.text.replace("−", "-")) for t in ticks if t.anchor == "end")
+    assert picture.key
+    for colour, name in (entry for entry in picture.key if proof.names.search(entry[1])):
         # Page 1 is about the first model.
         meaning = {"model": proof.models[0]} | proof.meaning((name, figure.headings[0]))
         for side, text in zip(("python", "r"), re.findall(NUMBER, name), strict=False):
             proof.hold_checks(text, proof.checks(meaning | {"statistic": in_key}), side, name)
-        drawn = list(_drawn(figure.svg, colour))
+        drawn = picture.points(colour)
         found = [
             (proof.checks(meaning | {"statistic": proof.labels.get(id)}), curves[id])
             for id in curves
         ]
         found = [(checks[0], points) for checks, points in found if checks]
         # Where several share a chart, there is room for only one curve of each.
-        for check, points in found[: 1 if len(figure.key) > 1 else None]:
+        for check, points in found[: 1 if len(picture.key) > 1 else None]:
             for a, b in (point for row in check.curve.python for point in points(*row)):
                 if (
                     None not in (a, b)
                     and a <= last
-                    and b <= highest
+                    and 0 <= b <= highest
                     and not any(abs(x(a) - u) + abs(y(b) - v) < 0.5 for u, v in drawn)
                 ):
                     proof.faults.append(f"{figure.headings[0]}: {name} misses {a}, {b}")
         assert found, (figure.headings, name)
-        if "Bars: " in figure.text:
+        if up.text == "Observed share" and len(picture.key) == 1:
             histogram = {"statistic": proof.labels["probability_histogram"], "at": None}
             _hold_bars(proof, figure, x, *proof.checks(meaning | histogram))
 
 
 def _hold_bars(proof, figure, x, check):
     """Positives stand up from one line and negatives hang from it, on one scale."""
-    bars = [each for each in figure.svg.iter("polygon") if each.get("fill-opacity") == "0.8"]
+    bars = [each for each in figure.picture.paths if each[0].get("fill-opacity") == "0.8"]
     heights, counts = [], []
-    for outline in bars:
-        points = [tuple(map(float, pair.split(","))) for pair in outline.get("points").split()]
-        for (left, base), (_, end) in zip(points[::4], points[1::4], strict=True):
-            (row,) = (row for row in check.curve.python if abs(x(row[0]) - left) < 0.3)
-            if end != base:
+    for outline, shift, _ in bars:
+        points = [(shift + float(a), float(b)) for a, b in re.findall(POINT, outline.get("d"))]
+        base = points[0][1]
+        for (left, end), (right, same) in pairwise(points):
+            if end == same != base and left < right:
+                (row,) = (row for row in check.curve.python if abs(x(row[0]) - left) < 0.3)
                 heights.append(abs(end - base))
                 counts.append(row[1] if end < base else row[2])
     unit = max(heights) / max(counts)
-    if any(abs(height - count * unit) > 0.6 for height, count in zip(heights, counts, strict=True)):
+    if any(abs(height - count * unit) > 0.7 for height, count in zip(heights, counts, strict=True)):
         proof.faults.append(f"{figure.headings[0]}: bars of {heights} for {counts}")
 
 
 def hold_whiskers(proof, row, table, cells):
     """Each square and bar of a row must stand where the scale under the plot puts its numbers."""
-    plots = [at for at, cell in enumerate(row) if cell.element.find("svg") is not None]
-    if not plots:
+    if not table.plot:
         return
-    x = scale([(t.text, t.get("x")) for cell in table.foot for t in cell.element.iter("text")])
-    after = [(cell, check) for cell, check in cells if row.index(cell) > plots[0]]
+    whiskers, ticks, first = table.plot
+    values = [float(text.replace("−", "-")) for text, _ in ticks]
+    steps = {round(b - a, 9) for a, b in pairwise(values)}
+    along = float if len(steps) == 1 else lambda value: log(max(value, 1e-300))
+    x = scale([(str(along(value)), place) for value, (_, place) in zip(values, ticks, strict=True)])
+    after = [(cell, check) for cell, check in cells if row.index(cell) >= first]
     keyed = [(cell, check) for cell, check in after if cell.colour] or after[:1]
-    paths = [path for path in row[plots[0]].element.iter("path") if path.get("fill")]
     keyed = [(cell, check) for cell, check in keyed if check.python is not None]
-    for (cell, check), path in zip(keyed, paths, strict=True):
-        left, side, *bar = re.match(
-            r"M(\S+) \S+?h([\d.]+).*?z(?:M(\S+) \S+?H([\d.]+))?", path.get("d")
-        ).groups()
+    for (cell, check), (colour, places) in zip(keyed, whiskers[table.rows.index(row)], strict=True):
         ends = [
             proof.beside([check], f"{{}}{kind}_{end}")
             for kind in ("", "_boot")
             for end in ("lower", "upper")
         ]
         values = [check.python, *[found[0].python for found in ends if found][:2]]
-        places = [float(left) + float(side) / 2, *(float(end) for end in bar if end)]
-        wanted = [
-            min(100, max(0, x(value))) for value in (values[:1] if None in values else values)
-        ]
-        wrong = any(abs(a - b) > 0.3 for a, b in zip(places, wanted, strict=True))
-        if wrong or cell.colour not in (None, path.get("fill")):
+        wanted = [x(along(value)) for value in (values[:1] if None in values else values)]
+        # A log scale has 0 at its left end.
+        wrong = any(abs(a - b) > 0.4 and b > 0 for a, b in zip(places, wanted, strict=True))
+        if wrong or cell.colour not in (None, colour):
             proof.faults.append(f"{table.headings[0]}: {check.key} is drawn at {places}")

@@ -11,6 +11,12 @@ from parity.catalogue import FAMILIES
 
 VALUES = re.compile(rf"(R:)|([\[(])?({NUMBER})(?:(/| to )({NUMBER}))?( points)?")
 SEVERITY = {"both_undefined": 0, "match": 0, "unchecked": 1, "mismatch": 2}
+OF_DIFFERENCES = {
+    "p": "{}_difference_p_value",
+    "p, Holm": "{}_difference_p_holm",
+    "First, on shared rows": "{}_shared",
+    "Second, on shared rows": "{}_shared_versus",
+}
 OF_FOLDS = {"Mean of the folds": "{}_fold_mean", "SD of the folds": "{}_fold_sd"}
 
 
@@ -45,6 +51,7 @@ def _values(proof, line, labels, estimates, side):
     for of_r, bracket, first, joint, second, points in VALUES.findall(line):
         parts = [(first, estimates)]
         stem = "{}_boot" if bracket == "[" or resampled else "{}"
+        stem = "{}_delong" if labels[-1] == "delong" else stem
         if of_r:
             side, parts = "r", []
         elif points:
@@ -76,13 +83,17 @@ def _row(proof, row, table, block):
             *table.headings,
         )
         found = proof.checks(proof.meaning(labels))
-        if cell.above[0] in ("p", "p, Holm"):
-            stem = "delong" if found[0].statistic == "auc_difference" else "{}"
-            found = proof.beside(found, stem + ("_p_value" if cell.above[0] == "p" else "_p_holm"))
+        if found and (form := OF_DIFFERENCES.get(cell.above[0])) and found[0].versus:
+            measure = found[0].statistic.removesuffix("_difference")
+            found = proof.beside(
+                found, form.format(measure).replace("auc_difference_p", "delong_p")
+            )
+        if found and "pROC's interval" in beside[0]:
+            labels = (*labels, "delong")
         found = proof.beside(found, OF_FOLDS[beside[0]]) if beside[0] in OF_FOLDS else found
         if cell.above[0] == "Claimed":
             _claimed(proof, cell.text, found)
-        elif cell.above[0] == "Difference":
+        elif cell.above[0] == "Difference" and row[0].above[0] == "Statistic":
             proof.hold(cell.text, seen[0].difference, beside)
         elif not found:
             proof.faults.append(f"{labels}: {cell.text} belongs to no check")
@@ -92,7 +103,7 @@ def _row(proof, row, table, block):
                 if line.startswith("R returned "):
                     line, side = line.removeprefix("R returned "), "r_raw"
                 seen += _values(proof, line, labels, found, side)
-            drawn.append((cell, found[0]))
+            drawn += [] if "delong" in labels else [(cell, found[0])]
     hold_whiskers(proof, row, table, drawn)
     printed = " ".join(cell.text for cell in row)
     both_sides = "R: " in printed or any(cell.above[0] == "R" for cell in row)
@@ -100,7 +111,7 @@ def _row(proof, row, table, block):
         proof.faults.append(f"{beside} under {table.headings}: R's other value is not shown")
     for status in (STATUSES[cell.text] for cell in row if cell.text in STATUSES):
         covered = seen
-        if row[0].above[0] == "All models":
+        if table.headings[0] == "All models":
             covered = [check for check in proof.results.checks if check.model == row[0].text]
         elif any(cell.above[0] == "Method" for cell in row):
             covered = (
@@ -113,7 +124,7 @@ def _row(proof, row, table, block):
 
 def _matrix(proof, row, table):
     classes, weighted = proof.results.classes, proof.results.settings.sampling_weights
-    for cell in row[1:]:
+    for cell in (cell for cell in row[1:] if cell.lines):
         axes = {row[0].above[0]: row[0].text, cell.above[1]: cell.above[0]}
         truth, predicted = (axes.get(axis, "Total") for axis in ("Truth", "Predicted"))
         name, place = "total_weight" if weighted else "rows", {}
@@ -192,6 +203,8 @@ def _criteria(proof, table):
             said = [(OPERATORS[words], float(x.replace("−", "-"))) for words, x in limits]
             if said != [(limit.operator, limit.value) for limit in criterion.limits]:
                 proof.faults.append(f"{text} reads: {sentence}")
+        if not cells["Python"].text:
+            continue
         subject = re.sub("(?<=bound of the ).", lambda first: first[0].upper(), sentence)
         place = proof.meaning((cells["Applies to"].lines[0], subject))
         (check,) = proof.checks(place)

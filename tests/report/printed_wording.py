@@ -2,12 +2,24 @@
 
 from collections import Counter
 
+from parity.compare.worse import worse as find_worse
+
+
+class Rounded(float):
+    """A value that may be printed as a whole number."""
+
+
 # The id that a heading stands for, where it is not the catalogue's label.
-ALSO_CALLED = {"AUC, from labels": "auc", "Threshold": None}
+ALSO_CALLED = {
+    "AUC, from labels": "auc",
+    "Threshold": None,
+    "p, too many": "grade_p_value",
+    "p, too few": "grade_fewer_p_value",
+}
 BEST_THRESHOLDS = {"youden": "Youden threshold", "closest-topleft": "Closest-top-left threshold"}
 POINTS = {
-    r"(?:^|· )Youden$|· youden": "youden",
-    r"Closest top left|· closest-topleft": "closest-topleft",
+    r"(?:^|· )Youden \(apparent\)$|· youden": "youden",
+    r"Closest top left \(apparent\)|· closest-topleft": "closest-topleft",
     r"(?:^|· )Specificity (0\.\d+)": r"specificity=\1",
     r"· (\w+=[\d.]+|(?:predicted|equivocal)=\w+)": r"\1",
     r"^As (positive|negative)$": r"equivocal=\1",
@@ -28,7 +40,8 @@ EVIDENCE = ("package", "derived", "withheld")
 NOT_NUMBERS = (
     "Treating none has a net benefit of 0.",
     "Ideally the intercept is 0, and the slope and observed/expected are 1.",
-    "less than once in 1,000 times",
+    "A rate of 0 is drawn",
+    "where the ideal is 1",
 )
 # By the titles of the axes: what the key's numbers are, and the points of each curve's rows.
 CURVES = {
@@ -38,7 +51,7 @@ CURVES = {
     ("Predicted probability", "Observed share"): (
         None,
         {
-            "calibration_smooth": lambda x, y, *_: [(x, y)],
+            "calibration_lowess": lambda x, y, *_: [(x, y)],
             "calibration_curve": lambda x, y, *_: [(x, y)],
         },
     ),
@@ -51,7 +64,13 @@ CURVES = {
 
 def sentences(proof):
     """Each # is a number. Where they can be, the values are counted here and not looked up."""
-    return _verdicts(proof) | _claims(proof.results) | _criteria(proof) | _study(proof)
+    return (
+        _verdicts(proof)
+        | _claims(proof.results)
+        | _criteria(proof)
+        | _study(proof)
+        | _conclusion(proof)
+    )
 
 
 def _verdicts(proof):
@@ -87,10 +106,9 @@ def _claims(results):
     if causes:
         (cause,) = causes.values()
         rules |= {
-            r"(?<=cause)#\. (?=[A-Z])": [cause.rank],
+            r"^#\. (?=[A-Z])": [cause.rank],
             "reproduces # of the # that differ": [cause.explains, len(failing)],
             "would have changed: #": [cause.contradicts],
-            "about once in # times": [round(1 / cause.chance)],
         }
         for claim in failing:
             rules |= {f"{claim.name} #": [each.value] for each in claim.explanations}
@@ -136,6 +154,116 @@ def _study(proof):
         "on # rows of": lambda _: [results.previous.rows_analysed],
     }
     for label, count in zip(results.classes, counts.by_class, strict=True):
-        rules[rf"^{label}(?: \(\w+\))? n = #"] = [count]
+        rules[rf"^Analysed: {label}(?: \(\w+\))? n = #"] = [count]
+    if len(results.classes) == 2:
+        rules |= _branches(proof)
+    for model, absent in counts.absent.items():
+        pairs = [(label, n) for label, n in zip(results.classes, absent, strict=True) if n]
+        named = ", ".join(f"{label} #" for label, _ in pairs)
+        rules[rf"# lack {model} \({named}\)"] = [sum(absent), *(n for _, n in pairs)]
+    by_outcome = source.incomplete_by_class
+    rules["by outcome: " + ", ".join(f"{label} #" for label in by_outcome)] = by_outcome.values()
     rules |= {f"# lack {column}": [count] for column, count in counts.lacking.items()}
     return rules | {f"# equivocal by {name}": [count] for name, count in counts.equivocal.items()}
+
+
+def _branches(proof):
+    """Each result of the first model, and under it each truth."""
+    results, rules = proof.results, {}
+    calls = {"Test positive": results.classes[0], "Test negative": results.classes[1]}
+    cells = {
+        (c.at, c.class_): c.python
+        for c in results.checks
+        if (c.statistic, c.model) == ("count", proof.models[0])
+    }
+    counts = {
+        name: [cells[f"predicted={call}", truth] for truth in results.classes]
+        for name, call in calls.items()
+    }
+    counts["No result"] = results.row_counts.absent.get(proof.models[0], (0, 0))
+    for name, by_truth in counts.items():
+        rules[f"^Analysed: {name} n = #"] = [sum(by_truth)]
+        for truth, count in zip(results.classes, by_truth, strict=True):
+            rules[rf"^{name}: {truth} \(\w+\) n = #"] = [count]
+    return rules
+
+
+def _conclusion(proof):
+    """Of the first model. Shares of 100 are given as a hundredth of what is printed."""
+    checks, results = proof.results.checks, proof.results
+    at = str(results.layout.at_prevalence) if results.layout.prevalence else None
+
+    def three(statistic, **place):
+        place = {"model": proof.models[0], "group": None, "at": None} | place
+        own = {
+            c.statistic: c.python
+            for c in checks
+            if all(getattr(c, k) == v for k, v in place.items())
+        }
+        return [own[statistic + end] for end in ("", "_lower", "_upper")]
+
+    def of_100(statistic, **place):
+        return lambda _: [Rounded(100 * value) for value in three(statistic, **place)]
+
+    def difference(meaning):
+        sides = {"group": meaning["group"]} if meaning.get("group") else {"model": meaning["model"]}
+        name = {"AUC": "auc"}.get(meaning.get("statistic"), "accuracy")
+        return three(f"{name}_difference", versus=meaning["versus"], **sides)
+
+    def lowest(_):
+        rates = [three("sensitivity", class_=label) for label in results.classes]
+        return [Rounded(100 * value) for value in min(rates)]
+
+    def worse(meaning):
+        name = proof.by_label[meaning["statistic"]][0].statistic
+        one, other = meaning["model"], meaning["versus"]
+        values = {(c.statistic, c.model): c.python for c in checks if not (c.group or c.at)}
+        first, second = sorted((one, other), key=proof.models.index)
+        shared = {
+            first: values.get((f"{name}_shared", first)),
+            second: values.get((f"{name}_shared_versus", first)),
+        }
+        test = "delong" if name == "auc" else f"{name}_difference"
+        return [
+            *(shared[m] or values[name, m] for m in (one, other)),
+            values[f"{test}_p_holm", first],
+        ]
+
+    share, interval = r"# of 100 \(# to #\)", r"# \(# to #\)"
+    excess = lambda _: [Rounded(100 * abs(1 / three("observed_expected", at=at)[0] - 1))]  # noqa: E731
+    unmet = sum(each.status not in ("met", "unchecked") for each in results.criteria)
+    return {
+        "In # of 100 pairs": lambda _: [Rounded(100 * three("auc")[0])],
+        f"the AUC is {interval}": lambda _: three("auc"),
+        "At a threshold of #": lambda _: [proof.value("threshold")],
+        f"finds {share}": of_100("sensitivity"),
+        f"clears {share}": of_100("specificity"),
+        f"(?:positive calls,|stated prevalence,) {share}": of_100("ppv"),
+        f"right class in {share}": of_100("accuracy"),
+        rf"less often than \w+, in {share}": lowest,
+        "would be right in # of 100": lambda _: [Rounded(100 * proof.value("no_information_rate"))],
+        "With # positive cases, the interval of the sensitivity is # points": lambda _: [
+            proof.value("positives"),
+            Rounded(100 * (three("sensitivity")[2] - three("sensitivity")[1])),
+        ],
+        "predict #% (?:more|fewer)": excess,
+        f"expected(?: at the stated prevalence)? is {interval}": lambda _: three(
+            "observed_expected", at=at
+        ),
+        rf"(?:The|in) \w+ (?:of|between) “[^:]+: (?:it|the difference) is {interval}": difference,
+        r"^[\w ]+: \w+ is worse than \w+, # against # \(Holm-adjusted p (?:= )?#": worse,
+        "Also worse, # more": lambda _: [len(find_worse(results)) - 3],
+        "not met: # of # failed": [unmet, len(results.criteria)],
+        r"(?:Of|any of the) # grades,[\w ,]+ below #": lambda _: [
+            len(results.layout.grades.labels),
+            0.05,
+        ],
+        f"was {interval} at the earlier audit, and is now {interval}": lambda _: [
+            *next(
+                (c.before, c.lower_before, c.upper_before)
+                for c in results.previous.changes
+                if c.statistic == "accuracy"
+            ),
+            *three("accuracy"),
+        ],
+    }

@@ -4,9 +4,11 @@ It knows HTML, and nothing of our layout: no class, id or data attribute is read
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html.parser import HTMLParser
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import TreeBuilder
+
+import drawn
 
 VOID = {"br", "meta", "img", "col"}
 HEADINGS = ("h1", "h2", "h3", "h4", "figcaption")
@@ -18,9 +20,8 @@ class Cell:
     lines: list[str]
     above: tuple[str, ...]
     """Its column's headings, the nearest first."""
-    element: Element
-    colour: str | None
-    """Of the swatch in its column's heading."""
+    colour: str | None = None
+    """Of its column's heading in a forest plot."""
 
     @property
     def text(self):
@@ -32,18 +33,16 @@ class Table:
     headings: tuple[str, ...]
     """The nearest first."""
     rows: list[list[Cell]]
-    foot: list[Cell]
-    after: str
+    after: str = ""
     """The paragraphs that follow it."""
+    plot: tuple | None = None
+    """Of a forest plot: each row's whiskers, the ticks, and the column that follows the plot."""
 
 
 @dataclass(frozen=True)
 class Figure:
     headings: tuple[str, ...]
-    svg: Element
-    key: list[tuple[str, str]]
-    """The colour and the text of each line of its legend."""
-    text: str
+    picture: drawn.Picture
 
 
 class _Parser(HTMLParser):
@@ -78,12 +77,6 @@ def text_of(element):
     return " ".join(lines_of(element))
 
 
-def colour_of(element):
-    """Of the swatch in it, if there is one."""
-    swatch = element.find("i")
-    return None if swatch is None else re.search("#[0-9a-f]{6}", swatch.get("style"))[0]
-
-
 def _spread(row):
     return [cell for cell in row for _ in range(int(cell.get("colspan", 1)))]
 
@@ -110,38 +103,55 @@ class Reading:
             elif element.tag == "pre":
                 self.printouts.append("".join(element.itertext()).strip())
             elif element.tag == "svg":
-                self._figure(element, parent, headings)
+                self._figure(drawn.Picture(element), headings)
             elif element.tag == "dd":
                 self.prose.append((f"{text_of(children[at - 1])}: {text_of(element)}", headings))
             elif element.tag == "summary" and element.find("h3") is None:
                 self.prose.append((text_of(element), headings))
-            elif element.tag in BLOCKS and element.find("span/i") is None:
+            elif element.tag in BLOCKS:
                 self.prose.append((text_of(element), headings))
                 if element.tag == "p" and self.tables and self.tables[-1].headings == headings:
                     last = self.tables.pop()
-                    after = f"{last.after} {text_of(element)}"
-                    self.tables.append(Table(last.headings, last.rows, last.foot, after))
-            elif element.tag not in BLOCKS:
+                    self.tables.append(replace(last, after=f"{last.after} {text_of(element)}"))
+            else:
                 self._walk(element, seen)
 
     def _table(self, table, headings):
         head = [[text_of(cell) for cell in _spread(row)] for row in table.iterfind("thead/tr")]
 
-        colours = [colour_of(cell) for row in table.findall("thead/tr")[-1:] for cell in row]
-
         def cell(element, at):
-            above = tuple(line[at] for line in head[::-1])
-            return Cell(lines_of(element), above, element, colours[at] if colours else None)
+            return Cell(lines_of(element), tuple(line[at] for line in head[::-1]))
 
-        def cells(row):
-            return [cell(element, _spread(row).index(element)) for element in row]
-
-        rows = [cells(row) for row in table.iterfind("tbody/tr")]
-        foot = [cell for row in table.iterfind("tfoot/tr") for cell in cells(row)]
-        self.tables.append(Table(headings, rows, foot, ""))
+        rows = [
+            [cell(each, at) for at, each in enumerate(row)] for row in table.iterfind("tbody/tr")
+        ]
+        self.tables.append(Table(headings, rows))
         if head and head[-1][0] != "Tenth":
             self.prose += [(text, headings) for line in head for text in line]
 
-    def _figure(self, svg, figure, headings):
-        key = [(colour_of(entry), text_of(entry)) for entry in figure.iterfind("p/span[i]")]
-        self.figures.append(Figure(headings, svg, key, text_of(figure)))
+    def _figure(self, picture, headings):
+        """A forest plot and a matrix are read as tables, and a flow as prose."""
+        if picture.rules:
+            heads, rows, *plot = drawn.forest(picture)
+            cells = [
+                [
+                    Cell(lines, (head,), colour)
+                    for lines, (head, colour) in zip(row, heads, strict=True)
+                ]
+                for row in rows
+            ]
+            self.tables.append(Table(headings, cells, plot=plot))
+        elif headings[0].startswith("Confusion matrix"):
+            down, across, rows, columns, cells = drawn.matrix(picture)
+            table = [
+                [
+                    Cell([name], (down,)),
+                    *(Cell(x, (c, across)) for x, c in zip(row, columns, strict=True)),
+                ]
+                for name, row in zip(rows, cells, strict=True)
+            ]
+            self.tables.append(Table(headings, table))
+        elif headings[0].startswith("Flow of rows"):
+            self.prose += [(f"{parent}: {text}", headings) for text, parent in drawn.boxes(picture)]
+        else:
+            self.figures.append(Figure(headings, picture))

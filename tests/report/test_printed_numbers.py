@@ -80,7 +80,13 @@ def risk_model():
     rows = rows.assign(
         part=np.tile(["early", "late"], 75), band=np.where(rows.beta > 0.5, "shaky", "sound")
     )
-    options = {"fold": "part", "grade": "band", "prevalence": 0.1, "bootstrap": 5}
+    options = {
+        "fold": "part",
+        "grade": "band",
+        "prevalence": 0.1,
+        "bootstrap": 5,
+        "assume": "few-replicates",
+    }
     return parity.compute(rows, **BINARY, **options, score="alpha")
 
 
