@@ -1,6 +1,7 @@
 """What the report's words mean to a reader."""
 
 from collections import Counter
+from functools import partial
 
 from parity.compare.worse import worse as find_worse
 
@@ -40,6 +41,9 @@ EVIDENCE = ("package", "derived", "withheld")
 NOT_NUMBERS = (
     "Treating none has a net benefit of 0.",
     "Ideally the intercept is 0, and the slope and observed/expected are 1.",
+    "has 10 bins of equal width",
+    "has 10 groups of equal count",
+    "--bootstrap 5 is a trial",
     "A rate of 0 is drawn",
     "where the ideal is 1",
 )
@@ -54,6 +58,10 @@ CURVES = {
             "calibration_lowess": lambda x, y, *_: [(x, y)],
             "calibration_curve": lambda x, y, *_: [(x, y)],
         },
+    ),
+    ("Probability of the top label", "Accuracy"): (
+        None,
+        {"reliability_curve": lambda x, y, _: [(x, y)]},
     ),
     ("Threshold probability", "Net benefit"): (
         None,
@@ -123,9 +131,13 @@ def _criteria(proof):
     }
     for criterion in criteria:
         (limit,) = criterion.limits
-        worst = [each for each in criterion.outcomes if each.status == criterion.status]
-        lowest = min(proof.by_key[criterion.key(each)].python for each in worst)
-        rules[rf"at least (?={limit.value}0?:)#: #"] = [limit.value, lowest]
+        missed = [each for each in criterion.outcomes if each.status not in ("met", "unchecked")]
+        values = sorted(
+            proof.by_key[criterion.key(each)].python for each in missed or criterion.outcomes
+        )
+        values = values[: 6 if missed else 1]
+        listed = r" \([^)]+\); ".join("#" * len(values))
+        rules[rf"at least (?={limit.value}0?:)#: {listed}"] = [limit.value, *values]
     return rules
 
 
@@ -205,9 +217,8 @@ def _conclusion(proof):
     def of_100(statistic, **place):
         return lambda _: [Rounded(100 * value) for value in three(statistic, **place)]
 
-    def difference(meaning):
+    def difference(name, meaning):
         sides = {"group": meaning["group"]} if meaning.get("group") else {"model": meaning["model"]}
-        name = {"AUC": "auc"}.get(meaning.get("statistic"), "accuracy")
         return three(f"{name}_difference", versus=meaning["versus"], **sides)
 
     def lowest(_):
@@ -235,6 +246,8 @@ def _conclusion(proof):
     return {
         "In # of 100 pairs": lambda _: [Rounded(100 * three("auc")[0])],
         f"the AUC is {interval}": lambda _: three("auc"),
+        f"probabilities lie {interval}": lambda _: three("ici", at=at),
+        f"top label lies {interval}": lambda _: three("ece", at=at),
         "At a threshold of #": lambda _: [proof.value("threshold")],
         f"finds {share}": of_100("sensitivity"),
         f"clears {share}": of_100("specificity"),
@@ -250,7 +263,12 @@ def _conclusion(proof):
         f"expected(?: at the stated prevalence)? is {interval}": lambda _: three(
             "observed_expected", at=at
         ),
-        rf"(?:The|in) \w+ (?:of|between) “[^:]+: (?:it|the difference) is {interval}": difference,
+        **{
+            rf"(?:The|in) {name} (?:of|between) “[^:]+: (?:it|the difference) is {interval}": partial(
+                difference, name.lower()
+            )
+            for name in ("AUC", "accuracy", "sensitivity")
+        },
         r"^[\w ]+: \w+ is worse than \w+, # against # \(Holm-adjusted p (?:= )?#": worse,
         "Also worse, # more": lambda _: [len(find_worse(results)) - 3],
         "not met: # of # failed": [unmet, len(results.criteria)],

@@ -1,5 +1,6 @@
 """Every number that a reader sees is its check's, under the right model, class, group and axis."""
 
+import dataclasses
 from functools import cache
 from tempfile import TemporaryDirectory
 
@@ -16,7 +17,12 @@ from support import RELEASED
 
 import parity
 from parity import engine
+from parity.report.branding.files import Branding
+from parity.report.content import matrix, plain_words
+from parity.report.content.entries import Lookup
+from parity.report.figures import plot
 from parity.report.html.document import report_html
+from parity.report.html.templates import TEMPLATES
 from parity.store import results_file
 
 
@@ -115,6 +121,9 @@ AUDITS = {
     "risk model": risk_model,
     "equivocal": equivocal,
     "change": change,
+    "chosen threshold": lambda: parity.compute(
+        two_classes(), **BINARY, score="alpha", threshold="youden"
+    ),
 }
 
 
@@ -186,11 +195,71 @@ def test_a_design_is_stated_with_what_it_leaves_out_and_what_it_changes():
     tables = {table.headings[0]: table for table in reading.tables}
     names, reason = (cell.text for cell in tables["Left out under this design"].rows[0])
     assert ("p, McNemar" in names, reason) == (True, str(results.left_out[0].reason))
-    forest = tables["Main measures by site"]
-    assert [row[0].text for row in forest.rows if row[-1].text.endswith("*")][-1:] == ["west"]
+    forest = next(
+        t for t in reading.tables if any(r[0].text == "Sensitivity, all rows" for r in t.rows)
+    )
+    assert [row[0].text for row in forest.rows if "*" in row[-1].text][-1:] == ["west"]
     (fallback,) = {
-        c.method.text for c in results.checks if c.method and c.statistic == "sensitivity_lower"
+        c.method.text
+        for c in results.checks
+        if c.method and (c.statistic, c.group) == ("sensitivity_lower", "site=west")
     }
     assert fallback in forest.after
     printouts = [text for text in said if "::" in text and " · alpha" in text]
     assert [text.endswith("rows only") for text in printouts] == [True, True]
+
+
+def _swapped_ends(sound):
+    def interval(lookup, check, stem, digits=3):
+        found = sound(lookup, check, stem, digits)
+        return found and dataclasses.replace(found, checks=found.checks[::-1])
+
+    return interval
+
+
+FAULTS = {
+    "the ends of an interval change places": (Lookup, "interval", _swapped_ends),
+    "a matrix is drawn transposed": (
+        matrix,
+        "matrix",
+        lambda sound: (
+            lambda rows, columns, counts, *rest: sound(
+                rows, columns, {at[::-1]: count for at, count in counts.items()}, *rest
+            )
+        ),
+    ),
+    "a curve is drawn a tenth too low": (
+        plot.Plot,
+        "add",
+        lambda sound: (
+            lambda self, mark, points, *rest: sound(
+                self, mark, [(x, 0.9 * y if mark == "line" else y) for x, y in points], *rest
+            )
+        ),
+    ),
+    "the conclusion gives the misses for the hits": (
+        plain_words,
+        "per_hundred",
+        lambda sound: lambda share: sound(1 - share),
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_planted_in_the_report_is_caught(fault, monkeypatch):
+    owner, name, spoil = FAULTS[fault]
+    results = results_of("two classes")
+    monkeypatch.setattr(owner, name, spoil(getattr(owner, name)))
+    assert proved(results, for_pdf=True).faults
+
+
+def test_a_fault_planted_in_the_template_is_caught():
+    """The renderer turns each table's cells around."""
+    source = (TEMPLATES / "blocks.html.j2").read_text(encoding="utf-8")
+    spoilt = source.replace("in row.cells %}", "in row.cells[:1] + row.cells[:0:-1] %}")
+    assert spoilt != source
+    results, branding = results_of("two classes"), Branding(overrides={"blocks.html.j2": spoilt})
+    proof = Proof(results, report_html(results, for_pdf=True, branding=branding))
+    (gains,) = (table for table in proof.reading.tables if table.headings[0] == "Gains and lift")
+    hold_table(proof, gains)
+    assert proof.faults

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from parity.model.check import Check, Points
 from parity.report.content.entries import BRIEF, Lookup
@@ -72,7 +73,7 @@ def chart(
     words = lookup.words
     if not curves:
         return None
-    if not lookup.binary:
+    if not (lookup.binary or lookup.results.layout.labels):
         plot.note = words.paragraph([plot.note, words("Each class against the rest.")])
     if not in_panels(lookup):
         for each in curves:
@@ -87,10 +88,12 @@ def chart(
         by_class.setdefault(each.check.class_ or "", []).append(each)
     most, panels = MOST_PANELS_IN_PDF if lookup.for_pdf else MOST_PANELS, []
     if len(by_class) > most:
-        said = words("The first {count} classes are drawn.", count=most)
+        said = words("Drawn: the {count} classes with the lowest AUC.", count=most)
+        lowest = sorted(by_class, key=lambda label: _auc(lookup, by_class[label][0]))[:most]
+        by_class = {label: by_class[label] for label in lowest}
         plot.note = words.paragraph([plot.note, said])
     legend = list(dict.fromkeys((each.style, each.name) for each in curves))
-    for label, some in list(by_class.items())[:most]:
+    for label, some in by_class.items():
         values = ", ".join(filter(None, (_value(lookup, each, key) for each in some)))
         panel = replace(plot, title=lookup.named(label), corner=f"({values})" if values else "")
         panels.append(replace(panel, legend=legend, marks=list(plot.marks)))
@@ -103,6 +106,11 @@ def line(lookup: Lookup, plot: Plot, style: Style, points: list[Point], of_r: li
     crowded = in_panels(lookup) or len(lookup.facts) > 4
     plot.add("line", points, style, 1 if crowded else 1.4)
     plot.add("rings", spaced(of_r, RING_GAP * (5 if crowded else 1)), style)
+
+
+def _auc(lookup: Lookup, each: Series) -> float:
+    check = lookup.find("auc", each.check.model, class_=each.check.class_)
+    return inf if check is None or check.python is None else check.python
 
 
 def _value(lookup: Lookup, each: Series, statistic: str) -> str:

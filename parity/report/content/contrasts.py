@@ -14,7 +14,9 @@ from parity.report.document import Block, TableBlock
 from parity.report.figures.drawing import COLOURS, Style
 
 MOST_CONTRASTS_IN_PDF = 24
-BY_CLASS_IN_PDF = ("sensitivity_difference", "f1_difference")
+BY_CLASS_IN_PDF = ("sensitivity_difference", "auc_difference")
+BY_LABEL_IN_PDF = BY_CLASS_IN_PDF[::-1]
+"""Paper compares the classes on the first of these that they have."""
 OWN_TESTS = {"auc_difference": "delong"}
 """Those whose tests are not named after them."""
 
@@ -59,11 +61,14 @@ def contrasts(lookup: Lookup, checks: Sequence[Check], title: str, name: str) ->
     whole = [check for check in own if not _class(lookup, check)]
     gaps = [check for check in whole if contrast(lookup.row(check)) == "difference"]
     by_pair = len({_where(lookup, c) for c in gaps}) < len({c.statistic for c in gaps})
+    by_class = {check.statistic for check in own if _class(lookup, check)}
+    order = BY_LABEL_IN_PDF if lookup.results.layout.labels else BY_CLASS_IN_PDF
+    on_paper = next((name for name in order if name in by_class), None)
     figures: dict[tuple[str, bool], list[Row]] = defaultdict(list)
     for check in (*whole, *(check for check in own if _class(lookup, check))):
         cell, label = Measured.of(lookup, check), _class(lookup, check)
         measure, where = _measure(lookup, check), _where(lookup, check)
-        if label and lookup.for_pdf and check.statistic not in BY_CLASS_IN_PDF:
+        if label and lookup.for_pdf and check.statistic != on_paper:
             continue
         shared, own_label = (where, measure) if by_pair else (measure, where)
         if label:

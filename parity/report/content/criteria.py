@@ -54,6 +54,8 @@ class CriterionView:
                 "lower": words("lower bound of the {name}", name=name),
                 "upper": words("upper bound of the {name}", name=name),
             }[row.bound]
+        if row and row.textbook:
+            name = words("{name}, never widened", name=name)
         if criterion.change:
             name = words("change in {name} since the earlier audit", name=name)
         return words("size of the {name}", name=name) if criterion.absolute else name

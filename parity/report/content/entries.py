@@ -221,6 +221,8 @@ class Entry:
     def label(self) -> str:
         words = self.lookup.words
         name = words(self.row.label)
+        if self.row.textbook:
+            name = words("{name}, never widened", name=name)
         if self.row.bound == "lower":
             return words("{name}, lower bound", name=name)
         return words("{name}, upper bound", name=name) if self.row.bound else name

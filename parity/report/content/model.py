@@ -11,6 +11,7 @@ from parity.report.content.entries import BRIEF, USUAL, Lookup, worst
 from parity.report.content.measured import Measured
 
 MOST_HEADLINES = 8
+NO_LABEL = (None,)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class ModelView:
     def headlines(self) -> list[Measured]:
         usual = self._measured(headline(self.lookup.results), USUAL)
         asked = self._measured(["equivocal_rate", "kappa_quadratic"], USUAL)
-        return list((dict(list(usual.items())[:MOST_HEADLINES]) | asked).values())
+        most = MOST_HEADLINES + bool(self.lookup.results.layout.labels)  # exact match comes last
+        return list((dict(list(usual.items())[:most]) | asked).values())
 
     @cached_property
     def compared(self) -> dict[str, Measured]:
@@ -48,7 +50,10 @@ class ModelView:
     def decision(self) -> str:
         """Where the predicted labels come from."""
         lookup, words = self.lookup, self.lookup.words
-        check = lookup.find("threshold", self.name)
+        labels = [each.label for each in lookup.results.layout.labels] or NO_LABEL
+        check, *others = (lookup.find("threshold", self.name, class_=label) for label in labels)
+        if len({each.python for each in (check, *others) if each}) > 1:
+            return words("A threshold for each label")
         if check is None:
             layouts = lookup.results.layout.models
             column = next(each.pred_column for each in layouts if each.name == self.name)

@@ -53,6 +53,8 @@ BEST_THRESHOLDS = {"youden": "youden_threshold", "closest-topleft": "closest_top
 
 def section(lookup: Lookup) -> Section:
     words, drawn = lookup.words, SHARES if lookup.binary else AVERAGES
+    if lookup.results.layout.labels:  # they have their own section
+        return Section("", [])
     corner = words("Measure")
     main = crossed(lookup, words("Main measures"), corner, statistics(drawn), models(lookup))
     said = [words("How well the predicted labels agree with the true ones.")]
@@ -187,6 +189,8 @@ def _point(lookup: Lookup, point: At) -> str:
 
 def lead(lookup: Lookup) -> Iterator[FigureBlock | TableBlock | None]:
     model, words = next(iter(lookup.facts)), lookup.words
+    if lookup.results.layout.labels:
+        return
     if len(lookup.results.classes) <= MOST_CLASSES_IN_HALF_A_PAGE:
         yield matrix_figure(lookup, model)
     else:

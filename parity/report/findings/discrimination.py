@@ -31,7 +31,8 @@ ONLY_IN_THE_APPENDIX = ("auc_variance", "binormal_intercept", "binormal_slope")
 
 def section(lookup: Lookup) -> Section:
     words = lookup.words
-    if all(facts.roc_from == "labels" for facts in lookup.facts.values()):
+    from_labels = all(facts.roc_from == "labels" for facts in lookup.facts.values())
+    if from_labels or lookup.results.layout.labels:  # several labels have their own section
         return Section("", [])
     kinds = [charts.roc_chart, charts.precision_recall_chart, charts.gains_chart]
     if lookup.for_pdf:
@@ -120,7 +121,7 @@ def _gains(lookup: Lookup) -> Grid:
 
 
 def lead(lookup: Lookup) -> Iterator[FigureBlock | None]:
-    if not charts.in_panels(lookup):
+    if not (charts.in_panels(lookup) or lookup.results.layout.labels):
         yield charts.roc_chart(lookup, charts.overlays(lookup)[0])
 
 
