@@ -133,7 +133,10 @@ def boxes(picture):
         if way := re.match(r"M(\S+) (\S+)h([\d.]+)V([\d.]+)h([\d.]+)m", path.get("d")):
             x, y, first, end, second = map(float, way.groups())
             parents[at(x + first + second, end)] = at(x, y)
-    texts = {f: " ".join(w.text for w in picture.words if at(w.x, w.y) == f) for f in frames}
+    _, left, top = picture.paths[0]
+    texts = {
+        f: " ".join(w.text for w in picture.words if at(w.x - left, w.y - top) == f) for f in frames
+    }
     return [
         (texts[frame], texts[parents[frame]].partition(" n =")[0] if frame in parents else "")
         for frame in frames

@@ -88,7 +88,7 @@ class Proof:
                 found["at"] = "apparent"
             if label.startswith("Differences") and "Ratios" not in label:
                 found["compared"] = True
-            if re.search("(?<!PV )at the stated prevalence", label, re.I):
+            if re.search("(?<!PV )(?<!Intervals )at the stated prevalence", label, re.I):
                 found["at"] = str(self.results.layout.at_prevalence)
             if statistic := self.statistics.search(label):
                 found["statistic"] = statistic[0]

@@ -1,8 +1,8 @@
 """Holds what is drawn against the checks, by the axes' own labels and the key's colours."""
 
 import re
-from itertools import pairwise
-from math import log
+from itertools import pairwise, zip_longest
+from math import inf, log
 
 from drawn import POINT
 from printed import NUMBER
@@ -90,6 +90,7 @@ def hold_whiskers(proof, row, table, cells):
         values = [check.python, *[found[0].python for found in ends if found][:2]]
         wanted = [x(along(value)) for value in (values[:1] if None in values else values)]
         # A log scale has 0 at its left end.
-        wrong = any(abs(a - b) > 0.4 and b > 0 for a, b in zip(places, wanted, strict=True))
+        pairs = zip_longest(places, wanted, fillvalue=inf)
+        wrong = any(abs(a - b) > 0.4 and b > 0 for a, b in pairs)
         if wrong or cell.colour not in (None, colour):
             proof.faults.append(f"{table.headings[0]}: {check.key} is drawn at {places}")

@@ -264,11 +264,12 @@ def _conclusion(proof):
             "observed_expected", at=at
         ),
         **{
-            rf"(?:The|in) {name} (?:of|between) “[^:]+: (?:it|the difference) is {interval}": partial(
+            rf"(?:The|in) {name} (?:of|between) “[^:]+: [a-z ]+ is {interval}": partial(
                 difference, name.lower()
             )
             for name in ("AUC", "accuracy", "sensitivity")
         },
+        r"cross-validation \(seed #\)": [results.settings.seed],
         r"^[\w ]+: \w+ is worse than \w+, # against # \(Holm-adjusted p (?:= )?#": worse,
         "Also worse, # more": lambda _: [len(find_worse(results)) - 3],
         "not met: # of # failed": [unmet, len(results.criteria)],

@@ -178,7 +178,7 @@ def test_our_templates_give_the_same_page_in_the_sandbox(branded):
     ("source", "said"),
     [
         ("\n{{ results.no_such }}", "line 2 of sections/signatures.html.j2.*no_such"),
-        ("{{ page.__class__.__mro__ }}", "unsafe"),
+        ("{{ document.__class__.__mro__ }}", "unsafe"),
         ("{{ results.tolerances.clear() }}", "unsafe"),
         ('{% include "../pyproject.toml" %}', "pyproject.toml"),
         ('{{ font_url("../../pyproject.toml", false) }}', "pyproject.toml"),
@@ -190,7 +190,7 @@ def test_a_template_stays_in_its_sandbox(branded, source, said):
 
 
 def test_words_is_no_way_out_of_the_sandbox(branded):
-    branding = branded({SIGNATURES: '{{ _("{x.__class__}", x=page) }}'})
+    branding = branded({SIGNATURES: '{{ _("{x.__class__}", x=document) }}'})
     assert "{x.__class__}" in report_html(small_results(), branding=branding)
 
 

@@ -1,14 +1,17 @@
 """What --export writes, as a paper's author opens it."""
 
 import csv
+import re
 from io import BytesIO
 from xml.etree import ElementTree
 
+import drawn
 import openpyxl
 import pytest
 from click.testing import CliRunner
 from PIL import Image
 from printed import shows
+from reader import Reading
 from report_support import SUPPLIES, two_classes
 from support import FORMULA, MARKUP, labels
 
@@ -16,6 +19,7 @@ import parity
 from parity.cli import cli
 from parity.model.errors import OutputError
 from parity.report.export import figures
+from parity.report.html.document import report_html
 
 OPTIONS = {"truth": "truth", "positive": "sick", "missing": "drop", "by": "site"}
 
@@ -26,7 +30,9 @@ def texts(svg):
 
 @pytest.fixture(scope="module")
 def audit():
-    return parity.compute(two_classes(), **OPTIONS, score="alpha", bootstrap=5)
+    return parity.compute(
+        two_classes(), **OPTIONS, score="alpha", bootstrap=5, assume="few-replicates"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +71,7 @@ def test_every_figure_of_the_page_is_there_twice(folder):
     assert names == {path.stem for path in folder.glob("*.png")}
     assert {"roc", "pr", "calibration", "net_benefit", "matrix", "flow", "measures"} <= names
     html = (folder.parent / "report.html").read_text(encoding="utf-8")
-    on_the_page = html.count("<figure") + html.count('<table class="findings forest')
-    assert len(names) == on_the_page - 1  # the ROC curve stands there twice
+    assert len(names) == html.count("<figure") - 2  # page 1 repeats the matrix and the ROC curve
     for name in names:
         picture = Image.open(folder / f"{name}.png").convert("L")
         assert picture.width > 700
@@ -76,22 +81,37 @@ def test_every_figure_of_the_page_is_there_twice(folder):
 def test_a_figure_carries_its_numbers_and_says_that_r_did_not_check_them(audit, folder):
     counts = [text for text in texts((folder / "matrix.svg").read_bytes()) if text.isdigit()]
     cells = "true_positives", "false_negatives", "false_positives", "true_negatives"
-    assert list(map(float, counts)) == [audit.value(name) for name in cells]
+    assert list(map(float, counts[:4])) == [audit.value(name) for name in cells]
     forest = texts((folder / "measures_by_site.svg").read_bytes())
-    first = forest[forest.index("alpha") + 2].strip(")").replace("(", "").split()
+    first = forest[forest.index("north") + 3].strip(")†").replace("(", "").split()
     for text, name in zip(first, ("auc", "auc_lower", None, "auc_upper"), strict=True):
         assert not name or shows(text, audit.value(name, group="site=north"))
     assert "Not all checked by R." in " ".join(forest)
-    flow = texts((folder / "flow.svg").read_bytes())
-    assert flow[1:8] == [
-        "Rows read",
-        "n = 150",
-        "Left out",
-        "n = 4",
-        "4 lack alpha",
-        "Analysed",
-        "n = 146",
-    ]
+    flow = drawn.Picture(ElementTree.fromstring((folder / "flow.svg").read_bytes()))
+    flow.words = [word for word in flow.words if word.y > 25 and "checked" not in word.text]
+    flow.paths = flow.paths[1:]  # the white paper
+    leaves = {(parent, text.split()[0]): text for text, parent in drawn.boxes(flow)}
+    assert leaves["Test positive", "well"].endswith(f"n = {audit.value('false_positives'):.0f}")
+    assert leaves["Test negative", "sick"].endswith(f"n = {audit.value('false_negatives'):.0f}")
+
+
+def test_each_table_of_findings_is_a_sheet_as_it_is_printed(folder):
+    book = openpyxl.load_workbook(folder / "summary.xlsx")
+    sheets = {rows[-2][0]: rows for rows in ([*sheet.values] for sheet in book.worksheets[1:-1])}
+    html = (folder.parent / "report.html").read_text(encoding="utf-8")
+    tables = [each for each in Reading(html).tables if "Appendix" not in each.headings]
+    assert {each.headings[0] for each in tables} - sheets.keys() == {"Signatures"}
+    for table in (each for each in tables if each.headings[0] != "Signatures"):
+        printed = [[cell.text for cell in row] for row in table.rows]
+        assert [[cell or "" for cell in row] for row in sheets[table.headings[0]][1:-3]] == printed
+
+
+def test_a_figure_for_a_manuscript_has_no_rings_of_r():
+    results = parity.audit(two_classes(), truth="truth", positive="sick", score="beta")._results
+    ring = 'stroke-width="0.5"'
+    assert ring in re.search("<title>ROC curve.*?</svg>", report_html(results))[0]
+    exported = figures.figure_svg(results, "roc")
+    assert (ring in exported, "R" in texts(exported)) == (False, False)
 
 
 def test_a_figure_is_of_the_model_that_was_asked_for():
@@ -104,7 +124,7 @@ def test_a_figure_is_of_the_model_that_was_asked_for():
     assert named("matrix", "beta") == {"beta"}
     with pytest.raises(KeyError, match="one of 'alpha', 'beta'"):
         named("matrix")
-    with pytest.raises(KeyError, match="It has: roc, pr"):
+    with pytest.raises(KeyError, match="It has: flow, roc, pr"):
         named("rock")
 
 
@@ -112,9 +132,13 @@ def test_users_text_stays_text_and_names_no_path(tmp_path):
     data = labels(9, 3, 1, 7)
     data = {"t": data["truth"], **dict.fromkeys((FORMULA, "../A", "../a", MARKUP), data["pred"])}
     results = parity.compute(data, truth="t", pred=list(data)[1:])._results
-    drawn = figures.all_figures(results)
-    assert all(name.replace("_", "").isalnum() for name in drawn)
-    titles = [texts(svg)[0] for name, svg in drawn.items() if name.startswith("matrix")]
+    found = figures.all_figures(results)
+    assert all(name.replace("_", "").isalnum() for name in found)
+    titles = [
+        ElementTree.fromstring(svg)[0].text
+        for name, svg in found.items()
+        if name.startswith("matrix")
+    ]
     assert titles == [f"Confusion matrix: {name}" for name in list(data)[1:]]
 
 
@@ -136,5 +160,5 @@ def test_render_exports_stored_results_and_an_audit_file_asks_again(folder, tmp_
     arguments = ["render", str(tmp_path / "results.json"), "--no-pdf", "--export"]
     done = CliRunner().invoke(cli, arguments, catch_exceptions=False)
     assert "checks.csv, export/" in done.stdout
-    assert texts((tmp_path / "export" / "flow.svg").read_bytes())[2] == "n = 20"
+    assert texts((tmp_path / "export" / "flow.svg").read_bytes()).count("n = 20") == 2
     assert "export = true" in (folder.parent / "audit.toml").read_text(encoding="utf-8")

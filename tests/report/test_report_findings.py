@@ -29,12 +29,13 @@ def test_the_sections_come_in_the_order_of_a_readers_questions():
     results = results_of(score=["alpha", "beta"], by="site", require="auc>=0.6")
     assert [heading.text for heading in parsed(report_html(results, for_pdf=True)).iter("h2")] == [
         *("Not checked", "Acceptance criteria", "Flow of rows", "Discrimination", "The decision"),
-        *("Calibration and net benefit", "Comparison of models", "Subgroups", "Methods"),
+        *("Calibration and net benefit", "Calibration in numbers"),
+        *("Comparison of models", "Subgroups", "Methods"),
         *("Signatures", "Appendix"),
     ]
 
 
-@pytest.mark.parametrize(("models", "most"), [(1, 4), (3, 8)])
+@pytest.mark.parametrize(("models", "most"), [(1, 5), (3, 9)])
 def test_the_findings_keep_within_their_pages(models, most):
     data = two_classes(600).assign(gamma=lambda rows: rows.beta**2)
     data = data.assign(site=np.arange(600) % 6)
@@ -73,7 +74,10 @@ def test_a_turned_comparison_is_printed_as_it_was_asked():
         score=["alpha", "beta"],
         require="auc_difference[model=beta,versus=alpha]>=0",
     )
-    turned = audit.value("auc", model="beta") - audit.value("auc", model="alpha")
+    turned = -audit.value("auc_difference", model="alpha", versus="beta")
+    assert turned == pytest.approx(
+        audit.value("auc", model="beta") - audit.value("auc", model="alpha"), abs=0.02
+    )
     said = f"at least 0: {turned:.4f} (beta minus alpha), MISSED".replace("-", "−")
     assert said in prose(audit._results, "Classifier audit")
 
@@ -108,6 +112,7 @@ def test_a_given_threshold_is_printed_as_given():
 def test_the_methods_follow_the_settings():
     plain = prose(results_of(score="alpha"), "Methods")
     options = {"level": 0.9, "interval": "exact", "prevalence": 0.02, "bootstrap": 5, "seed": 7}
+    options["assume"] = "few-replicates"
     options |= {"score": ["alpha", "beta"], "threshold": ["0.3", "beta=0.6"], "by": "site"}
     asked = prose(results_of(**options), "Methods")
     for words in (
@@ -134,7 +139,9 @@ def test_each_right_to_left_label_is_isolated_whole():
     assert {each.text for each in body.iter("bdi")} == {*classes, *groups}
     for each in body.iter("bdi"):
         each.text = ""
-    assert not re.search("[\u0590-\u06ff]", "".join(body.itertext()))
+    in_figures = "\u200e\u200f(.*?)\u200f\u200e"
+    assert set(re.findall(in_figures, "".join(body.itertext()))) == {*classes, *groups}
+    assert not re.search("[\u0590-\u06ff]", re.sub(in_figures, "", "".join(body.itertext())))
     assert f"\u2068{classes[0]}\u2069 (positive)" in figure_svg(results, "flow")
 
 
@@ -214,4 +221,16 @@ def test_page_one_says_whose_rule_it_gives_when_the_models_differ():
 
     assert facts() == ["Direction", "Decision"]
     assert facts(threshold=["0.5", "beta=0.6"]) == ["Direction", "Decision · alpha"]
-    assert facts(direction="beta=lower") == ["Direction · alpha", "Decision · alpha"]
+    assert facts(direction="beta=lower", assume="direction") == [
+        "Direction · alpha",
+        "Decision · alpha",
+    ]
+
+
+def test_long_class_names_stay_whole_beside_the_matrix():
+    names = [f"adenocarcinoma, {grade} differentiated, of the lung" for grade in ("well", "poorly")]
+    results = parity.compute(
+        {"t": names * 3, "p": names * 3}, truth="t", pred="p", positive=names[0]
+    )._results
+    said = prose(results, "Confusion matrix: p")
+    assert f"(1) {names[0]}; (2) {names[1]}" in said

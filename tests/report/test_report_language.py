@@ -36,7 +36,7 @@ def test_every_language_on_offer_has_a_tag():
 
 def test_texts_are_found_in_every_kind_of_source():
     assert {
-        "Signatures",  # a template
+        "Index of audits",  # a template
         "Classifier audit",  # self.words
         "This class is never predicted.",  # message
         "No-information rate",  # a label
@@ -84,7 +84,7 @@ def results():
     cases["诊断"] = cases["diagnosis"].map({"malignant": "恶性", "benign": "良性"})
     cases["中心"] = ["北京", "上海"] * (len(cases) // 2)
     options = {"truth": "诊断", "positive": "恶性", "score": ["甲", "乙"], "by": "中心"}
-    return parity.audit(cases, **options, bootstrap=20, smooth=True, lang="zh")._results
+    return parity.audit(cases, **options, bootstrap=100, smooth=True, lang="zh")._results
 
 
 def test_no_english_is_left_in_the_headings_tables_and_notes(results):
@@ -106,7 +106,7 @@ def test_the_language_changes_no_number_and_none_of_what_r_printed(results):
     chinese, english = (parsed(report_html(with_settings(results, lang=x))) for x in ("zh", "en"))
 
     def figures(page):
-        cells = [cell for cell in page.iter("td") if "n" in cell.get("class", "").split()]
+        cells = [cell for cell in page.iter("td") if "number" in cell.get("class", "").split()]
         return [re.findall(r"[\d.,e−]*\d", "".join(cell.itertext())) for cell in cells]
 
     assert figures(chinese) == figures(english) != []

@@ -14,8 +14,8 @@ from parity.report.document import (
     below,
     text,
 )
-from parity.report.figures.drawing import FULL, HALF
-from parity.report.figures.matrix import Place, matrix
+from parity.report.figures.drawing import FULL, HALF, text_width
+from parity.report.figures.matrix import LONGEST_COLUMN_NAME, Place, matrix, name_room
 
 MOST_CLASSES_IN_HALF_A_PAGE = 10
 MOST_CLASSES_IN_A_TABLE = 40
@@ -87,20 +87,27 @@ def matrix_figure(
         counts |= {at: _count(lookup, check) for at, check in totals.items()}
         checks += totals.values()
     titles = words("Truth"), words("Predicted"), words("Share of the row")
-    drawing = matrix(rows, columns, counts, shares, titles, width if few else FULL)
+    width, names, heads = width if few else FULL, list(rows), list(columns)
+    longest = max(map(text_width, rows))
+    if longest > min(LONGEST_COLUMN_NAME, name_room(width)):  # its column takes the row's number
+        names[:size] = [f"({number}) {name}" for number, name in enumerate(rows[:size], 1)]
+        heads[:size] = [f"({number})" for number in range(1, size + 1)]
+        cut = [name for name in names if text_width(name) > name_room(width)]
+        said = words.paragraph([said, "; ".join(cut[:MOST_CLASSES_IN_A_TABLE])])
+    drawing = matrix(names, heads, counts, shares, titles, width)
     if lookup.settings.sampling_weights:
         said = words.paragraph([said, words("Each count is a sum of weights.")])
     caption = words("Confusion matrix: {model}", model=model)
     note, table = text(lookup.agreement(checks), said), None
     if size <= MOST_CLASSES_IN_A_TABLE:
-        heads = [TableColumn(titles[0]), *(TableColumn(c, "number", titles[1]) for c in columns)]
+        above = [TableColumn(titles[0]), *(TableColumn(c, "number", titles[1]) for c in columns)]
         lines = [
             TableRow(
                 [text(name), *(counts.get((row, at), text("0")) for at in range(len(columns)))]
             )
             for row, name in enumerate(rows)
         ]
-        table = TableBlock(caption, heads, lines, note)
+        table = TableBlock(caption, above, lines, note)
     return FigureBlock("matrix", caption, drawing, note, model if lookup.several else None, table)
 
 

@@ -23,12 +23,18 @@ from parity.report.figures.drawing import (
 )
 
 SMALLEST_TEXT, DARKEST, MOST_SQUARES_ACROSS, TALLEST = 4.5, 0.55, 100, 300
+LONGEST_COLUMN_NAME = 62
 Place = tuple[int, int]
 
 
 def _tint(share: float) -> float:
     """The root keeps a few errors among many rows visible."""
     return round(DARKEST * sqrt(share), 2)
+
+
+def name_room(width: float) -> float:
+    """For the name of a row. A longer one is cut."""
+    return width / 2.8
 
 
 def matrix(
@@ -43,14 +49,14 @@ def matrix(
 
     Counts are written where they fit, and of very many classes only every few are named.
     """
-    names = [shortened(name, width / 3.2) for name in rows]
+    names = [shortened(name, name_room(width)) for name in rows]
     left = 16 + max(map(text_width, names))
     side = (width - left - 1) / len(columns)
     tall = min(side * 0.62 if len(rows) < 6 else side, TALLEST / len(rows), 110 / len(rows) + 6)
     size = min(SIZE, max(SMALLEST_TEXT + 1, 0.8 * tall))
     longest = max(text_width(name, size) for name in columns)
     turned = longest > side - 2
-    top = 15 + (min(longest, 62) if turned else 9)
+    top = 15 + (min(longest, LONGEST_COLUMN_NAME) if turned else 9)
     bottom = top + tall * len(rows)
     drawing = Drawing(width, bottom + 2)
     drawing.add(
@@ -64,7 +70,7 @@ def matrix(
     for at in range(0, len(columns), ceil(size / side)):
         x, name = left + side * (at + 0.5), columns[at]
         if turned:
-            name = shortened(name, 62, size)
+            name = shortened(name, LONGEST_COLUMN_NAME, size)
             drawing.add(Label(x + size / 3, top - 3, name, size=size, turned=True))
         else:
             drawing.add(Label(x, top - 4, name, "middle", size=size))

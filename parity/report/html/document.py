@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,7 +16,7 @@ from parity.report.document import FigureBlock
 from parity.report.figures.svg import as_svg
 from parity.report.html import templates
 from parity.report.sections import document
-from parity.report.text.isolation import RIGHT_TO_LEFT, WORDS, isolator, spelled_out
+from parity.report.text.isolation import RIGHT_TO_LEFT, isolator, spelled_out
 from parity.report.text.language import Words
 
 SVG_FONTS = "Parity Sans, Noto Sans CJK SC, sans-serif"
@@ -37,7 +38,7 @@ def report_html(results: Results, *, for_pdf: bool = False, branding: Branding =
         "document": report,
         "parts": templates.by_template(report),
         "_": Words(results.settings),
-        "svg": _svg,
+        "svg": _svg_writer(results),
         "results": results,
         "for_pdf": for_pdf,
         "branding": branding,
@@ -55,13 +56,10 @@ def report_html(results: Results, *, for_pdf: bool = False, branding: Branding =
     return spelled_out(_isolated(html[:end] + note + html[end:], results))
 
 
-def _svg(figure: FigureBlock) -> Markup:
-    return Markup(as_svg(figure.drawing, figure.caption, _marked, fonts=SVG_FONTS))
-
-
-def _marked(text: str) -> str:
-    """An SVG has no <bdi>. Left-to-right marks keep a label from taking in its neighbours."""
-    return re.sub(WORDS, "\u200e\\g<0>\u200e", text)
+def _svg_writer(results: Results) -> Callable[[FigureBlock], Markup]:
+    """An SVG has no <bdi>, so marks of direction enclose each right-to-left label."""
+    isolate = isolator(results, "\u200e\u200f", "\u200f\u200e")
+    return lambda figure: Markup(as_svg(figure.drawing, figure.caption, isolate, fonts=SVG_FONTS))
 
 
 def _isolated(html: str, results: Results) -> str:
