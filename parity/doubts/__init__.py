@@ -22,7 +22,6 @@ OF_ROWS: Sequence[Rule] = (
     rows.training_rows,
     rows.summary_rows,
     dependence.dependent_rows,
-    dependence.crossed_columns,
     weights.unused_weights,
     unused_follow_up,
     reversed_status,

@@ -1,7 +1,6 @@
 """Rows that are not independent cases: a repeated id, copies, several readers or models."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
@@ -24,7 +23,7 @@ CODE = r"^([A-Za-z]+[-_ ]?[0-9]{3,}|[0-9a-f]{8}[0-9a-f-]*)$"
 
 
 def dependent_rows(seen: Evidence) -> Iterator[Doubt]:
-    ids, size = repeated_ids(seen), len(seen.truth)
+    ids, size = _repeated_ids(seen), len(seen.truth)
     remedies = [(option("--cluster", each.name), "take them as dependent") for each in ids[:3]]
     if ids:
         name = ids[0].name
@@ -36,6 +35,7 @@ def dependent_rows(seen: Evidence) -> Iterator[Doubt]:
         yield doubt("independent", name, evidence, remedies, "they are different cases", said)
     elif seen.sample.clusters is None and seen.settings.weight is None:
         yield from _copies(seen)
+    yield from _crossed_columns(seen, ids)
 
 
 def _copies(seen: Evidence) -> Iterator[Doubt]:
@@ -67,8 +67,7 @@ def _copies(seen: Evidence) -> Iterator[Doubt]:
             return
 
 
-@lru_cache(maxsize=1)
-def repeated_ids(seen: Evidence) -> list[Unused]:
+def _repeated_ids(seen: Evidence) -> list[Unused]:
     """Those that are named like a person first, and then the coarsest."""
     found = [each for each in seen.unused if _is_repeated_id(each, seen)]
     if seen.sample.clusters is not None:
@@ -100,10 +99,15 @@ def _is_repeated_id(column: Unused, seen: Evidence) -> bool:
     ):
         return True
     are_words = to_mask(pc.match_substring_regex(column.glance, r"\d")).mean() < 0.9
-    if (is_category or are_words) and rows_each > MOST_ROWS_OF_A_WORD:
+    one_truth = _is_constant_within(seen.truth, codes)
+    if is_category and not (one_truth and rows_each <= MOST_ROWS_OF_A_WORD):
         return False
-    if is_category and not _is_constant_within(seen.truth, codes):
+    if are_words and not (one_truth or rows_each <= MOST_ROWS_OF_A_WORD):
         return False
+    # In a file that is sorted by its truth, only the even blocks show the cases.
+    in_blocks = np.count_nonzero(np.diff(codes)) == len(sizes) - 1 and sizes.min() > 1
+    if in_blocks and is_even and one_truth and not is_category:
+        return True
     if column.is_numeric:
         return depend(column.numbers, seen.truth, seen.output)
     place = to_numpy(pc.rank(texts).cast("float64"), np.float64)
@@ -127,11 +131,11 @@ def _joins(column: Unused, clusters: Codes, truth: Codes) -> bool:
     return _is_constant_within(ids, clusters) or _is_constant_within(truth, ids)
 
 
-def crossed_columns(seen: Evidence) -> Iterator[Doubt]:
+def _crossed_columns(seen: Evidence, ids: list[Unused]) -> Iterator[Doubt]:
     """Each case stands once for each reader, or for each model that was tried."""
     if seen.sample.clusters is not None:
         cases, also = seen.sample.clusters[seen.rows], ""
-    elif ids := repeated_ids(seen):
+    elif ids:
         cases, also = np.maximum(ids[0].levels[1], 0), option("--cluster", ids[0].name) + " "
     else:
         return

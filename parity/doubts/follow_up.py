@@ -34,11 +34,19 @@ def unused_follow_up(seen: Evidence) -> Iterator[Doubt]:
         and len(each.glance) >= FEWEST_TIMES
         and _follows_up(each, is_event, seen)
     ]
-    for column in sorted(found, key=lambda each: not each.named(names.FOLLOW_UP))[:1]:
+    found.sort(key=lambda each: (not each.named(names.FOLLOW_UP), not each.named(names.DURATION)))
+    for column in found[:1]:
         times = column.numbers
-        horizon = _horizon(stated, times[~np.isnan(times)], np.nanmin(times[event]))
-        if not (early := int((times[~event] < horizon).sum())):
+        own = _stated_horizon(stated, np.nanmin(times[event]), np.nanmax(times))
+        end = own or np.nanmax(times[event])
+        early, late = int((times[~event] < end).sum()), int((times[event] > end).sum())
+        if not early and not late:
             continue
+        horizon = own or np.nanquantile(times[event], 0.75, method="lower")
+        why = f"{late:,} events come after {short(end)}, the model's horizon."
+        if early:
+            why = f"{early:,} of the {(~event).sum():,} rows without the event end before "
+            why += f"{short(end)}. They may yet have had it."
         remedy = f"{option('--time', column.name)} --horizon {short(horizon)}"
         if sample.classes[1] != "0":
             remedy += " " + option("--censored", sample.classes[1])
@@ -46,8 +54,7 @@ def unused_follow_up(seen: Evidence) -> Iterator[Doubt]:
         yield doubt(
             "complete-follow-up",
             column.name,
-            f"{column.name} looks like a follow-up time, and {early:,} of the {(~event).sum():,} "
-            f"rows without the event end before {short(horizon)}. They may yet have had it.",
+            f"{column.name} looks like a follow-up time, and {why}",
             [(remedy, "allow for censoring: put in the model's own horizon")] if fits else [],
             "every row's outcome is known",
             message(
@@ -66,28 +73,19 @@ def _follows_up(column: Unused, is_event: bool, seen: Evidence) -> bool:
     times, event = column.numbers[rows], seen.truth[rows] == 0
     if not 0 < event.sum() < len(event) or times.min() < 0 or times.min() > times.max() / 4:
         return False
-    if (times[~event] >= times[event].max()).all():  # Nobody left before the last event.
-        return False
-    if column.named(names.FOLLOW_UP):
-        return True
+    if column.named(names.FOLLOW_UP):  # unless it is that of another outcome
+        return is_event or not any(each.named(names.EVENT) for each in seen.unused)
     # Where a study closes, many rows without the event end at the same, last time.
     last = times == times.max()
     closes = last.sum() >= max(5, 0.05 * len(times)) and event[last].mean() < 0.1 * event.mean()
-    if column.named(names.DURATION):
-        return (
-            is_event
-            or closes
-            or (
-                len(names.words(column.name).split()) == 1
-                and _earlier(times, event, seen.output[rows]) > 3
-            )
-        )
-    from_zero = times.min() < times.max() / 20 and len(column.glance) >= 20
-    return bool(
-        from_zero
-        and (closes or is_event)
-        and _earlier(times, event, seen.output[rows]) > (2 if closes else 4)
-    )
+    if column.named(names.DURATION) and (is_event or closes):
+        return True
+    if column.named(names.BARE_TIME):
+        return _earlier(times, event, seen.output[rows]) > 3
+    is_serial = (np.diff(times) > 0).all()
+    from_zero = times.min() < times.max() / 20 and times.max() > 1 and len(column.glance) >= 20
+    may_be = from_zero and not is_serial and (closes or is_event)
+    return bool(may_be and _earlier(times, event, seen.output[rows]) > (2 if closes else 4))
 
 
 def _earlier(times: Floats, event: Flags, score: Floats) -> float:
@@ -98,14 +96,15 @@ def _earlier(times: Floats, event: Flags, score: Floats) -> float:
     return float(-(time @ outcome) / (time.std() * outcome.std() * len(time) ** 0.5 + 1e-12))
 
 
-def _horizon(stated: re.Match[str] | None, times: Floats, first_event: float) -> float:
-    """The one in the model's name, in the finest unit that the times reach. Else their median."""
+def _stated_horizon(stated: re.Match[str] | None, first_event: float, last: float) -> float | None:
+    """The one in a name such as risk_5y, in the finest unit that the times reach."""
     if stated:
         days = float(stated[1] or stated[4]) * DAYS[stated[2] or "y"]
         for unit in "dmy":
-            if first_event <= (horizon := round(days / DAYS[unit], 2)) <= times.max():
-                return float(horizon)
-    return max(float(np.quantile(times, 0.5, method="lower")), float(first_event))
+            horizon = round(days / DAYS[unit], 2)
+            if first_event <= horizon <= last * 1.002:  # Five years are 1,825 days too.
+                return float(min(horizon, last))
+    return None
 
 
 def reversed_status(seen: Evidence) -> Iterator[Doubt]:

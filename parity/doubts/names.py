@@ -45,6 +45,7 @@ SPLIT = _any_word(
     "split|set|subset|dataset|partition|sample|phase|usage|cohort|role|train|test|holdout",
     "数据集",
 )
+SURE_SPLIT = _any_word("split|set|subset|partition", "数据集")
 WEIGHT = _any_word("weights?|wts?|wgts?|wght|w|poids|peso|вес", "gewicht|[a-z]wt$|^wt[a-z]|重み")
 SAMPLING_WEIGHT = re.compile(
     r"\b(sample|sampling|samp|survey|svy|design|case|row|obs|instance|person|final|analysis|freq"
@@ -63,6 +64,7 @@ FOLLOW_UP = _any_word(
 DURATION = _any_word(
     "t|time|days|months|years|weeks|duration|tenure|zeit|tage|monate|jahre", "时间"
 )
+BARE_TIME = re.compile("^(t|time|days|months|years|zeit|tage|monate|jahre|temps|tiempo|时间)$")
 BEFORE_THE_STUDY = _any_word("age|since|employed|employment|job|address|residence|education|ms")
 EVENT = _any_word(
     "event|status|death|dead|died|fustat|cens|censor|censored|relapse|recurrence|progression"

@@ -8,21 +8,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from parity.doubts import names
-from parity.doubts.evidence import Evidence, doubt, option, spread
+from parity.doubts.evidence import Evidence, doubt, option, ranks, spread
 from parity.load.column import is_text, take, to_mask
 from parity.load.journal import listed, quoted
 from parity.load.spelling import as_number
 from parity.load.table import TOTAL_WORDS, folded
 from parity.model.doubt import Doubt
 from parity.model.message import message
-from parity.model.sample import Flags, Integers
+from parity.model.sample import Codes, Flags, Integers
 
 MOST_PARTS = 8
 _PART = r"^((is|in|for) )?({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
 FITTED = re.compile(
     _PART.format(
-        "train|training|trn|tr|fit|learn|learning|derivation|development|discovery|analysis|sample"
-        "|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento|treino|treinamento"
+        "train|training|trn|tr|fit|learn|learning|derivation|development|discovery|analysis"
+        "|in sample|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento|treino|treinamento"
         "|addestramento|обучение|训练集?|訓練集?|学習|학습"
     )
 )
@@ -43,6 +43,7 @@ STATISTICS = "mean|average|avg|count|median|min|max|minimum|maximum|std|sd|stdev
 # Spreadsheets put the group's name beside the word: "North Total", "Total (n = 200)".
 SUMMARY = rf"(?i)^\s*((.+\s)?({TOTALS}|{STATISTICS})|({TOTALS})[\s:(].*)[\s:：]*$"
 USUAL_CLASS_SIZE = 3
+MOST_COLUMNS_SEARCHED = 20
 
 
 def training_rows(seen: Evidence) -> Iterator[Doubt]:
@@ -60,7 +61,9 @@ def training_rows(seen: Evidence) -> Iterator[Doubt]:
         if any(by.column not in each and "group" not in each for each in settings.require)
     ]
     for name, levels, codes in parts:
-        if folded(name) in chosen or not (best := _held_out_level(name, levels)):
+        if folded(name) in chosen or not (
+            best := _held_out_level(name, levels) or _worst_part(name, levels, codes, seen)
+        ):
             continue
         sizes = np.bincount(codes + 1)[1:]
         counted = ", ".join(f"{n:,} {quoted(each)}" for each, n in zip(levels, sizes, strict=True))
@@ -86,7 +89,7 @@ def _held_out_level(name: str, levels: list[str]) -> str | None:
     )
     if (fitted and (held_out or tuned)) or (tuned and held_out):
         return f"={(held_out or tuned)[0]}"
-    if fitted and (names.says(names.SPLIT, name)):
+    if 0 < len(fitted) < len(levels) and (names.says(names.SPLIT, name)):
         return f"!={fitted[0]}"
     yes, no = ([level for level in levels if level.lower() in each] for each in (YES, NO))
     # A bare `test` or `sample` may be a laboratory's.
@@ -96,6 +99,23 @@ def _held_out_level(name: str, levels: list[str]) -> str | None:
         if names.says(HELD_OUT, name) or names.says(TUNED, name):
             return f"={yes[0]}"
     return None
+
+
+def _worst_part(name: str, levels: list[str], codes: Codes, seen: Evidence) -> str | None:
+    """A `split` of unknown words may be folds, unless the model does far better in one part."""
+    if not names.says(names.SURE_SPLIT, name) or not 2 <= len(levels) <= 3:
+        return None
+    model, fit = seen.sample.models[0], seen.output
+    if model.score is not None:
+        fit = np.where(seen.truth == 0, 1, -1) * (ranks(fit) - 0.5)
+    elif model.proba is None:
+        fit = (fit == seen.truth).astype(float)
+    fit = fit - (np.bincount(seen.truth, fit) / np.maximum(np.bincount(seen.truth), 1))[seen.truth]
+    sizes = np.bincount(codes + 1)[1:]
+    means = np.bincount(codes + 1, fit)[1:] / sizes
+    best, worst = means.argmax(), means.argmin()
+    error = fit.std() * (1 / sizes[best] + 1 / sizes[worst]) ** 0.5
+    return f"={levels[worst]}" if means[best] - means[worst] > 3 * error + 1e-9 else None
 
 
 def summary_rows(seen: Evidence) -> Iterator[Doubt]:
@@ -108,7 +128,7 @@ def summary_rows(seen: Evidence) -> Iterator[Doubt]:
     turns = np.flatnonzero(np.diff(truth))[:500]  # Subtotals end the blocks of a sorted table.
     ends = np.r_[0 : min(size, 50), max(size - 50, 0) : size]
     rows = np.unique(np.r_[spread(size, 5000), rare, turns, turns + 1, ends])
-    for column in (each for each in seen.unused if is_text(each.column)):
+    for column in [each for each in seen.unused if is_text(each.column)][:MOST_COLUMNS_SEARCHED]:
         texts = pc.utf8_trim_whitespace(take(column.column, rows))
         worded = to_mask(pc.match_substring_regex(texts, SUMMARY))
         if not 0 < worded.mean() < 0.5:

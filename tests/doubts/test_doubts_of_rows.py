@@ -166,6 +166,15 @@ def test_training_rows_among_the_others(name, parts, option):
     assert doubts(data, where=option.strip('"')) == []
 
 
+def test_a_split_of_unknown_words_is_known_by_how_well_the_model_does():
+    data = BASE.assign(split=np.resize(["u", "v"], N))
+    assert doubts(data) == []
+    fitted = data.assign(
+        s=np.where(data.split == "u", (data.s + data.y) / 2, data.s.to_numpy()[SHUFFLED])
+    )
+    assert offered(fitted) == ["--where split=v"]
+
+
 def test_parts_as_subgroups_are_asked_about_only_if_a_criterion_pools_them():
     data = BASE.assign(split=np.resize(["train", "test"], N))
     assert doubts(data, by="split", require="auc[split=test]>=0.7") == []
@@ -191,12 +200,19 @@ def test_a_follow_up_time_is_known_by_its_values_and_the_horizon_by_the_scores_n
     data = followed(closing=6)
     days = data.assign(x=data.t * 365.25, risk5yr=data.s).drop(columns=["t", "s"])
     assert offered(days, score="risk5yr") == ["--time x --horizon 1826.25"]
-    assert doubts(data.assign(t=np.where(data.y, data.t, 6))) == []
+    complete = data.assign(t=np.where(data.y, data.t, 6))
+    assert doubts(complete) == []
+    (late,) = doubts(complete.rename(columns={"s": "risk_2y"}), score="risk_2y")
+    assert "events come after 2, the model's horizon" in late.evidence
 
 
 def test_survival_given_as_a_risk_and_censoring_as_the_event():
     data, timed = followed(closing=6), {"time": "t", "horizon": 5}
-    assert doubts(data, **timed) == []
+    assert (
+        doubts(data, **timed)
+        == doubts(data.assign(t=np.where(data.y, data.t / 2, 9)), **timed)
+        == []
+    )
     assert "probability of survival" in doubts(data.assign(s=1 - data.s), **timed)[0].evidence
     assert offered(data.assign(y=1 - data.y), **timed)[0] == "--positive 0 --censored 1"
 

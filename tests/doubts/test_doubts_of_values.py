@@ -55,7 +55,7 @@ def test_scales_that_only_end_at_such_a_number(scores):
         (BASE.s * 30, {"threshold": 0.075}, "--threshold s=7.5"),
         ([0.2, *BASE.s[1:] * 100], {"threshold": 0.5}, "--threshold s=50"),
         (BASE.s * 1000, {"threshold": 0.3}, "--threshold s=300"),
-        (BASE.s * 1.08 - 0.04, {}, "--threshold s=0.5"),
+        ([1.02, -0.03, *BASE.s[2:]], {}, "--threshold s=0.5"),
     ],
 )
 def test_a_threshold_off_the_scale(scores, options, remedy):
@@ -142,7 +142,7 @@ def test_classes_that_may_be_none(classes, only_predicted, remedy):
 @pytest.mark.parametrize(
     "classes",
     [
-        *([-1, 0, 1], range(10), [1, 2, 3, 4, 9], ["A", "AA", "AAA", "A+", "A-"], list("NSVFQ")),
+        *([-1, 0, 1], range(10), [1, 2, 3, 5, 9], ["A", "AA", "AAA", "A+", "A-"], list("NSVFQ")),
         *(["none", "mild", "severe"], ["negative", "neutral", "positive"], ["car", "cart", "cat"]),
         *(["B-PER", "I-PER", "O"], ["NN", "NNS", ".", ","], ["PE", "no PE", "DVT", "no DVT"]),
         *(

@@ -82,7 +82,7 @@ def remaining(name, options):
 def value(name, options, statistic):
     data, found = given(name, options)
     audit = parity.compute(data, **found) if data else parity.compute(**found)
-    return audit.value(statistic, model=audit.results.models[0].name)
+    return audit.value(statistic, model=found.get("score", [None])[0])
 
 
 @pytest.mark.parametrize(
@@ -160,8 +160,8 @@ def test_one_message_has_every_doubt_and_nothing_is_written(faulty, tmp_path):
     results = stored(tmp_path / "o")
     assert (results["rows_analysed"], results["source"]["rows_unselected"]) == (114, 120)
     assert "are independent cases" in (tmp_path / "o" / "report.html").read_text(encoding="utf-8")
-    again = parity.compute(tmp_path / "o" / "audit.toml")
-    assert [each.code for each in again.results.assumed] == ["independent"]
+    assert [each["subject"] for each in results["assumed"]] == ["Patient No"]
+    assert parity.compute(tmp_path / "o" / "audit.toml").value("rows") == 114
 
 
 def test_python_has_the_doubts_on_its_error(faulty):
@@ -194,8 +194,7 @@ def test_two_doubts_of_one_kind_have_a_word_each():
 
 
 def test_a_word_without_its_doubt_is_no_statement():
-    audit = parity.compute(CASES / "stated_prevalence.csv", **keywords(f"{S} --assume independent"))
-    assert audit.results.assumed == ()
+    assert settle([], Settings(assume=("independent",))) == ()
 
 
 def test_the_docs_list_every_rule_and_every_word():

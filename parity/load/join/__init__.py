@@ -1,18 +1,22 @@
 """Truth in one table and predictions in another, matched by an id or by line."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from parity.load.column import Column, take
 from parity.load.join.ids import Side, partners
-from parity.load.journal import Journal, listed
+from parity.load.journal import Journal, as_argument, listed
 from parity.load.table import Cells, Table, folded
 from parity.model.errors import InputError
 from parity.model.message import Message, message
 from parity.model.sample import Integers
 from parity.model.settings import Settings
+
+FEWEST_IDS = 5
+MOST_IDS_COMPARED = 4
 
 Opened = tuple[Table, Journal]
 
@@ -71,7 +75,29 @@ def _by_line(first: Side, second: Side) -> Integers:
             f"places: after row {first.row_numbers[at]} of {first.name}, or row "
             f"{second.row_numbers[at]} of {second.name}. Write NA where a value is missing."
         )
+    _refuse_other_order(first, second)
     return np.arange(sizes[0])
+
+
+def _refuse_other_order(first: Side, second: Side) -> None:
+    """A column of both tables that holds the same ids, but not line by line."""
+    theirs = set(map(folded, second.table.names))
+    shared = [name for name in first.table.names if folded(name) in theirs - {""}]
+    for name in shared[:MOST_IDS_COMPARED]:
+        with suppress(InputError):  # It may hold lists, or be there twice.
+            own, other = (
+                Side.read(side.table, [name], Journal("")).ids[0] for side in (first, second)
+            )
+            if len(own.unique()) < len(own) or own.equals(other) or len(own) < FEWEST_IDS:
+                continue
+            if own.sort().equals(other.sort()):
+                break
+    else:
+        return
+    raise InputError(
+        f"--by-line pairs the rows by position, but column {name!r} holds the same ids in both "
+        f"tables in another order. Give --on {as_argument(name)} in its place."
+    )
 
 
 def _id_names(written: str, table: Table) -> tuple[str, str]:

@@ -32,18 +32,19 @@ def note_rows(labels: Sequence[Column], beside: Sequence[Column], settings: Sett
     truths = [sheet.text(labels[0], row) for row in spread]
     # A truth that several rows have is a class, however odd it looks.
     classes = {truth for truth in truths if truth and truths.count(truth) > 1}
+    edges = [
+        list(takewhile(lambda row: sheet.text(labels[0], row) not in classes, rows[:MOST_NOTES]))
+        for rows in (range(size), range(size)[::-1])
+    ]
+    body = [row for row in spread if row not in edges[0] + edges[1]]
     found: list[int] = []
-    for edge in (range(size)[:MOST_NOTES], range(size)[::-1][:MOST_NOTES]):
-        odd = list(takewhile(lambda row: sheet.text(labels[0], row) not in classes, edge))
-        for count in range(len(odd), 0, -1):
-            notes = [*found, *odd[:count]]
-            body = [row for row in spread if row not in notes]
-            if len(body) >= FEWEST_CASES and all(
-                sheet.is_note(r, body, notes) for r in odd[:count]
-            ):
-                found = notes
-                break
-    return sorted(found)
+    for odd in edges if len(body) >= FEWEST_CASES else ():
+        # A total is that of the cases alone, so the longest run of notes is tried first.
+        runs = (odd[:count] for count in range(len(odd), 0, -1))
+        found += next(
+            (run for run in runs if all(sheet.is_note(r, body, found + run) for r in run)), []
+        )
+    return sorted(set(found))
 
 
 @dataclass(frozen=True)

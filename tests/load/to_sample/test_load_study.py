@@ -193,6 +193,14 @@ def test_two_files_pair_by_line(tmp_path):
             load(tmp_path / "gold.txt", settings)
 
 
+def test_pairing_by_line_is_refused_where_ids_show_another_order():
+    truth, scores = ({"id": range(6), name: ROWS[name]} for name in "ys")
+    settings = Settings(truth="y", score=("s",), by_line=True)
+    assert load(truth, settings, scores).models[0].score.tolist() == ROWS["s"]
+    with pytest.raises(InputError, match="Give --on id in its place"):
+        load(truth, settings, scores | {"id": [0, 1, 2, 3, 5, 4]})
+
+
 REFUSED = [
     ({}, {"where": "site"}, "takes COL=VALUE"),
     ({}, {"where": "place=a"}, "no column 'place'"),
