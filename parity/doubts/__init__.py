@@ -27,6 +27,7 @@ OF_ROWS: Sequence[Rule] = (
     reversed_status,
     labels.labels_for_missing,
     labels.second_spellings,
+    labels.second_spellings_of_groups,
     labels.sets_as_classes,
     scores.codes_among_scores,
     scores.nearly_probabilities,

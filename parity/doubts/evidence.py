@@ -23,7 +23,7 @@ from parity.model.message import Message
 from parity.model.sample import Codes, Floats, Model, Target
 from parity.model.settings import Settings
 
-UNUSED_CELLS = 5_000_000
+UNUSED_CELLS = 3_000_000
 MOST_UNUSED_COLUMNS = 200
 MOST_TELLING_COLUMNS = 8
 ROWS_TESTED = 20_000

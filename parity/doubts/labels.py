@@ -1,7 +1,7 @@
 """Classes that may be none: a word for missing, a second spelling, a set of labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from parity.doubts.evidence import Evidence, doubt, option, own
 from parity.doubts.missing_codes import CODE
 from parity.load.journal import listed, quoted
 from parity.load.spelling import LOOKS_MISSING, as_number
-from parity.load.synonyms import are_synonyms, look_alike, polarity
+from parity.load.synonyms import are_synonyms, bare, look_alike, polarity
 from parity.load.to_sample.classes import plain_positive
 from parity.model.doubt import Doubt
 from parity.model.message import message
@@ -23,6 +23,7 @@ MAY_MEAN_MISSING = frozenset(
 )
 """These are classes in their own right in some studies, but hardly beside yes and no."""
 SEPARATORS = ";|,+/&、，； "
+SEXES = {"male": "m", "female": "f"}
 MOST_CLASSES_PAIRED = 60
 
 
@@ -103,17 +104,36 @@ def second_spellings(seen: Evidence) -> Iterator[Doubt]:
         alone = one_sided[pair[0]] or one_sided[pair[1]]
         if are_synonyms(first, second, len(classes)) or (alone and look_alike(first, second)):
             same.setdefault(second, same.get(first, first))
-    if not same:
-        return
+    if same:
+        remaining = [label for label in classes if label not in same]
+        yield _two_spellings("the classes", same, _positive(remaining, seen))
+
+
+def second_spellings_of_groups(seen: Evidence) -> Iterator[Doubt]:
+    for by in seen.sample.partitions if seen.settings.label_case != "keep" else ():
+        first: dict[str, str] = {}
+        same = {}
+        for code in np.argsort(-np.bincount(by.codes), kind="stable"):
+            label = by.labels[code]
+            usual = first.setdefault(SEXES.get(bare(label), bare(label)), label)
+            if usual != label:
+                same[label] = usual
+        if same:
+            yield _two_spellings(by.column, same, "")
+
+
+def _two_spellings(where: str, same: Mapping[str, str], also: str) -> Doubt:
     spelt = [f"{quoted(second)} beside {quoted(first)}" for second, first in same.items()]
-    merged = " ".join(option("--name", f"{second}={first}") for second, first in same.items())
-    yield doubt(
+    joined = " ".join(option("--name", f"{second}={first}") for second, first in same.items())
+    return doubt(
         "distinct",
-        next(iter(same)),
-        f"The labels hold {', '.join(spelt[:5])}. A second spelling would be a class of its own.",
-        [(merged + _positive([c for c in classes if c not in same], seen), "they are one class")],
-        "they are different classes",
-        message("{labels} are different classes.", labels=listed([*same, *same.values()])),
+        where,
+        f"The labels of {where} hold {', '.join(spelt[:5])}. A second spelling would count apart.",
+        [(joined + also, "they are one")],
+        "they are different",
+        message(
+            "{labels} are different labels.", labels=listed([*same, *dict.fromkeys(same.values())])
+        ),
     )
 
 

@@ -22,8 +22,8 @@ _PART = r"^((is|in|for) )?({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
 FITTED = re.compile(
     _PART.format(
         "train|training|trn|tr|fit|learn|learning|derivation|development|discovery|analysis"
-        "|in sample|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento|treino|treinamento"
-        "|addestramento|обучение|训练集?|訓練集?|学習|학습"
+        "|in sample|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento"
+        "|treino|treinamento|addestramento|обучение|训练集?|訓練集?|学習|학습"
     )
 )
 TUNED = re.compile(

@@ -8,6 +8,7 @@ import numpy as np
 from parity.doubts import names
 from parity.doubts.evidence import ROWS_TESTED, Evidence, Unused, doubt, option, short
 from parity.load.journal import quoted
+from parity.load.to_sample.numbers import plain_numbers
 from parity.model.doubt import Doubt
 from parity.model.message import message
 from parity.model.sample import Floats
@@ -79,7 +80,9 @@ def _counts_cells(column: Unused, seen: Evidence) -> bool:
 def _weighs(column: Unused, seen: Evidence) -> bool:
     is_named = column.named(names.WEIGHT) and not column.named(names.BODY)
     is_sure = column.named(names.SAMPLING_WEIGHT)
-    if not (is_sure or is_named or column.is_measurement or len(column.glance) == 2):
+    some = plain_numbers(column.glance)
+    may_be_scaled = column.is_measurement and 0 < some.min() < 1
+    if not (is_sure or is_named or may_be_scaled or len(some) == 2):
         return False
     known = ~np.isnan(column.numbers)
     values = column.numbers[known]

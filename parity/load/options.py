@@ -41,6 +41,7 @@ NEEDS = {
 NOT_WITH_TIME = (
     *("pred", "comparator", "proba", "equivocal", "separator", "ordered", "background", "reader"),
     *("agreement", "prevalence", "partial_auc", "smooth", "power", "venkatraman"),
+    *("width", "margin"),
 )
 FOR_FILES = ("format", "sheet", "delimiter", "encoding", "header_row", "header")
 

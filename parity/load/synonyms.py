@@ -12,13 +12,13 @@ MOST_SPELLINGS_OF_TWO = 6
 
 
 def polarity(label: str) -> bool | None:
-    word = _bare(label)
+    word = bare(label)
     return True if word in YES else False if word in NO else None
 
 
 def are_synonyms(first: str, second: str, classes: int = 2) -> bool:
     """Equal but for accents, marks between words or leading zeros; or two words for yes or no."""
-    if _bare(first) == _bare(second):
+    if bare(first) == bare(second):
         return True
     # N and F, or P and T, are also the classes of heartbeats and waves.
     are_letters = len(first) == len(second) == 1 and first.isalpha() and second.isalpha()
@@ -28,7 +28,7 @@ def are_synonyms(first: str, second: str, classes: int = 2) -> bool:
 
 def look_alike(first: str, second: str) -> bool:
     """Synonyms, or one is short for the other, or a slip of the pen for it."""
-    brief, full = sorted(map(_bare, (first, second)), key=len)
+    brief, full = sorted(map(bare, (first, second)), key=len)
     if are_synonyms(first, second):
         return True
     if re.findall(r"[\d+-]+", brief) != re.findall(r"[\d+-]+", full) or not brief:
@@ -39,7 +39,8 @@ def look_alike(first: str, second: str) -> bool:
     return is_near and SequenceMatcher(None, brief, full).ratio() >= 0.83
 
 
-def _bare(label: str) -> str:
+def bare(label: str) -> str:
+    """Without letter case, accents, marks between words and leading zeros."""
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", label.casefold()))
     joined = re.sub(r"(?<=[^\W\d_])[\s_.-]+(?=[^\W_])|(?<=\w)[.!]$", "", letters)
     return re.sub(r"^0+(?=[0-9]+$)", "", joined)

@@ -158,6 +158,17 @@ def test_classes_that_are_just_that(classes):
     assert doubts(labelled(list(classes)), **LABELS) == []
 
 
+@pytest.mark.parametrize(
+    ("usual", "second"), [("Leeds", "Leeds."), ("Leeds", "Ｌｅｅｄｓ"), ("F", "Female")]
+)
+def test_a_second_spelling_of_a_subgroup(usual, second):
+    data = BASE.assign(g=np.resize([usual, usual, second, "York"], N))
+    assert offered(data, by="g") == [f"--name {second}={usual}"]
+    settings = Settings(truth="y", score=("s",), by=("g",), name=(f"{second}={usual}",))
+    sample, left = questioned(data, settings)
+    assert (left, np.bincount(sample.groupings[0].codes).tolist()) == ([], [180, 60])
+
+
 @pytest.mark.parametrize(("level", "fewest"), [(0.95, 100), (0.9, 50), (0.999, 5000)])
 def test_replicates_must_fill_the_tails_of_their_level(level, fewest):
     assert doubts(BASE, bootstrap=fewest, level=level) == []

@@ -49,7 +49,7 @@ def background(classes: Sequence[str], settings: Settings) -> str | None:
 def joined_spellings(
     label_of: dict[str, str], settings: Settings, journal: Journal
 ) -> dict[str, str]:
-    """--name positive=pos makes one class of two spellings that the data both hold."""
+    """--name positive=pos makes one label of two spellings that the data both hold."""
     labels = list(dict.fromkeys(label_of.values()))
     stated = [(a, b) for a, b in _names(labels, settings) if a != b and {a, b} <= {*labels}]
     same = {first: second for first, second in stated if look_alike(first, second)}
@@ -67,8 +67,10 @@ def joined_spellings(
 def class_names(classes: Sequence[str], settings: Settings, journal: Journal) -> dict[str, str]:
     """A list of names may be longer than the classes that these rows happen to have."""
     matcher = Matcher(classes, settings)
-    # A second spelling has joined its class by now.
-    stated = [(a, b) for a, b in _names(classes, settings) if matcher.find(a) or b not in classes]
+    # A second spelling has joined its class or its subgroup by now.
+    stated = [
+        (a, b) for a, b in _names(classes, settings) if matcher.find(a) or not look_alike(a, b)
+    ]
     names = {found: name for label, name in stated if (found := matcher.find(label))}
     if stated and not names:
         raise _unknown_class("--name", stated[0][0], classes)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
+from parity.load.column import Column, to_arrow
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.spelling import Matcher
 from parity.load.to_sample.classes import named_class, plain_positive
-from parity.load.to_sample.numbers import NumberReader, Numbers
+from parity.load.to_sample.numbers import NumberReader, Numbers, plain_numbers
 from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.outcome import EVENT, TimeToEvent
@@ -18,6 +20,17 @@ MOST_STATUSES = 20
 
 
 class TimeReader(NumberReader):
+    def read(self, column: Column) -> Numbers:
+        if isinstance(column, pa.Array) and pa.types.is_duration(column.type):
+            per_day = np.timedelta64(1, "D") / np.timedelta64(1, column.type.unit)
+            column = to_arrow(plain_numbers(column.cast(pa.int64())) / per_day)
+            self.journal.warn(
+                message(
+                    "The durations in column {column} were read as days.", column=quoted(self.name)
+                )
+            )
+        return super().read(column)
+
     def not_a_number(self, position: int, text: str) -> InputError:
         return InputError(
             f"{self.where(position)}: the follow-up time {quoted(text)} is not a number. Give the "
@@ -38,7 +51,11 @@ def outcome(
     plain = plain_positive(statuses, settings) or plain_positive([*statuses, "0"], settings)
     event = plain if settings.positive is None else named_class("--positive", statuses, settings)
     if event is None:
-        raise InputError(f"Say which status is the event with --positive. {found}")
+        usual = " If 2 is the event, as in R, give --positive 2 --censored 1."
+        raise InputError(
+            f"Say which status is the event with --positive. {found}"
+            + (usual if list(statuses) == ["1", "2"] else "")
+        )
     others = [status for status in statuses if status != event]
     censored = Matcher(statuses, settings).find(settings.censored or "0")
     if censored is None and settings.censored is None and event == plain:

@@ -9,6 +9,7 @@ from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.spelling import Matcher, band_order, natural_order, split_pair, unify
 from parity.load.table import encoding_hint, folded, tidy
 from parity.load.to_sample import label_errors
+from parity.load.to_sample.classes import joined_spellings
 from parity.load.to_sample.labels import Labels
 from parity.load.to_sample.selection import Selection
 from parity.model.errors import InputError, suggestion
@@ -131,6 +132,7 @@ def unused(columns: Sequence[Labels]) -> tuple[Grouping, ...]:
 
 def _grouping(flag: str, labels: Labels, settings: Settings, journal: Journal) -> Grouping:
     label_of = unify({labels.column: labels.texts}, settings, journal)
+    label_of = joined_spellings(label_of, settings, journal)
     groups = band_order(set(label_of.values()))
     label_errors.check_groups(flag, labels, len(groups))
     matcher = Matcher(groups, settings)

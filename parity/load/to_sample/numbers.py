@@ -269,10 +269,13 @@ def plain_numbers(column: Column) -> Floats:
     """A quick reading that never fails: NaN for whatever is no plain number."""
     array = to_arrow(column) if isinstance(column, np.ndarray) else column
     try:
-        if is_text(array) and not _matching(array, PLAIN).all():
+        try:
+            array[:ROWS_IN_FIRST_LOOK].cast(pa.float64(), safe=False)
+            array = array.cast(pa.float64(), safe=False)
+        except pa.ArrowInvalid:
             array = pc.replace_substring(pc.utf8_trim_whitespace(array), ",", ".")
             array = array.take(to_arrow(np.arange(len(array)), ~_matching(array, PLAIN)))
-        array = array.cast(pa.float64(), safe=False)
+            array = array.cast(pa.float64())
     except pa.ArrowException:
         return np.full(len(array), np.nan)
     return np.where(to_mask(pc.is_finite(array)), to_numpy(array, np.float64), np.nan)

@@ -116,6 +116,14 @@ def test_statuses_at_the_end_of_follow_up(statuses, options, codes):
     assert (target.models[0].horizon, target.models[0].threshold) == (5, 0.5)
 
 
+def test_durations_are_days(tmp_path):
+    frame = pd.DataFrame(ROWS).assign(t=pd.to_timedelta(ROWS["t"], "D"))
+    frame.to_parquet(tmp_path / "a.parquet")
+    for data in (tmp_path / "a.parquet", frame):
+        sample = load(data, Settings(truth="y", score=("s",), time="t", horizon=5))
+        assert sample.target.times.tolist() == ROWS["t"]
+
+
 def test_each_model_has_its_horizon():
     models = read({"b": ROWS["s"]}, score=["s", "b"], time="t", horizon=["5", "b=2"]).models
     assert [model.horizon for model in models] == [5, 2]
