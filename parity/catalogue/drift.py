@@ -25,7 +25,7 @@ interval = partial(
 )
 
 # fmt: off
-DRIFT = Family("drift", "Since the earlier audit", (
+DRIFT = Family("drift", "Stability over time", (
     index("score_distribution", "Distribution of the scores",
         "The rows in each tenth of the scores, and at each common score. A later audit takes its "
         "stability index from this.", kind="exact", needs=Need.SCORES | Need.BINARY, drawn=True,

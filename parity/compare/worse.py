@@ -173,6 +173,9 @@ def _since_earlier(results: Results, checks: Mapping[Key, Check]) -> Iterator[Wo
         for key, change in previous.all_changes.items():
             check = checks[key]
             row = STATISTICS[check.family, check.statistic]
+            # The Brier score rises with the rate of events, however good the model is.
+            if key.statistic == "brier":
+                continue
             if key.model != model.name or not _is_searched(check, results) or moving(previous, row):
                 continue
             if (p := _p_value(change, checks, previous.level, results.settings.level)) is not None:
