@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from typing import Any
 
-from parity.catalogue import headline
 from parity.model.lists import first_few
 from parity.model.results import Results
 from parity.report import digest
-from parity.report.export import summary
-from parity.report.text import brief, numbers
+from parity.report.content.measured import Measured
+from parity.report.content.page import Page
+from parity.report.text import brief
+from parity.report.text.language import Words
 
 MOST_MODELS = 6
 MOST_FAILURES = 3
@@ -78,32 +78,22 @@ def _changes(title: str, lines: Sequence[tuple[str, ...]]) -> str:
 
 
 def _table(results: Results) -> str:
-    measures = headline(results)
-    models = [model.name for model in results.models][:MOST_MODELS]
-    lines: dict[tuple[int, str], dict[str, str]] = {}
-    for values in summary.rows(results):
-        row: dict[str, Any] = dict(zip(summary.COLUMNS, values, strict=True))
-        whole = row["class"] is None or (len(results.classes) == 2 and not results.layout.labels)
-        if row["statistic"] in measures and whole and not (row["group"] or row["at"]):
-            line = lines.setdefault((measures.index(row["statistic"]), row["label"]), {})
-            line[row["model"]] = _cell(row)
-    heading = f"Estimate ({results.settings.level * 100:g}% interval)"
-    rows = [_row(heading, models, "th")]
-    rows += (
-        _row(key[1], [lines[key].get(name, "") for name in models], "td") for key in sorted(lines)
-    )
-    more = len(results.models) - len(models)
+    page = Page(results, Words(results.settings))
+    models, lines = page.models[:MOST_MODELS], dict[str, dict[str, str]]()
+    for model in models:
+        for line in model.headlines:
+            lines.setdefault(line.label, {})[model.name] = _cell(line)
+    names = [model.name for model in models]
+    rows = [_row(f"Estimate ({page.level} interval)", names, "th")]
+    rows += (_row(label, [at.get(name, "") for name in names], "td") for label, at in lines.items())
+    more = len(page.models) - len(models)
     rest = f"<p>The report has {more} more.</p>" if more else ""
     return f"<table>{''.join(rows)}</table>{rest}"
 
 
-def _cell(row: dict[str, Any]) -> str:
-    estimate, lower, upper = (
-        "undefined" if row[name] is None else numbers.number(row[name], digits=3)
-        for name in ("estimate", "lower", "upper")
-    )
-    text = estimate if row["lower"] is None else f"{estimate} ({lower} to {upper})"
-    return f"{text}, {UNCONFIRMED[row['status']]}" if row["status"] in UNCONFIRMED else text
+def _cell(line: Measured) -> str:
+    text = line.estimate.python + (f" ({line.interval.python})" if line.interval else "")
+    return f"{text}, {UNCONFIRMED[line.status]}" if line.status in UNCONFIRMED else text
 
 
 def _row(label: str, cells: list[str], tag: str) -> str:

@@ -43,6 +43,13 @@ CURVES = {
     "net_benefit": ("net_benefit", "threshold net_benefit treat_all"),
     "gains": ("gains", "share_of_rows share_of_positives lift lift_within"),
     "calibration_smooth": ("calibration_smooth", "predicted observed lower upper"),
+    "calibration_lowess": ("calibration_lowess", "predicted observed lower upper"),
+    "reliability": ("reliability_curve", "confidence accuracy share_of_rows"),
+    "risk_groups": ("risk_groups", "rows events least greatest predicted observed lower upper"),
+    "incidence": (
+        "incidence_curves",
+        "time risk_1 at_risk_1 risk_2 at_risk_2 risk_3 at_risk_3 risk_4 at_risk_4",
+    ),
     "histogram": ("probability_histogram", "lower_edge positives negatives"),
     "roc_band": ("roc_band", "specificity lower upper"),
     "smooth_roc": ("smooth_roc_curve", "specificity sensitivity"),
@@ -64,7 +71,8 @@ def table(results: Results, name: str) -> pd.DataFrame:
 def measures(results: Results) -> pd.DataFrame:
     """The headline first. What R's packages add unasked, and is no measure, stays in the checks."""
     found = frame(summary.COLUMNS, summary.rows(results))
-    unasked = found["at"].isin(THRESHOLD_RULES) | found["statistic"].isin(NO_MEASURES)
+    no_measures = [*NO_MEASURES, *(row.id for row in FAMILIES["original"].statistics)]
+    unasked = found["at"].isin(THRESHOLD_RULES) | found["statistic"].isin(no_measures)
     macro = {id for (_, id), row in STATISTICS.items() if row.average == "macro"}
     if found["estimate"][found["statistic"].isin(macro)].notna().all():
         unasked |= found["statistic"].isin(
@@ -121,7 +129,8 @@ def curve(run: Run, name: str, model: object, class_: object, at: str | None) ->
     ]
     parts = []
     for check in (check for check in chosen if check.key in run.curves):
-        part = pd.DataFrame(run.curves[check.key], columns=columns.split(), copy=True)
+        points = run.curves[check.key]  # tied risks can make fewer risk groups
+        part = pd.DataFrame(points, columns=columns.split()[: points.shape[1]], copy=True)
         cuts = run.curves.get(check.key._replace(statistic="roc_thresholds"))
         if cuts is not None and name in ("roc", "pr"):
             # Precision needs a predicted positive, so its curve lacks the last threshold.

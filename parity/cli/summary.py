@@ -29,7 +29,7 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         _say_indented(lost)
     for model in page.models[:MOST_MODELS]:
         click.echo()
-        say(f"{model.name}: {model.decision}")
+        say(model.name if model.facts.labels_from == "none" else f"{model.name}: {model.decision}")
         table = [("", "Python", "R", f"{page.level} interval")]
         for line in model.headlines:
             interval = line.interval.python if line.interval else ""

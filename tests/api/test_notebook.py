@@ -45,7 +45,7 @@ def test_a_notebook_shows_the_verdicts_the_summary_and_the_report_folded(kernel)
     assert "NOT MET Acceptance criteria not met: 1 of 1. sensitivity>=0.9" in text
     assert "rows taken as independent" in text
     # 12 of the 20 positives score above 0.5, and 12 of the 20 negatives below.
-    assert "Sensitivity 0.600 (0.387 to 0.781) Specificity 0.600 (0.387 to 0.781)" in text
+    assert "Sensitivity 0.6000 (0.3866 to 0.7812) Specificity 0.6000 (0.3866 to 0.7812)" in text
     assert "<i>$a$" in text
     assert "<i>" not in html
     report = unescape(re.search(r'<iframe [^>]*sandbox srcdoc="([^"]*)"', folded)[1])

@@ -63,10 +63,14 @@ def test_the_matrix_has_a_column_for_equivocal_results_and_sums_weights():
 
 
 def test_every_drawn_curve_has_names_for_its_columns():
-    drawn = {id for (_, id), row in STATISTICS.items() if row.drawn} - {"confusion_cells"}
+    drawn = {id for (_, id), row in STATISTICS.items() if row.drawn} - {
+        "confusion_cells",
+        "score_distribution",
+    }
     assert {statistic for statistic, _ in CURVES.values()} == drawn
     audit = parity.compute(truth=Y, score=P, bootstrap=3, smooth=True, prevalence=0.1)
-    curves = {name: audit.curve(name) for name in CURVES}
+    elsewhere = "reliability", "risk_groups", "incidence", "calibration_lowess"
+    curves = {name: audit.curve(name) for name in CURVES if name not in elsewhere}
     top = Y[P.nlargest(100).index]
     assert list(curves["gains"].iloc[0, 2:]) == pytest.approx(
         [0.1, top.sum() / 500, top.mean() / 0.5, top.mean() / 0.5]

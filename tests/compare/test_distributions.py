@@ -36,11 +36,11 @@ def test_both_indexes_are_checked_by_r_and_judged(tmp_path):
     assert f"{over_scores:.4f}" in audit._repr_html_().partition("<details>")[0]
 
 
-@pytest.mark.parametrize("options", [{}, {"direction": "lower"}, {"weight": "w"}])
+@pytest.mark.parametrize("options", [{}, {"direction": "lower"}, {"weight": "size"}])
 def test_it_equals_the_index_between_two_groups_of_one_audit(options):
     sign = -1 if "direction" in options else 1
     both = pd.concat([BEFORE.assign(year=1), NOW.assign(year=2)], ignore_index=True)
-    both = both.assign(risk=sign * both.risk.clip(0.25).round(2), w=1 + both.marker.abs() / 7)
+    both = both.assign(risk=sign * both.risk.clip(0.25).round(2), size=1 + both.marker.abs() / 7)
     options = RISK | options | {"threshold": sign * 0.5}
     earlier = parity.compute(both[both.year == 1], **options)
     audit = parity.audit(both[both.year == 2], **options, previous=earlier)
@@ -58,6 +58,8 @@ def from_an_older_release(rows):
 
 def test_older_results_lend_their_histogram_if_it_is_fine_enough():
     before, now = (np.repeat(np.arange(20) / 20, each) for each in ([20] * 20, [5, 25] * 10))
+    # Every other score stays on the edge of its twentieth.
+    before, now = (x + np.arange(len(x)) % 2 * np.linspace(0, 0.04, len(x)) for x in (before, now))
     audit = parity.audit(
         NOW.assign(risk=now), **RISK, previous=from_an_older_release(BEFORE.assign(risk=before))
     )

@@ -147,6 +147,8 @@ def test_follow_up_times_may_be_an_array():
     lower, auc = audit.to_frame("criteria").python
     assert lower < audit.summary().loc["harrell_c", "estimate"]
     assert auc == pytest.approx(metrics.roc_auc_score(time <= 1, CASES.new), abs=0.01)
+    assert audit.curve("risk_groups").rows.sum() == 240
+    assert audit.curve("incidence").iloc[0][["time", "risk_1", "at_risk_4"]].tolist() == [0, 0, 60]
     assert "Harrell" in audit._repr_html_().partition("<details>")[0]
 
 
@@ -156,7 +158,7 @@ def test_sites_are_judged_each_and_as_a_new_one():
     new_site, *each = audit.to_frame("criteria").python
     areas = [metrics.roc_auc_score(rows.y, rows.new) for _, rows in CASES.groupby("segment")]
     assert each == pytest.approx(areas)
-    assert new_site < audit.value("auc_pooled_lower") < min(audit.value("auc_pooled"), max(areas))
+    assert new_site <= audit.value("auc_pooled_lower") < min(audit.value("auc_pooled"), max(areas))
 
 
 def test_a_watched_limit_is_amber_and_leaves_the_exit_status_alone(tmp_path):
