@@ -65,7 +65,10 @@ def class_named(results: Results, wanted: object) -> str | None:
 
 def checks_named(results: Results, statistic: str) -> list[Check]:
     """By any name that a criterion may use."""
-    known, possible = {check.statistic for check in results.checks}, list(meanings(str(statistic)))
+    known, possible = (
+        {check.statistic for check in results.checks},
+        list(meanings(str(statistic), results.layout)),
+    )
     meaning = next((each for each in possible if each.statistic in known), None)
     if meaning is None:
         raise KeyError(f"This audit has no {statistic!r}.{_why_not(results, statistic, possible)}")
@@ -103,7 +106,7 @@ def turned(results: Results, statistic: str, named: Sequence[Check]) -> Iterator
     """The comparisons with their sides in the other order."""
     by_key = {check.key: check for check in results.checks}
     scale = next(
-        x for x in meanings(statistic) if x.statistic == named[0].statistic
+        x for x in meanings(statistic, results.layout) if x.statistic == named[0].statistic
     ).conversion.scale
     for check in named:
         row = STATISTICS[check.family, check.statistic]

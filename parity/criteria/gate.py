@@ -59,7 +59,7 @@ class Gate:
             self.doubts += doubts.of_settings(self._changed, self._previous)
 
     def _plan(self, flag: str, text: str) -> Planned:
-        wanted = parse(text, self._offer.checks)
+        wanted = parse(text, self._offer.shape.layout, self._offer.checks)
         since_earlier = wanted.statistic.startswith(("psi_scores", "psi_grades"))
         if since_earlier and self._no_psi and not self._offer.checks(wanted.statistic):
             raise refusal(text, f"there is no such index. {' '.join(map(str, self._no_psi))}")

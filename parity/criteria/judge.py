@@ -140,7 +140,7 @@ def _again(stored: Sequence[Criterion], results: Results) -> tuple[Criterion, ..
     families = {check.key: check.family for check in results.checks}
     planned = []
     for criterion in stored:
-        wanted, targets = parse(criterion.text, criterion.statistic.__eq__), []
+        wanted, targets = parse(criterion.text, results.layout, criterion.statistic.__eq__), []
         for outcome in criterion.outcomes:
             place = criterion.key(outcome)._replace(statistic=criterion.statistic_of(outcome))
             if place in families and wanted.statistic == criterion.statistic:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from parity.catalogue import STATISTICS
 from parity.catalogue.names import BY_LETTERS, DERIVED, letters, statistic_named
 from parity.model.criteria import AS_IT_IS, Conversion
+from parity.model.layout import Layout
 from parity.model.message import Message, message
 
 IDS = {id for _, id in STATISTICS}
@@ -38,13 +39,13 @@ class Meaning(NamedTuple):
     """Both are set for a name such as fpr, which is 1 − specificity."""
 
 
-def meanings(name: str) -> Iterator[Meaning]:
+def meanings(name: str, layout: Layout | None = None) -> Iterator[Meaning]:
     """The likeliest first. Any name of a measure takes any ending, as in fpr_difference_upper."""
     if name.lower() in IDS:
         yield Meaning(name.lower())
     for cut in (len(name), *(at for at in reversed(range(len(name))) if name[at] == "_")):
         start, ending = name[:cut], name[cut:].lower()
-        first = statistic_named(start) or BY_LETTERS.get(letters(start), "")
+        first = statistic_named(start, layout) or BY_LETTERS.get(letters(start), "")
         for measure in filter(None, (first, OTHERWISE.get(first))):
             if measure + ending in IDS:
                 yield Meaning(measure + ending)

@@ -11,6 +11,7 @@ from parity.catalogue.names import nearest_names
 from parity.criteria.names import IDS, Meaning, meanings
 from parity.model.criteria import Conversion, Limit, Operator
 from parity.model.errors import InputError, suggestion
+from parity.model.layout import Layout
 from parity.model.message import Message
 
 NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?%?"
@@ -72,7 +73,9 @@ def refusal(text: str, why: str) -> InputError:
     return InputError(f"The criterion {text!r} cannot be judged: {why}")
 
 
-def parse(text: str, has: Callable[[str], object] = lambda statistic: True) -> Requirement:
+def parse(
+    text: str, layout: Layout | None = None, has: Callable[[str], object] = lambda statistic: True
+) -> Requirement:
     """Of a name with several meanings, it takes the first that the audit `has`."""
     found = CRITERION.fullmatch(text.strip())
     written = found["subject"] if found else ""
@@ -98,7 +101,7 @@ def parse(text: str, has: Callable[[str], object] = lambda statistic: True) -> R
             raise refusal(text, "write a range as low <= statistic <= high.")
     name = subject["name"].strip()
     named, excluded = _places(places if opened else None, text)
-    possible = _meanings(name, text)
+    possible = _meanings(name, text, layout)
     if named.keys() <= {"model", "class"} and not excluded:
         # Without subgroups in the brackets, a PSI is the one since the earlier audit.
         possible.sort(key=lambda each: not each.statistic.startswith("psi_scores"))
@@ -115,8 +118,8 @@ def parse(text: str, has: Callable[[str], object] = lambda statistic: True) -> R
     )
 
 
-def _meanings(name: str, text: str) -> list[Meaning]:
-    if found := list(meanings(name)):
+def _meanings(name: str, text: str, layout: Layout | None) -> list[Meaning]:
+    if found := list(meanings(name, layout)):
         return found
     near = suggestion(name, IDS) or "".join(
         f" Did you mean {x!r}?" for x in nearest_names(name)[:1]

@@ -39,6 +39,9 @@ EXCEPTIONS = {
     ),
 }
 NO_MEASURES = ("design", "original")  # these families describe the rows, and no model
+MEASURES = {
+    id for (family, id), row in STATISTICS.items() if row.is_measure and family not in NO_MEASURES
+}
 
 RANDOM, ROWS = np.random.default_rng(6), 120
 CASES = pd.DataFrame(scored(ROWS)).assign(
@@ -86,19 +89,26 @@ def lacking(measure, offer, earlier):
 def walked():
     """For each measure, what it lacks in any of the studies that has it."""
     found = {}
-    for options in STUDIES.values():
-        audit = parity.compute(**options, by={"sex": np.tile([*"FFMM"], ROWS // 4)})
+    for study in STUDIES.values():
+        options = study | {"by": {"sex": np.tile([*"FFMM"], ROWS // 4)}}
+        audit = parity.compute(**options)
         offer = Offer(Shape.of(audit._sample), audit._results.settings)
-        for measure in {id for (_, id), row in STATISTICS.items() if row.is_measure}:
-            plain = [each for each in offer.checks(measure) if each.key.at is None]
-            if plain and plain[0].family not in NO_MEASURES:
-                found.setdefault(measure, set()).update(lacking(measure, offer, audit))
+        measures = {
+            id
+            for id in MEASURES
+            for each in offer.checks(id)
+            # The AUC of labels alone is their balanced accuracy, and is compared under that name.
+            if each.key.at is None and not (id == "auc" and "pred" in study)
+        }
+        # An earlier audit holds what its report shows, and what it was asked to watch.
+        earlier = parity.compute(**options, watch=[f"{id}>0.1" for id in measures])
+        for id in measures:
+            found.setdefault(id, set()).update(lacking(id, offer, earlier))
     return found
 
 
 def test_the_studies_have_every_measure_of_the_catalogue(walked):
-    rows = (row for (family, _), row in STATISTICS.items() if family not in NO_MEASURES)
-    assert {row.id for row in rows if row.is_measure} == set(walked)
+    assert set(walked) == MEASURES
 
 
 def test_every_measure_can_be_named_in_every_way_or_has_a_reason(walked):

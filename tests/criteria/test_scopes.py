@@ -141,11 +141,11 @@ def test_without_a_threshold_no_decision_can_be_judged():
 
 def test_follow_up_times_may_be_an_array():
     time = RANDOM.exponential(1 / (0.1 + CASES.new))
-    criteria = "harrell_c_lower>0.5", "auc>0.5"
+    criteria = "c_index_lower>0.5", "auc>0.5"
     options = {"truth": np.arange(240) > 0, "score": CASES.new, "time": time, "horizon": 1}
     audit = parity.compute(**options, require=criteria)
     lower, auc = audit.to_frame("criteria").python
-    assert lower < audit.summary().loc["harrell_c", "estimate"]
+    assert audit.value("harrell_c_lower") == lower < audit.summary().loc["harrell_c", "estimate"]
     assert auc == pytest.approx(metrics.roc_auc_score(time <= 1, CASES.new), abs=0.01)
     assert audit.curve("risk_groups").rows.sum() == 240
     assert audit.curve("incidence").iloc[0][["time", "risk_1", "at_risk_4"]].tolist() == [0, 0, 60]
