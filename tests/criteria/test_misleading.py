@@ -181,7 +181,7 @@ def test_a_limit_outside_what_is_possible_is_a_doubt(doubted, criterion, told):
 
 
 def test_every_name_of_a_claim_is_a_criterion():
-    names = [name for name in NAMES if not set(name) & set("[<>")]
+    names = [name for name in NAMES if not set(name) & set("[<>(")]
     assert len(names) > 250
     for name in names:
         assert parse(f"{name} >= 0.5").statistic in {id for _, id in STATISTICS}

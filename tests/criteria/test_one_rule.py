@@ -37,6 +37,14 @@ EXCEPTIONS = {
         "ici e50 e90 emax ece",
         COMPARISONS,
     ),
+    "With several labels, it only repeats scikit-learn's convention so that claims can be read.": (
+        " ".join(
+            f"{average}_{measure}_as_zero"
+            for average in ("macro", "weighted", "samples")
+            for measure in ("precision", "recall", "f1")
+        ),
+        COMPARISONS,
+    ),
 }
 NO_MEASURES = ("design", "original")  # these families describe the rows, and no model
 MEASURES = {

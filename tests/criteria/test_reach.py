@@ -19,7 +19,6 @@ from parity.model.values import THRESHOLD_RULES
 ROWS = np.arange(120)
 CASES = pd.DataFrame(scored(120)).assign(
     site=np.array(["North", "South", "East"])[ROWS // 2 % 3],
-    patient=ROWS // 3,
     split=ROWS // 40,
     band=lambda cases: np.where(cases.risk > 0.5, "B", "A"),
     call=lambda cases: np.where(ROWS % 7 == 0, "unsure", np.where(cases.marker > 5, "yes", "no")),
@@ -30,7 +29,7 @@ AUDITS = {
     "diagnostic": {"score": ["risk", "marker"], "comparator": "call", "equivocal": "unsure"}
     | {"at_specificity": 0.9, "bootstrap": 200},
     "risk": GROUPS | {"grade": "band", "prevalence": 0.2, "fold": "split"},
-    "clustered": GROUPS | {"cluster": "patient", "weight": 1 + ROWS % 4 / 3},
+    "clustered": GROUPS | {"cluster": ROWS // 3, "weight": 1 + ROWS % 4 / 3},
 }
 
 
