@@ -117,8 +117,8 @@ def _literal(words: Iterable[str]) -> str:
     return f"Literal[{', '.join(map(repr, words))}]"
 
 
-class _AsWritten(str):
-    """An annotation that help() prints without quotes."""
+class AsWritten(str):
+    """Text that is printed without quotes, such as an annotation in help()."""
 
     def __repr__(self) -> str:
         return str(self)
@@ -127,18 +127,18 @@ class _AsWritten(str):
 def signature() -> Signature:
     """None always means the default, or what an audit file says."""
     data = Parameter(
-        "data", Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=_AsWritten("Any")
+        "data", Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=AsWritten("Any")
     )
     others = (
         Parameter(
             each.name,
             Parameter.KEYWORD_ONLY,
             default=each.default,
-            annotation=_AsWritten(each.type if each.type == "Any" else f"{each.type} | None"),
+            annotation=AsWritten(each.type if each.type == "Any" else f"{each.type} | None"),
         )
         for each in keywords().values()
     )
-    return Signature([data, *others], return_annotation=_AsWritten("Audit"))
+    return Signature([data, *others], return_annotation=AsWritten("Audit"))
 
 
 def manual() -> str:

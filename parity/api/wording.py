@@ -5,11 +5,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from parity.api.keywords import keywords
+from parity.api.keywords import AsWritten, keywords
 from parity.model.doubt import Doubt, Remedy
 from parity.model.errors import InputError, OutputError
 from parity.model.settings import Settings
 
+NUMBER = r"[-+]?[\d.]+(e[-+]?\d+)?"
 QUOTED = r"""'[^'\n]*'|"[^"\n]*\""""
 # A quotation is the user's own text, and is matched only to be passed over.
 FLAG = re.compile(
@@ -62,10 +63,12 @@ def _as_keywords(options: str) -> str:
             values = given.setdefault(word[2:].replace("-", "_"), [])
         else:
             values.append(word)
-    parts = []
+    parts, known = [], keywords()
     for name, values in given.items():
         if not values:
             name, values = name.removeprefix("no_"), [not name.startswith("no_")]
+        elif name in known and known[name].type.startswith(("int", "float")):
+            values = [AsWritten(x) if re.fullmatch(NUMBER, str(x)) else x for x in values]
         parts.append(f"{name}={values[0] if len(values) == 1 else values!r}")
     return ", ".join(parts)
 
@@ -94,7 +97,7 @@ def _keyword(found: re.Match[str]) -> str:
 def _value(name: str, word: str, kind: str, ends_a_clause: bool) -> str | None:
     """None if the word after the flag is not its value, and only goes on with the sentence."""
     option = Settings.options().get(name)
-    if word[0] in "'\"" or re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", word):
+    if word[0] in "'\"" or re.fullmatch(NUMBER, word):
         return word
     if all(repr(choice) in kind for choice in word.split("|")):
         return " or ".join(map(repr, word.split("|")))

@@ -25,7 +25,7 @@ CRITERION = re.compile(
 # The brackets may stand inside or outside of abs( ) and change( ).
 SUBJECT = re.compile(
     r"(?P<absolute>(?P<bar>\|)\s*|abs\s*\(\s*)?(?P<change>change\s*\(\s*)?"
-    r"(?P<name>\w[\w '’.:/+-]*+)(?(change)\)\s*)(?(absolute)(?(bar)\||\)))",
+    r"(?P<name>\w[\w '’.:/@+-]*+)(?(change)\)\s*)(?(absolute)(?(bar)\||\)))",
     re.IGNORECASE,
 )
 QUOTED = r""" "(?:[^"]|"")*" | '(?:[^']|'')*' """

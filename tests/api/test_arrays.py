@@ -12,8 +12,9 @@ import parity
 CASES = pd.DataFrame(scored())
 Y = (CASES.truth == "yes").to_numpy().astype(int)
 P, Q = CASES.risk.to_numpy(), CASES.marker.to_numpy()
-LABELS = (Q > 5).astype(int)
+LABELS = (P > 0.4).astype(int)
 BOTH = np.column_stack([1 - P, P])
+OTHER = np.roll(BOTH, 2, axis=0)
 AUC = pytest.approx(metrics.roc_auc_score(Y, P))
 NAMED = {"truth": Y, "pred": LABELS, "score": P, "by": CASES.site.to_numpy(str)}
 NAMED |= {
@@ -98,15 +99,19 @@ def test_a_mapping_a_list_and_a_frame_give_several_models():
     assert models(parity.compute(truth=Y, score={"new": P, "old": Q})) == ["new", "old"]
     assert models(parity.compute(truth=Y, score=[P, Q])) == ["score 1", "score 2"]
     assert models(parity.compute(truth=Y, score=CASES[["risk", "marker"]])) == ["risk", "marker"]
-    audit = parity.compute(truth=Y, proba={"new": BOTH, "new_big": BOTH[::-1], "one": P})
+    audit = parity.compute(truth=Y, proba={"new": BOTH, "new_big": OTHER, "one": P})
     assert audit.value("auc", model="new") == audit.value("auc", model="one") == AUC
-    assert audit.value("auc", model="new_big") == pytest.approx(metrics.roc_auc_score(Y, P[::-1]))
+    assert audit.value("auc", model="new_big") == pytest.approx(
+        metrics.roc_auc_score(Y, OTHER[:, 1])
+    )
 
 
 @pytest.mark.parametrize(("keyword", "scores"), [("score", P), ("proba", BOTH)])
 def test_labels_pair_with_scores_by_key_and_not_by_order(keyword, scores):
-    pred = {"old": 1 - LABELS, "new": LABELS}
-    audit = parity.compute(truth=Y, pred=pred, **{keyword: {"new": scores, "old": scores[::-1]}})
+    pred = {"old": np.roll(LABELS, 2), "new": LABELS}
+    audit = parity.compute(
+        truth=Y, pred=pred, **{keyword: {"new": scores, "old": np.roll(scores, 2, axis=0)}}
+    )
     assert sorted(models(audit)) == ["new", "old"]
     assert audit.value("accuracy", model="new") == metrics.accuracy_score(Y, LABELS)
     assert audit.value("auc", model="new") == AUC

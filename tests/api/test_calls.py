@@ -24,7 +24,10 @@ def test_a_frame_a_mapping_and_a_path_give_the_same_checks(tmp_path):
         parity.audit(source, truth="truth", pred="pred").to_frame()
         for source in (data, pd.DataFrame(data), tmp_path / "data.csv")
     )
-    assert all(first.equals(other) for other in others)
+    # Only a file can be read by R as well, which adds checks.
+    assert all(
+        first.equals(o[~o.statistic.str.startswith("file_")].reset_index(drop=True)) for o in others
+    )
     assert "rpy2" not in sys.modules
 
 

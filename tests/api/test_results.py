@@ -68,7 +68,7 @@ def test_every_drawn_curve_has_names_for_its_columns():
         "score_distribution",
     }
     assert {statistic for statistic, _ in CURVES.values()} == drawn
-    audit = parity.compute(truth=Y, score=P, bootstrap=3, smooth=True, prevalence=0.1)
+    audit = parity.compute(truth=Y, score=P, bootstrap=100, smooth=True, prevalence=0.1)
     elsewhere = "reliability", "risk_groups", "incidence", "calibration_lowess"
     curves = {name: audit.curve(name) for name in CURVES if name not in elsewhere}
     top = Y[P.nlargest(100).index]

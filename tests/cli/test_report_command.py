@@ -4,6 +4,7 @@ import csv
 import subprocess
 import sys
 from collections import Counter
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -25,23 +26,46 @@ COLUMNS = "--truth", "truth", "--score", "score"
         (None, COLUMNS, ["data.csv"]),
     ],
 )
-def test_bad_input_exits_2_with_one_message(tmp_path, content, options, said):
+def test_bad_input_exits_2_with_one_message(tmp_path, monkeypatch, content, options, said):
     if content:
         (tmp_path / "data.csv").write_text(content)
-    done = run_parity("report", "data.csv", *options, cwd=tmp_path)
-    assert done.returncode == 2
+    monkeypatch.chdir(tmp_path)
+    done = command("report", "data.csv", *options)
+    assert done.exit_code == 2
     assert done.stderr.count("Error:") == 1
     assert [words for words in said if words not in done.stderr] == []
     assert not (tmp_path / "reports").exists()
 
 
-def test_a_matrix_and_the_default_folder(tmp_path):
+def test_a_matrix_and_the_default_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "counts.csv").write_text(",yes,no\nyes,14,2\nno,1,13\n")
     options = "--matrix", "counts.csv", "--rows", "prediction", "--no-pdf"
-    assert run_parity("report", *options, cwd=tmp_path).returncode == 0
+    assert command("report", *options).exit_code == 0
     checks = stored(tmp_path / "reports" / "counts")["checks"]
     values = {check["statistic"]: check["r"] for check in checks}
     assert (values["precision"], values["auc"]) == pytest.approx((0.875, 0.9))
+
+
+def test_doubts_read_the_same_from_flags_an_audit_file_and_a_batch(tmp_path):
+    cases = pd.DataFrame(scored(60)).assign(patient=lambda rows: rows.index // 3)
+    cases.to_csv(tmp_path / "data.csv", index=False)
+    for name in "ab":
+        (tmp_path / f"{name}.toml").write_text(
+            'data = "data.csv"\ntruth = "truth"\nscore = "risk"\nrequire = "fpr<=5"\n'
+        )
+    flags = "--truth", "truth", "--score", "risk", "--require", "fpr<=5"
+    typed = run_parity("report", "data.csv", *flags, cwd=tmp_path)
+    assert (typed.returncode, typed.stdout) == (2, "")
+    assert "\n  --cluster patient " in typed.stderr
+    assert "\n  --require 'fpr<=5%' " in typed.stderr
+    assert not (tmp_path / "reports").exists()
+    out = "--out", tmp_path / "out"
+    assert command("report", tmp_path / "a.toml", *out).stderr == typed.stderr
+    batch = command("report", tmp_path / "a.toml", tmp_path / "b.toml", *out, "--junit")
+    assert (batch.exit_code, batch.stderr) == (2, typed.stderr * 2)
+    errors = ElementTree.parse(tmp_path / "out" / "junit.xml").iter("error")
+    assert [f"Error: {error.text}\n" for error in errors] == [typed.stderr] * 2
 
 
 def test_help_imports_no_heavy_library():
@@ -88,7 +112,8 @@ def test_the_terminal_counts_the_evidence_that_checks_csv_lists(tmp_path):
     ],
 )
 def test_the_terminal_states_the_design(tmp_path, options, design):
-    cases = pd.DataFrame(scored()).assign(pair=lambda c: c.index // 2, w=[2, 4] * 20)
+    further = {"pair": lambda c: c.index // 2} if "pair" in options else {"w": [2, 4] * 20}
+    cases = pd.DataFrame(scored()).assign(**further)
     cases.to_csv(tmp_path / "data.csv", index=False)
     columns = "--truth", "truth", "--score", "risk", "--no-pdf", "--r", tmp_path / "no-r"
     done = command("report", tmp_path / "data.csv", *columns, *options.split(), "--out", tmp_path)

@@ -58,8 +58,8 @@ def from_an_older_release(rows):
 
 def test_older_results_lend_their_histogram_if_it_is_fine_enough():
     before, now = (np.repeat(np.arange(20) / 20, each) for each in ([20] * 20, [5, 25] * 10))
-    # Every other score stays on the edge of its twentieth.
-    before, now = (x + np.arange(len(x)) % 2 * np.linspace(0, 0.04, len(x)) for x in (before, now))
+    # The first score of each twentieth stays on its edge.
+    before, now = (x + (np.arange(len(x)) - x.searchsorted(x)) / 1000 for x in (before, now))
     audit = parity.audit(
         NOW.assign(risk=now), **RISK, previous=from_an_older_release(BEFORE.assign(risk=before))
     )
