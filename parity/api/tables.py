@@ -115,6 +115,8 @@ def curve(run: Run, name: str, model: object, class_: object, at: str | None) ->
     have = {check.statistic for check in results.checks}
     names = [each for each, (statistic, _) in CURVES.items() if statistic in have]
     name = next((each for each in names if CURVES[each][0] == name), name)
+    if name == "calibration_smooth" and name not in names and "calibration_lowess" in names:
+        name = "calibration_lowess"  # it takes the moving window's place wherever it can be had
     statistic, columns = CURVES[lookup.one_of("curve", name, names)]
     model, label = lookup.model_named(results, model), lookup.class_named(results, class_)
     checks = [check for check in results.checks if check.statistic == statistic and not check.group]

@@ -44,8 +44,9 @@ def test_a_notebook_shows_the_verdicts_the_summary_and_the_report_folded(kernel)
     assert text.startswith("PASS Python agrees with R on all")
     assert "NOT MET Acceptance criteria not met: 1 of 1. sensitivity>=0.9" in text
     assert "rows taken as independent" in text
-    # 12 of the 20 positives score above 0.5, and 12 of the 20 negatives below.
-    assert "Sensitivity 0.6000 (0.3866 to 0.7812) Specificity 0.6000 (0.3866 to 0.7812)" in text
+    # 12 of the 20 positives score above 0.5, and 12 of the 20 negatives below. The bounds are
+    # Wilson's lower one, and the exact upper one at 90%, which is wider than Wilson's.
+    assert "Sensitivity 0.6000 (0.3866 to 0.7829) Specificity 0.6000 (0.3866 to 0.7829)" in text
     assert "<i>$a$" in text
     assert "<i>" not in html
     report = unescape(re.search(r'<iframe [^>]*sandbox srcdoc="([^"]*)"', folded)[1])
