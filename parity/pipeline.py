@@ -13,7 +13,7 @@ import numpy as np
 
 from parity import engine
 from parity.catalogue.plan import Offer
-from parity.claims import Reading, judge_claims, read_claims, wanted_by, with_claimed_points
+from parity.claims import ReadClaim, judge_claims, read_claims, wanted_by, with_claimed_points
 from parity.compare.cautions import cautions
 from parity.compare.checks import compare, tally, verdict
 from parity.compare.distributions import with_distributions
@@ -51,7 +51,7 @@ class Plan:
         sample: Sample,
         settings: Settings,
         previous: Results | None = None,
-        claims: Sequence[Reading] = (),
+        claims: Sequence[ReadClaim] = (),
         wanted: Iterable[Key] = (),
     ) -> None:
         sample = with_distributions(sample, settings, previous)
@@ -75,7 +75,7 @@ def perform(
     """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
     for criterion in (*settings.require, *settings.watch):
         parse(criterion)  # a slip of the pen need not wait for a large file
-    with progress.step("Reading the data"):
+    with progress.step("ReadClaim the data"):
         sample, doubts = questioned(data, settings, join)
         try:
             stated = read_claims(claims, sample, settings)
