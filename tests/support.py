@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from click.testing import CliRunner
 from pypdf import PdfReader
+from scipy.special import expit
 
 from parity.cli import cli
 
@@ -81,3 +83,26 @@ def multiclass(labels, rows_each=4):
     shares = weights / weights.sum(axis=1, keepdims=True)
     columns = {f"p_{label}": shares[:, at] for at, label in enumerate(labels)}
     return {"truth": [labels[code] for code in codes], **columns}
+
+
+def study(rows=240, seed=1):
+    """With clusters, weights, folds, grades and a comparator."""
+    random = np.random.default_rng(seed)
+    patient = np.arange(rows) // 4
+    shared = random.normal(size=rows)[patient]
+    y = (random.normal(size=rows) + shared > 0).astype(int)
+    new = expit(1.5 * y - 0.7 + 0.6 * shared + random.normal(size=rows)).round(2).clip(0.01, 0.99)
+    call = np.where(random.random(rows) < 0.8, y, 1 - y)
+    return pd.DataFrame(
+        {
+            "y": y,
+            "new": new,
+            "old": expit(y - 0.5 + random.normal(size=rows)),
+            "call": np.where(random.random(rows) < 0.1, "unclear", call.astype(str)),
+            "patient": patient,
+            "w": random.uniform(0.3, 4, rows),
+            "reader": np.array(list("ab"))[np.arange(rows) % 2],
+            "split": np.arange(rows) * 3 // rows,
+            "band": (new * 3).astype(int),
+        }
+    )

@@ -8,7 +8,7 @@ from typing import Any
 
 from parity.catalogue.design import SUMS_OF_WEIGHTS, linearised
 from parity.catalogue.inference import WIDENED, interval, textbook
-from parity.catalogue.oracles import BY_HAND, SCIKIT_LEARN, SIMULATION
+from parity.catalogue.oracles import BY_HAND, REPEATED_ROWS, SCIKIT_LEARN, SIMULATION
 from parity.catalogue.row import (
     ALWAYS,
     ANY,
@@ -30,7 +30,7 @@ from parity.model.message import message
 ONE_CURVE = Need.SCORES | Need.BINARY
 CONCORDANCE = "survival::concordance"
 ON_WEIGHTED_CURVE: Cases = {
-    Need.WEIGHTS: {"r_function": "yardstick::roc_curve", "derived": True, "oracle": BY_HAND}
+    Need.WEIGHTS: {"r_function": "yardstick::roc_curve", "derived": True, "oracle": REPEATED_ROWS}
 }
 OF_CURVES = linearised("design-based Wald", WIDENED)
 CAUTIOUS = (

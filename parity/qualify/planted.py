@@ -30,7 +30,7 @@ class Planted:
 
 
 def hosts() -> Iterator[Case]:
-    """Between them, these have a check of every statistic in the catalogue."""
+    """Between them, these have a check of every kind that a study of classes gets unasked."""
     random = np.random.default_rng(0)
     truth = np.arange(60) % 2
     marks = {name: 1 / (1 + np.exp(0.5 - truth + random.normal(size=60))) for name in "ab"}

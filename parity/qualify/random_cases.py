@@ -1,6 +1,7 @@
 """Seeded random data sets that lean towards what breaks statistics."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,13 @@ from parity.model.sample import Floats
 from parity.qualify import pooling_cases
 from parity.qualify.case import Case
 from parity.qualify.follow_up_cases import follow_up_case
+from parity.qualify.label_cases import label_case
 from parity.qualify.random_designs import add_design, pick
 
 Options = dict[str, Any]
 IDS = sorted({id for _, id in STATISTICS})
 IDS_ASKED = 25
-OTHER_STUDIES = (follow_up_case, follow_up_case, *pooling_cases.CASES)
+OTHER_STUDIES = (follow_up_case, follow_up_case, partial(label_case, name=""), *pooling_cases.CASES)
 SHARE_OF_OTHER_STUDIES = 0.3
 
 

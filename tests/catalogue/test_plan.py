@@ -2,16 +2,25 @@
 
 from support import labels, multiclass, scored
 
+from parity.catalogue import comparisons, design, probabilities, resampling, roc, table
 from parity.catalogue.plan import plan
 from parity.load import load
 from parity.model.place import At
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 
+# The other families have tests of their own.
+OF_CLASSES = {
+    family.id
+    for module in (table, roc, probabilities, comparisons, resampling, design)
+    for family in module.FAMILIES
+}
+
 
 def tasks(data, **options):
     settings = Settings.from_options({"truth": "truth", **options})
-    return plan(Shape.of(load(data, settings)), settings)
+    planned = plan(Shape.of(load(data, settings)), settings)
+    return [task for task in planned if task.family in OF_CLASSES]
 
 
 def ids(planned, **place):
@@ -25,6 +34,7 @@ def words(text):
     return {name for word in ends for name in (ends[word] if word[-1] == "±" else [word])}
 
 
+ENDS = "lower", "upper"
 TABLE = words("""
     rows correct accuracy accuracy± kappa kappa±
     no_information_rate accuracy_p_value mcnemar_p_value mcc
@@ -36,37 +46,46 @@ TABLE = words("""
     macro_precision macro_recall macro_f1 macro_f1_of_averages micro_precision micro_recall micro_f1
     weighted_precision weighted_recall weighted_f1 macro_precision_left_out macro_recall_left_out
     macro_f1_left_out macro_f1_of_averages_left_out macro_precision_as_zero macro_recall_as_zero
-    macro_f1_as_zero macro_f1_of_averages_as_zero auc auc± auc_variance
+    macro_f1_as_zero macro_f1_of_averages_as_zero auc auc± auc_delong± auc_variance
 """)
+# On all rows, every other measure has an interval too.
+FURTHER = words("""
+    no_information_rate± mcc± f1± detection_rate± detection_prevalence± balanced_accuracy±
+    youden_index± f2± f_half±
+""") | {f"{id}_{end}" for id in TABLE if "cro_" in id or "weighted" in id for end in ENDS}
 NEGATIVE = words("negative_precision negative_recall negative_f1")
+NEGATIVE_FURTHER = {f"{id}_{end}" for id in NEGATIVE for end in ENDS}
 SCORES = words("gini gini± ks")
 POINTS = words("""
-    gains
+    gains ks±
     roc_thresholds youden_threshold youden_ties closest_topleft_threshold closest_topleft_ties
 """)
 PROBABILITIES = words("""
-    brier log_loss average_precision pr_auc_trapezoid calibration_intercept calibration_intercept±
+    brier brier± log_loss average_precision average_precision± pr_auc_trapezoid
+    calibration_intercept calibration_intercept±
     calibration_slope calibration_slope± observed_expected observed_expected±
 """)
 BENEFIT = words("net_benefit_at_threshold net_benefit_at_threshold±")
-PLOTS = words("pr_curve calibration_curve calibration_smooth probability_histogram")
-WHOLE = words("count roc_curve")
+PLOTS = words("pr_curve calibration_curve probability_histogram log_loss± pr_auc_trapezoid±")
+WHOLE = words("count roc_curve") | FURTHER
 
 
 def test_labels_of_two_classes():
-    assert ids(tasks(labels(3, 2, 1, 4), pred="pred")) == TABLE | NEGATIVE | WHOLE
+    assert (
+        ids(tasks(labels(3, 2, 1, 4), pred="pred")) == TABLE | NEGATIVE | NEGATIVE_FURTHER | WHOLE
+    )
 
 
 def test_a_marker():
-    expected = TABLE | NEGATIVE | WHOLE | SCORES | POINTS | {"threshold"}
+    expected = TABLE | NEGATIVE | NEGATIVE_FURTHER | WHOLE | SCORES | POINTS | {"threshold"}
     assert ids(tasks(scored(), score="marker")) == expected
 
 
 def test_probabilities_by_subgroup():
     planned = tasks(scored(), score="risk", by="site")
-    anywhere = TABLE | NEGATIVE | SCORES | PROBABILITIES | BENEFIT
+    anywhere = TABLE | NEGATIVE | SCORES | PROBABILITIES | BENEFIT | words("f1±")
     assert ids(planned, group="site=South") == anywhere
-    assert ids(planned, group=None) == anywhere | WHOLE | POINTS | PLOTS | words(
+    assert ids(planned, group=None) == anywhere | NEGATIVE_FURTHER | WHOLE | POINTS | PLOTS | words(
         "threshold net_benefit"
     )
     assert ids(planned, group="site=North", versus="site=South") == words(
@@ -76,19 +95,19 @@ def test_probabilities_by_subgroup():
 
 def test_two_models():
     planned = tasks(scored(), score=["risk", "marker"])
+    parts = "", "_lower", "_upper", "_p_value", "_p_holm"
+    measures = "accuracy", "sensitivity", "specificity", "ppv", "npv", "f1"
     assert ids(planned, model="risk", versus="marker") == words("""
         auc_difference auc_difference± delong_z delong_p_value delong_p_holm only_model_right
         only_versus_right model_mcnemar_p_value model_mcnemar_p_holm
-        sensitivity_difference sensitivity_difference± sensitivity_difference_p_value
-        specificity_difference specificity_difference± specificity_difference_p_value
-        sensitivity_difference_p_holm specificity_difference_p_holm
-    """)
+    """) | {f"{measure}_difference{part}" for measure in measures for part in parts}
 
 
 def test_three_classes():
     planned = tasks(multiclass("abc"), proba="p_")
     assert ids(planned) == TABLE | WHOLE | SCORES | POINTS | PROBABILITIES | PLOTS | words(
-        "hand_till_auc macro_auc weighted_auc macro_average_precision"
+        "hand_till_auc macro_auc weighted_auc macro_average_precision top_2_accuracy "
+        "hand_till_auc± macro_auc± weighted_auc± macro_average_precision± top_2_accuracy±"
     )
     assert ids(planned, class_="a") == ids(planned, class_="c") >= {"auc", "f1", "count"}
 
@@ -100,7 +119,14 @@ def test_a_task_points_at_the_rows_that_its_key_names():
         *("f1", "macro", "value"),
         *(1, None, ("site", "South")),
     )
-    assert works["ppv_upper", "risk", "yes", None, None] == ("ppv", None, "proportion", 0, 0, None)
+    assert works["ppv_upper", "risk", "yes", None, None] == (
+        "ppv",
+        None,
+        "widened proportion",
+        0,
+        0,
+        None,
+    )
 
 
 def modifiers(planned, **place):
@@ -117,7 +143,7 @@ def test_under_a_design_the_ids_stay_and_the_methods_change():
         "accuracy_p_value mcnemar_p_value bootstrap_z bootstrap_p_value bootstrap_p_holm"
     )
     for_independent_rows = words("""
-        exact_proportion wald delong paired_delong unpaired_delong roc_bootstrap
+        exact_proportion delong paired_delong unpaired_delong roc_bootstrap
         stratified_bootstrap bootstrap_test
     """)
     assert for_independent_rows <= {task.work.modifier for task in plain}
@@ -138,11 +164,12 @@ def test_only_what_is_free_of_prevalence_is_resampled_within_classes():
 def test_a_stated_prevalence_folds_and_grades():
     data = scored() | {"band": [row % 3 for row in range(40)]}
     planned = tasks(data, score="risk", prevalence=0.1, fold="site", grade="band")
-    assert ids(planned, at=At("prevalence", 0.1), group=None) == BENEFIT | words("""
+    assert ids(planned, at=At("prevalence", 0.1), group=None) >= BENEFIT | words("""
         brier log_loss calibration_intercept calibration_intercept± calibration_slope
-        calibration_slope± observed_expected observed_expected± calibration_curve
-        calibration_smooth net_benefit
+        calibration_slope± observed_expected observed_expected± calibration_curve net_benefit
+        accuracy kappa mcc precision precision± f1 f1± average_precision macro_f1 selection_rate
     """)
+    assert not ids(planned, at=At("prevalence", 0.1)) & words("auc sensitivity ppv lr_positive")
     each_fold = ids(planned, group="site=North") - {"rows", "positives"}
     assert each_fold >= words("accuracy kappa sensitivity specificity ppv npv f1 auc brier")
     assert {f"{id}_fold_{part}" for id in each_fold for part in ("mean", "sd")} <= ids(planned)

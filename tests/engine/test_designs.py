@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from study_support import EVERYTHING, GRADED, graded, study
+from study_support import EVERYTHING, GRADED, graded
+from support import study
 
 import parity
 from parity.catalogue import STATISTICS

@@ -8,8 +8,9 @@ from sklearn import metrics
 import parity
 from parity import engine
 from parity.catalogue import STATISTICS
-from parity.catalogue.plan import expected_checks, plan
+from parity.catalogue.plan import Offer
 from parity.catalogue.row import Need
+from parity.engine.classification.tallies.ranking import Ranking
 from parity.load import load
 from parity.model.progress import Progress
 from parity.model.settings import Settings
@@ -20,25 +21,32 @@ SEEDS = range(8)
 BINARY, STATED, MULTICLASS, MATRIX, DESIGNED = hosts()
 
 
-def readings(data, options):
+def readings(data, options, everything=False):
+    """`everything` adds what is computed only on request."""
     settings = Settings.from_options(options)
     sample = load(data, settings)
-    values = engine.compute(sample, settings, plan(Shape.of(sample), settings), Progress()).values
-    return {each: values[each.key] for each in expected_checks(sample, settings)}
+    offer = Offer(Shape.of(sample), settings)
+    ids = {id for _, id in STATISTICS} if everything else ()
+    tasks = offer.plan(each.key for id in ids for each in offer.checks(id) if not each.key.group)
+    values = engine.compute(sample, settings, tasks, Progress()).values
+    return {each: values[each.key] for each in offer.expected(tasks)}
 
 
 def assert_same(one, other, but=lambda expected: False):
-    """Also that each exception is real, so that the lists of exceptions cannot rot."""
+    """Most values must exist, and most that are excused must really differ: else two audits that
+    gave nothing would pass, and so would an excuse that covers too much."""
     assert one.keys() == other.keys()
     differing = {
-        (each.family, each.row.id)
+        each
         for each, value in one.items()
         if np.shape(value) != np.shape(other[each])
         or not np.allclose(value, other[each], rtol=1e-9, atol=1e-12, equal_nan=True)
     }
-    excused = {(each.family, each.row.id) for each in one if but(each)}
-    assert differing <= excused
-    assert bool(differing) == bool(excused)
+    assert [each.key for each in differing if not but(each)] == []
+    defined = [each for each, value in one.items() if not np.isnan(value).all()]
+    assert len(defined) > 0.8 * len(one)
+    excused = {(each.family, each.row.id) for each in defined if but(each)}
+    assert 2 * len({(each.family, each.row.id) for each in differing}) >= len(excused)
 
 
 def is_random(expected):
@@ -67,11 +75,11 @@ def test_renaming_the_labels_changes_nothing(host):
 
     def moved(each):
         at = each.key.at
-        at = f"predicted={names[at[-1]]}" if at and at.startswith("predicted=") else at
+        at = at._replace(value=names[at.value]) if at and at.kind == "predicted" else at
         return each._replace(key=each.key._replace(class_=names.get(each.key.class_), at=at))
 
-    before = {moved(each): value for each, value in readings(host.data, host.options).items()}
-    assert_same(before, readings(renamed, options))
+    before = readings(host.data, host.options, everything=True)
+    assert_same({moved(each): before[each] for each in before}, readings(renamed, options, True))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +92,10 @@ def test_a_monotone_change_of_scores_moves_only_thresholds(change, direction):
         readings(BINARY.data, options),
         readings(changed, options | {"direction": direction}),
         # Venkatraman's test jitters the ranks of the scores as they are given.
-        lambda each: "threshold" in each.row.id or "venkatraman_p" in each.row.id,
+        lambda each: (
+            each.row.id.endswith(("threshold", "thresholds", "_distribution"))
+            or "venkatraman_p" in each.row.id
+        ),
     )
 
 
@@ -93,20 +104,21 @@ MIRRORED = {
     **{"true_positives": "true_negatives", "false_positives": "false_negatives"},
     **{"predicted_positives": "predicted_negatives", "precision": "negative_precision"},
     **{"recall": "negative_recall", "f1": "negative_f1"},
-    **{f"sensitivity_{end}": f"specificity_{end}" for end in ("lower", "upper")},
-    **{f"ppv_{end}": f"npv_{end}" for end in ("lower", "upper")},
-    **{
-        f"sensitivity_difference{part}": f"specificity_difference{part}"
-        for part in ("", "_lower", "_upper", "_p_value", "_p_holm")
-    },
+}
+MIRRORED |= {
+    f"{one}{part}": f"{other}{part}"
+    for one, other in (("sensitivity", "specificity"), ("ppv", "npv"))
+    for stem in ("", "_difference", "_ratio")
+    for part in (stem + end for end in ("", "_lower", "_upper", "_p_value", "_p_holm"))
 }
 MIRRORED |= {other: one for one, other in MIRRORED.items()}
 ONE_SIDED = (
     *("lr_", "prevalence", "detection_", "roc_curve", "roc_thresholds", "calibration_intercept"),
     *("calibration_curve", "average_precision", "pr_curve", "net_benefit", "youden_threshold"),
-    *("closest_topleft_threshold", "f2", "f_half"),
+    *("closest_topleft_threshold", "f2", "f_half", "f1_", "negative_f1_", "negative_recall_"),
     *("selection_rate", "precision_", "recall_", "gains", "pr_auc", "observed_expected"),
-    *("calibration_smooth", "probability_histogram"),
+    *("calibration_lowess", "probability_histogram", "negative_precision_", "score_distribution"),
+    *("ici", "e50", "e90", "emax"),  # lowess skips nearby points from the left
 )
 
 
@@ -132,18 +144,11 @@ def test_transposing_a_matrix_and_saying_so_changes_nothing():
     assert_same(readings(counts, {"rows": "truth"}), readings(counts.T, {"rows": "prediction"}))
 
 
-def test_each_score_column_is_sorted_once(monkeypatch):
-    sorts = []
-    for name in ("argsort", "sort"):
-        real = getattr(np, name)
-        spy = lambda a, *rest, real=real, **more: sorts.append(len(a)) or real(a, *rest, **more)  # noqa: E731
-        monkeypatch.setattr(np, name, spy)
-    sound = engine.compute
-    monkeypatch.setattr(engine, "compute", lambda *given: sorts.clear() or sound(*given))
-    readings(BINARY.data, BINARY.options | {"venkatraman": 0})
-    assert [size for size in sorts if size >= 15] == [60, 60]
-    readings(BINARY.data, {"truth": "truth", "score": "a"})
-    assert sorts == [60]
+def test_subgroups_and_resamples_reuse_the_one_ranking_of_a_model(monkeypatch):
+    ranked, real = [], Ranking.of
+    monkeypatch.setattr(Ranking, "of", lambda *given: ranked.append(len(given[0])) or real(*given))
+    readings(BINARY.data, BINARY.options)
+    assert ranked == [60, 60]
 
 
 def test_every_statistic_states_its_definition_and_source():

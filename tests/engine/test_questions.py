@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import metrics
-from study_support import EVERYTHING, GRADED, graded, study
+from study_support import EVERYTHING, GRADED, graded
+from support import study
 
 import parity
 
