@@ -29,6 +29,10 @@ BY_INFLUENCE = (
     "From the clusters' influence on both AUCs, so that shared clusters count as dependent, and "
     "Student's t."
 )
+WIDENED_DELONG = (
+    "DeLong's interval. It is widened where, on both sides, the rarer class's rows times AUC × "
+    "(1 − AUC) are under 5."
+)
 TANGO = "Tango's score interval for paired proportions; under a design, on the effective size."
 PAIRED = (
     "McNemar's score test, without continuity correction; under a design, on the effective size."
@@ -113,6 +117,25 @@ def by_influence(**changes: Any) -> Cases:
     return linearised(changes.pop("method", ""), BY_INFLUENCE, **changes, oracle=SIMULATION)
 
 
+def _of_auc(difference: Statistic, test: str, definition: str) -> list[Statistic]:
+    own: dict[str, Any] = {"r_function": "pROC::roc.test", "oracle": SIMULATION, "range": ANY}
+    own |= {"derived": test != "paired_delong", "cases": by_influence(method="design-based Wald")}
+    published = bounds(difference, test, "DeLong", definition, GENERAL, **own)
+    designed = {
+        Need.DESIGN: published[0].cases[Need.DESIGN] | {"modifier": "auc_difference_interval"}
+    }
+    widened = {
+        "modifier": "auc_difference_interval",
+        "definition": WIDENED_DELONG,
+        "cases": designed,
+    }
+    marks: dict[str, Any] = {"textbook": True, "shown": ON_REQUEST}
+    return [
+        *(replace(end, **dict[str, Any](widened)) for end in published),
+        *(replace(end, id=f"auc_difference_delong_{end.part}", **marks) for end in published),
+    ]
+
+
 def _as_difference_test(rows: tuple[Statistic, Statistic]) -> Iterator[Statistic]:
     """DeLong's test under the ids that every other difference has."""
     for row, end in zip(rows, ("value", "holm"), strict=True):
@@ -157,10 +180,7 @@ STATISTIC: dict[str, Any] = {"part": "statistic", "kind": "test_statistic", "ran
 MODELS = Family("models", "Between models", (
     difference := paired("auc_difference", "AUC difference",
         "The model's AUC less that of the other.", **DIFFERENCE, grouped=True, valid=GENERAL),
-    *bounds(difference, "paired_delong", "DeLong",
-        "DeLong's normal interval for paired curves; not clipped.", GENERAL,
-        r_function="pROC::roc.test", derived=False, range=ANY,
-        cases=by_influence(method="design-based Wald")),
+    *_of_auc(difference, "paired_delong", "DeLong's normal interval for paired curves; not clipped."),
     *(replace(row, generic=True) for row in on_shared_rows(difference, roc.auc)),
     z := paired("delong_z", "DeLong z", "The AUC difference over its paired standard error.",
         modifier="paired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
@@ -206,10 +226,8 @@ psi = unpaired("psi", "Population stability index",
 GROUPS = Family("groups", "Between subgroups", (
     difference := unpaired("auc_difference", "AUC difference",
         "The group's AUC less that of the other.", **DIFFERENCE, valid=GENERAL),
-    *bounds(difference, "unpaired_delong", "DeLong",
-        "From the sum of DeLong's two variances, and Student's t; not clipped.", GENERAL,
-        r_function="pROC::roc.test", oracle=SIMULATION, range=ANY,
-        cases=by_influence(method="design-based Wald")),
+    *_of_auc(difference, "unpaired_delong",
+        "From the sum of DeLong's two variances, and Student's t; not clipped."),
     t := unpaired("delong_t", "DeLong t", "The AUC difference over its unpaired standard error.",
         modifier="unpaired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
         belongs_to=difference.id, valid=GENERAL),

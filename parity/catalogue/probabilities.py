@@ -4,7 +4,7 @@ from functools import partial
 from math import inf
 
 from parity.catalogue.design import SUMS_OF_WEIGHTS, linearised
-from parity.catalogue.inference import CONTRAST, interval, textbook
+from parity.catalogue.inference import CONTRAST, WIDENED, interval, textbook
 from parity.catalogue.oracles import BY_HAND, SIMULATION
 from parity.catalogue.roc import OF_CURVES
 from parity.catalogue.row import (
@@ -25,7 +25,10 @@ from parity.model.message import message
 
 CURVES = Need.PROBABILITIES | Need.DETAILED
 BINARY = Need.PROBABILITIES | Need.BINARY
-WALD = "Wald's interval. At a stated prevalence it has the sandwich variance."
+WALD = (
+    "Wald's interval. At a stated prevalence it has the sandwich variance, and is widened in a "
+    "small sample."
+)
 BY_SVYRATIO: Cases = {Need.DESIGN: {"r_function": "survey::svyratio", "derived": False}}
 ENRICHED = (
     Need.STATED_PREVALENCE,
@@ -42,11 +45,11 @@ fitted = partial(
 )
 wald = partial(
     bounds,
-    modifier="wald",
+    modifier="widened_wald",
     method="Wald",
     definition=WALD,
     valid=GENERAL,
-    cases=linearised("design-based Wald", r_function="survey::svyglm"),
+    cases=linearised("design-based Wald", WIDENED, r_function="survey::svyglm"),
 )
 per_grade = partial(
     Statistic,
@@ -94,11 +97,13 @@ PROBABILITIES = Family("probabilities", "Probabilities", (
     intercept := fitted("calibration_intercept", "Calibration intercept",
         "Of a logistic model with the logit of the probability as offset. Ideal: 0. Below 0, "
         "the probabilities are too high on average.", valid=GENERAL),
-    *wald(intercept),
+    *(ends := wald(intercept)),
+    *textbook(ends, "wald", "wald"),
     slope := fitted("calibration_slope", "Calibration slope",
         "Of a logistic model on the logit of the probability. Ideal: 1. Below 1, the "
         "probabilities are too extreme.", valid=GENERAL),
-    *wald(slope),
+    *(ends := wald(slope)),
+    *textbook(ends, "wald", "wald"),
     observed_expected := calibration("observed_expected", "Observed / expected",
         "Events over the sum of the probabilities. Ideal: 1. Below 1, the probabilities are too "
         "high on average.", "base::sum", grouped=True, by_site=True, derived=True, oracle=BY_HAND,

@@ -120,7 +120,12 @@ def scores(tallies: Tallies, with_slope: bool) -> tuple[Floats, float]:
 
 def _of_coefficient(with_slope: bool, tallies: Tallies) -> Influence:
     each, information = scores(tallies, with_slope)
-    return Influence(lambda: each / information, UNBOUNDED)
+    if with_slope:
+        return Influence(lambda: each / information, UNBOUNDED)
+    possible, rows = np.array([[0, -1], [0, 1]]) / information, tallies.rows
+    return Influence(
+        lambda: each / information, UNBOUNDED, possible, lambda: rows.truth == tallies.event
+    )
 
 
 INFLUENCES["calibration_intercept"] = partial(_of_coefficient, False)

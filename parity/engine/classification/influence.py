@@ -34,7 +34,7 @@ def _of_average(name: str, tallies: Tallies, average: Average, value: float) -> 
         own, share = INFLUENCES[name](Tallies(rows, int(event))), weights[event] / weights.sum()
         assert own.possible is not None
         each += share * own.of_rows()
-        possible[event] = share * own.possible[0].min(), share * own.possible[0].max()
+        possible[event] = share * own.possible.min(), share * own.possible.max()
     if average == "weighted":  # a row adds to its class's weight too
         each += np.where(weights > 0, values - value, 0)[rows.truth] / weights.sum()
     return Influence(lambda: each, possible=possible)

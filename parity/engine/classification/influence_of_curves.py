@@ -9,11 +9,16 @@ from parity.engine.classification.areas import first_reaching, sensitivity_at
 from parity.engine.classification.tallies import Tallies
 from parity.engine.classification.tallies.counts import Counts
 from parity.engine.registry import INFLUENCES, Influence, influence_on
-from parity.engine.undefined import Numbers
+from parity.engine.undefined import Numbers, only_if
 from parity.model.estimate import Limits
+from parity.model.message import message
 from parity.model.sample import Floats
 
 SLACK = 1e-9
+FEWEST_BEYOND = 4
+TOO_FEW_BEYOND = message(
+    "Fewer than 4 rows lie beyond the threshold that gives this rate, too few to say where it is."
+)
 
 
 def _by_score(
@@ -87,6 +92,7 @@ def _of_other_rate(tallies: Tallies) -> Influence:
     assert given is not None
     found, cleared = points.facing(curve, by)
     rows = np.count_nonzero((tallies.rows.truth == tallies.event) == (by == "sensitivity"))
+    only_if(rows * min(given, 1 - given) > FEWEST_BEYOND - SLACK, TOO_FEW_BEYOND)
     reach = 2 * np.sqrt((given * (1 - given) + 1 / rows) / rows)
     window = np.clip([given - reach, given + reach], 0, 1)
     slope = float(-np.diff(sensitivity_at(found, cleared, window, SLACK))[0] / np.diff(window)[0])

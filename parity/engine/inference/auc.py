@@ -12,7 +12,7 @@ from parity.engine.classification.tallies.curve import Curve
 from parity.engine.classification.tallies.ranking import Ranking
 from parity.engine.inference import estimates
 from parity.engine.inference.binomial import Interval, bisect, normal_quantile
-from parity.engine.inference.comparisons import gap_of
+from parity.engine.inference.comparisons import estimated_gap, gap_of
 from parity.engine.inference.intervals import WIDENED, ends, holding
 from parity.engine.study import Answer, Study, modifier
 from parity.engine.undefined import Numbers, Undefined, only_if
@@ -32,6 +32,8 @@ EXTREME_LOGIT, WIDE_MARGIN = 7, 5
 MAGNIFIED = message("The AUC is too near 0 or 1 for an interval from so few clusters or rows.")
 ENOUGH_OVERLAP = 25
 """Of the rarer class's size times AUC (1 - AUC). From here on DeLong's interval holds its level."""
+ENOUGH_FOR_A_DIFFERENCE = 5
+"""The same for a difference, of the side that has more."""
 
 
 def need_two_of_each(*curves: Curve) -> None:
@@ -74,6 +76,18 @@ def auc_estimate(tallies: Tallies) -> Estimate:
 def _by_class(tallies: Tallies) -> list[Numbers]:
     is_case = tallies.rows.truth == tallies.event
     return [estimates.cluster_sums(tallies.rows, side) for side in (is_case, ~is_case)]
+
+
+def _units(tallies: Tallies) -> list[float]:
+    """The positives and the negatives; under a design, Kish's effective numbers of their clusters."""
+    if tallies.rows.plain:
+        return [tallies.curve.positives, tallies.curve.negatives]
+    return [estimates.kish_size(sums) for sums in _by_class(tallies)]
+
+
+def _overlap(tallies: Tallies) -> float:
+    """With a hair more, so that rounding decides no comparison with a whole number."""
+    return float(min(_units(tallies)) * tallies.curve.auc * (1 - tallies.curve.auc)) + 1e-9
 
 
 def _as_measure(work: Work, answer: Answer) -> Answer:
@@ -134,22 +148,22 @@ def auc_interval(study: Study, work: Work) -> Answer:
     """The textbook interval where there is overlap enough between the classes. Else the widest of
     that, the logit interval and the score interval."""
     tallies, level = study.tallies(work), study.settings.level
-    auc, rows, curve = auc_estimate(tallies), tallies.rows, tallies.curve
+    auc, rows = auc_estimate(tallies), tallies.rows
     quantile, varies = estimates.quantile(auc, level), auc.variance > estimates.LEAST_ERROR**2
-    sizes = rows_or_clusters = [curve.positives, curve.negatives]
-    if not rows.plain:
-        sizes = rows_or_clusters = [estimates.kish_size(sums) for sums in _by_class(tallies)]
-        if varies:
-            weights = np.ones(len(rows.truth)) if rows.weights is None else rows.weights
-            is_case = rows.truth == tallies.event
-            of_rows = [estimates.kish_size(weights[side]) for side in (is_case, ~is_case)]
-            sizes = np.sqrt(np.multiply(sizes, of_rows)).tolist()
+    sizes = _units(tallies)
+    if (
+        varies and not rows.plain
+    ):  # a cluster is worth more than one row, and less than all its rows
+        weights = np.ones(len(rows.truth)) if rows.weights is None else rows.weights
+        is_case = rows.truth == tallies.event
+        of_rows = [estimates.kish_size(weights[side]) for side in (is_case, ~is_case)]
+        sizes = np.sqrt(np.multiply(sizes, of_rows)).tolist()
     try:
         on_logit = ends(*_logit_bounds(auc, level))
     except Undefined:
         on_logit = ends(auc.value, auc.value, WIDENED)
     answer = _delong_bounds(auc, level) if rows.plain else on_logit
-    if min(rows_or_clusters) * auc.value * (1 - auc.value) < ENOUGH_OVERLAP - 1e-9 or not varies:
+    if _overlap(tallies) < ENOUGH_OVERLAP or not varies:
         answer = holding(answer, (on_logit["lower"], on_logit["upper"]))
         least = 0 if rows.plain else auc.variance
         answer = holding(answer, _score_bounds(auc.value, sizes[0], sizes[1], quantile, least))
@@ -215,3 +229,22 @@ def concordance_test(study: Study, work: Work) -> Answer:
     gap_of(study, work)
     gap = estimates.difference(*map(auc_estimate, study.pair(work)))
     return _t_test(estimates.with_variance(gap, gap.degrees_of_freedom + 1), study.settings.level)
+
+
+@modifier
+def auc_difference_interval(study: Study, work: Work) -> Answer:
+    """That of the test, widened like any other difference where both curves are nearly perfect or
+    rest on few rows. There it also exists where the test does not."""
+    gap_of(study, work)
+    sides, level = study.pair(work), study.settings.level
+    test = concordance_test if not sides[0].rows.plain else unpaired_delong
+    test = paired_delong if test is unpaired_delong and work.versus_group is None else test
+    if max(map(_overlap, sides)) >= ENOUGH_FOR_A_DIFFERENCE:
+        return study.answer(work._replace(modifier=test.__name__))
+    only_if(min(auc_estimate(side).degrees_of_freedom for side in sides) > 0, estimates.ONE_CLUSTER)
+    gap = estimated_gap(study, work)
+    try:
+        textbook = study.answer(work._replace(modifier=test.__name__))
+    except Undefined:
+        return ends(*estimates.cautious(gap, level), WIDENED)
+    return holding(textbook, estimates.cautious(gap, estimates.guard_level(level)))

@@ -60,8 +60,10 @@ def tested(gap: Estimate, level: float) -> Answer:
     """The interval of a difference, and the p-value at which that interval reaches 0."""
     answer, tail = guarded(gap, level), estimates.cautious_tail(gap)
     varies = gap.variance > estimates.LEAST_ERROR**2
-    p_value = max(estimates.wald_p_value(gap), tail) if varies else min(2 * tail, 1)
-    return answer | {"p_value": p_value}
+    p_value = (
+        max(estimates.wald_p_value(gap), 2 * tail / estimates.LENIENCE) if varies else 2 * tail
+    )
+    return answer | {"p_value": min(p_value, 1)}
 
 
 @modifier

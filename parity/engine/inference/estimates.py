@@ -19,6 +19,7 @@ from parity.model.message import message
 from parity.model.sample import Flags, Floats
 
 LEAST_ERROR = 1e-12
+LENIENCE = 1.6
 ONE_CLUSTER = message("The rows that it rests on all belong to one cluster.")
 NO_SPREAD = message("Its estimated variance is 0, and an interval of no width would mislead.")
 AT_ITS_LIMIT = message("The value is at the end of its scale, where this interval does not exist.")
@@ -63,7 +64,7 @@ def linearised(
             # The classes' shares are given, and so add no variance.
             size = len(rows.sample.classes)
             means = rows.reweighted(each).sums(rows.truth, size) / rows.sums(rows.truth, size)
-            each = each - means[rows.truth]
+            of, each = _centred(rows, of, each), each - means[rows.truth]
         influence = cluster_sums(rows, each)
         clusters = cluster_sums(rows, np.ones(len(each)) if among is None else among) > 0
         count = int(np.count_nonzero(clusters))
@@ -72,12 +73,26 @@ def linearised(
     return replace(found, one_more=_one_more(rows, of, found), counted=of.counted)
 
 
+def _strata(rows: Rows, of: Influence) -> Numbers:
+    return (of.strata() if of.strata else rows.truth).astype(np.intp)
+
+
+def _centred(rows: Rows, of: Influence, each: Floats) -> Influence:
+    if of.possible is None:
+        return of
+    strata, size = _strata(rows, of), len(of.possible)
+    means = np.nan_to_num(rows.reweighted(each).sums(strata, size) / rows.sums(strata, size))
+    return of._replace(possible=of.possible - means[:, None])
+
+
 def _one_more(rows: Rows, of: Influence, estimate: Estimate) -> Limits:
     assert estimate.influence is not None
     moves = [np.zeros(1)]
-    if of.possible is None or rows.sample.clusters is not None:
+    if of.possible is None:
         moves.append(estimate.influence)
-    if of.possible is not None:
+    else:
+        if rows.sample.clusters is not None:
+            moves.append(estimate.influence / 2)  # half of the most extreme cluster that was seen
         weights = 1 if rows.plain else _weight_of_one_more(rows, of, estimate)[:, None]
         moves.append(of.possible * weights)
     return float(min(map(np.min, moves))), float(max(map(np.max, moves)))
@@ -87,7 +102,7 @@ def _weight_of_one_more(rows: Rows, of: Influence, estimate: Estimate) -> Floats
     """In each stratum. Rows of a cluster tend to come together, so it lies between the weight of a
     row and that of a cluster: their geometric mean, or a whole cluster if none varies at all."""
     assert of.possible is not None
-    size, strata = len(of.possible), (of.strata() if of.strata else rows.truth).astype(np.intp)
+    size, strata = len(of.possible), _strata(rows, of)
     weights = np.ones(len(strata)) if rows.weights is None else rows.weights
     totals = np.bincount(strata, weights, size)
     of_row = of_cluster = np.bincount(strata, weights * weights, size) / totals
@@ -107,7 +122,11 @@ def difference(one: Estimate, other: Estimate, *, paired: bool = False) -> Estim
     (down, up), (other_down, other_up) = one.one_more, other.one_more
     one_more = min(down, -other_up), max(up, -other_down)
     if paired:  # one more row on which the two disagree
-        step = max(up - down, other_up - other_down) if one.counted else np.abs(influence).max()
+        step = max(up - down, other_up - other_down)
+        if not one.counted:  # scores that move together can disagree only a little
+            apart, both = float(influence @ influence), moment(one, 2) + moment(other, 2)
+            step *= sqrt(min(apart / both, 1)) if both > LEAST_ERROR**2 else 1
+            step = max(step * 0.75, float(np.abs(influence).max()))
         one_more = -step, step
     span = one.limits[1] - one.limits[0]
     found = Estimate(
@@ -207,9 +226,10 @@ def cautious_tail(estimate: Estimate) -> float:
     return upper_tail(estimate, 2 * distance / (1 + sqrt(max(1 + 4 * skew * distance, 0))))
 
 
-def guard_level(level: float) -> float:
-    """No bound may miss more than twice as often as it says: a 95% interval holds a 90% one."""
-    return max(2 * level - 1, level / 2)
+def guard_level(level: float, *, exact: bool = False) -> float:
+    """No bound may miss more than twice as often as it says, so a 95% interval holds the exact 90%
+    one. A cautious interval is approximate, and is held at 92% to leave room for that."""
+    return max(1 - (1 - level) * (2 if exact else LENIENCE), level / 2)
 
 
 def unclipped(estimate: Estimate) -> Estimate:

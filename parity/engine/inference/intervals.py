@@ -51,7 +51,7 @@ def estimate_of(study: Study, work: Work, *, by_row: bool = False) -> Estimate:
 
 
 def guarded(of: Estimate, level: float, textbook: Callable[[], Interval] | None = None) -> Answer:
-    """The textbook interval, by default Wald's, widened to hold the cautious one at twice the tail.
+    """The textbook interval, by default Wald's, widened to hold a cautious one of a lower level.
     With no variance there is only the cautious interval."""
     if not of.variance > estimates.LEAST_ERROR**2:
         return ends(*estimates.cautious(of, level), WIDENED)
@@ -181,3 +181,9 @@ def wald(study: Study, work: Work) -> Answer:
     value = study.value(work)
     _, information = calibration.scores(study.tallies(work), work.measure == "calibration_slope")
     return ends(*estimates.wald(Estimate(value, 1 / information), study.settings.level))
+
+
+@modifier
+def widened_wald(study: Study, work: Work) -> Answer:
+    """The sandwich variance needs widening in a small sample, and the information does not."""
+    return (wald if study.rows(work).plain else interval)(study, work)

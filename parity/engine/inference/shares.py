@@ -1,6 +1,7 @@
 """A proportion with what its interval needs, under any design."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -54,12 +55,17 @@ def effective_size(spread: float, estimate: Estimate) -> float | None:
     return spread / variance if variance > LEAST_ERROR**2 else None
 
 
-def _influence(rows: Rows, hit: Flags, among: Flags) -> Influence:
+def _influence(rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = None) -> Influence:
+    """Of a predictive value, only rows `of_class` can be hits and only the others misses. That
+    matters where the classes differ in weight."""
     _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
     share, total = hits / (hits + misses), hits + misses
-    possible = np.array([[0, 0], [-share, 1 - share]]) / total
+    steps = [[0, 0], [-share, 1 - share]] if of_class is None else [[-share], [1 - share]]
     return Influence(
-        lambda: among * (hit - share) / total, possible=possible, strata=lambda: among, counted=True
+        lambda: among * (hit - share) / total,
+        possible=np.array(steps) / total,
+        strata=lambda: among if of_class is None else of_class,
+        counted=True,
     )
 
 
@@ -72,16 +78,20 @@ class Share:
     rows: int = 0
     least_size: float = 0
     """Kish's effective number of clusters: the size if each cluster's rows were copies of one."""
+    weighted: bool = False
+    reweighted: bool = False
+    """To a stated prevalence."""
 
     @classmethod
-    def of(cls, rows: Rows, hit: Flags, among: Flags) -> Self:
+    def of(cls, rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = None) -> Self:
         _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
         share = ratio(hits, hits + misses, NO_ROWS)
         if rows.plain:
             return cls(hits, hits + misses)
-        estimate = linearised(rows, share, _influence(rows, hit, among), among)
-        least_size = kish_size(cluster_sums(rows, among))
-        return cls(hits, hits + misses, estimate, int(np.count_nonzero(among)), least_size)
+        estimate = linearised(rows, share, _influence(rows, hit, among, of_class), among)
+        sizes = int(np.count_nonzero(among)), kish_size(cluster_sums(rows, among))
+        weighted = rows.weights is not None, rows.variant == "prevalence"
+        return cls(hits, hits + misses, estimate, *sizes, *weighted)
 
     @property
     def value(self) -> float:
@@ -115,11 +125,17 @@ class Share:
 
     def guard(self, settings: Settings) -> Interval:
         """What every interval of it must hold, so that neither side misses twice too often."""
-        level, share = guard_level(settings.level), self.value
+        level, share = guard_level(settings.level, exact=True), self.value
         if self.estimate is None:
             return clopper_pearson(self.hits, self.total, level)
         if self.size is None:
-            return self.bounds(settings)[:2]
+            lower, upper, _ = self.bounds(settings)
+            if self.weighted:  # the row that is missing could be a heavy one
+                least, most = cautious(self.estimate, level)
+                return min(lower, least), max(upper, most)
+            return lower, upper
+        if self.reweighted:  # the fixed shares of the classes give it a skew of their own
+            return cautious(self.estimate, guard_level(settings.level))
         # Towards 0.5 a small sample hides its variance; towards the nearer end the skew is known.
         lower, upper = cautious(self.estimate, level)
         size = self.size * (normal_quantile(level) / quantile(self.estimate, level)) ** 2
@@ -156,17 +172,22 @@ def flags_of(measure: str, tallies: Tallies) -> tuple[Flags, Flags]:
 
 
 def share_of(measure: str, tallies: Tallies) -> Share:
-    rows = tallies.rows
+    rows, name = tallies.rows, SAME_AS.get(measure, measure)
 
     def make() -> Share:
         if not rows.plain or measure in OF_ALL_ROWS:
-            return Share.of(rows, *flags_of(measure, tallies))
+            actual = rows.truth == tallies.event
+            of_class = {"precision": actual, "negative_share": ~actual}.get(name)
+            return Share.of(rows, *flags_of(measure, tallies), of_class)
         if measure == "accuracy":
             return Share(rows.table.trace(), rows.table.sum())
         return Share(*_fraction(measure, tallies.counts))
 
-    return rows.once(("share", SAME_AS.get(measure, measure), tallies.event), make)
+    return rows.once(("share", name, tallies.event), make)
 
 
-for name in OF_ALL_ROWS:
-    INFLUENCES[name] = lambda of, name=name: _influence(of.rows, *flags_of(name, of))  # type: ignore[misc]
+def _of_flags(measure: str, tallies: Tallies) -> Influence:
+    return _influence(tallies.rows, *flags_of(measure, tallies))
+
+
+INFLUENCES.update({name: partial(_of_flags, name) for name in OF_ALL_ROWS})

@@ -101,7 +101,8 @@ for (with_slope in c(FALSE, TRUE)) local({
     fit <- polished()
     each <- replace(numeric(length(inner)), inner, fit$scores) / fit$information
     list(value = fit$coefficients[[1 + slope]], limits = c(-Inf, Inf),
-         each = function() each / mean(weights_of(v)))
+         each = function() each / mean(weights_of(v)), strata = function() 1L + is_event(v),
+         possible = if (!slope) rbind(c(0, -1), c(0, 1)) / fit$information / mean(weights_of(v)))
   })
 })
 
@@ -140,4 +141,10 @@ modifiers$wald <- function(v, task) {
   names(fit$coefficients) <- letters[seq_along(fit$coefficients)]
   ends(from, "stats::confint.default",
        stats::confint.default(fit, level = v$settings$level)[length(fit$coefficients), ])
+}
+
+modifiers$widened_wald <- function(v, task) {
+  textbook <- modifiers$wald(v, task)
+  if (is_plain(v) || is.null(textbook$lower)) return(textbook)
+  guarded(estimate_of(v, task$measure), v$settings$level, textbook)
 }

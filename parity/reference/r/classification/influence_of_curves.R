@@ -67,6 +67,7 @@ influences$other_rate <- of_tally(function(v, tally) {
   x <- if (turned) rev(tally$sensitivity) else tally$specificity
   y <- if (turned) rev(tally$specificity) else tally$sensitivity
   rows <- sum(is_event(v) == turned)
+  if (rows * min(point$value, 1 - point$value) <= 4 - slack) return(NULL)  # too few lie beyond it
   reach <- 2 * sqrt((point$value * (1 - point$value) + 1 / rows) / rows)
   window <- pmin(pmax(point$value + c(-1, 1) * reach, 0), 1)
   slope <- -diff(rate_at(x, y, window, slack)$rate) / diff(window)
@@ -163,7 +164,7 @@ influence_on_average <- function(v, measure, average) {
     if (is.null(own)) return(NULL)
     values[event] <- own$value
     each <- each + weights[event] / sum(weights) * own$each()
-    possible[event, ] <- weights[event] / sum(weights) * range(own$possible[1, ])
+    possible[event, ] <- weights[event] / sum(weights) * range(own$possible)
   }
   value <- stats::weighted.mean(values, weights)
   if (average == "weighted") each <- each + ((weights > 0) * (values - value))[truth] / sum(weights)

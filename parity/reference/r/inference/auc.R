@@ -22,6 +22,15 @@ auc_estimate <- function(v) for_event(v, "AUC", if (is_plain(v)) {
                      clusters = clusters, one_more = c(0, 0), views = list(v)), count)
 })
 
+# The positives and the negatives; under a design, Kish's effective numbers of their clusters.
+units_of <- function(v) {
+  if (is_plain(v)) return(as.numeric(lengths(curve_of(v)[c("cases", "controls")])))
+  c(kish_size(by_cluster(v, is_event(v) * weights_of(v))),
+    kish_size(by_cluster(v, (1 - is_event(v)) * weights_of(v))))
+}
+
+overlap_of <- function(v) with(auc_estimate(v), min(units_of(v)) * value * (1 - value) + 1e-9)
+
 as_measure <- function(task, answer) {
   if (task$measure == "auc") return(answer)
   lapply(answer[c("lower", "upper")], function(bound) derived(bound$source, 2 * bound$value - 1))
@@ -79,17 +88,12 @@ modifiers$auc_interval <- function(v, task) {
   if (is.null(auc) || auc$degrees < 1) return(undefined(source))
   on_logit <- logit_bounds(auc, v$settings$level)
   on_logit[is.na(on_logit)] <- auc$value
-  if (is_plain(v)) {
-    answer <- delong_bounds(v)
-    units <- sizes <- as.numeric(lengths(curve_of(v)[c("cases", "controls")]))
-  } else {
-    answer <- ends(derived, source, on_logit)
-    sides <- list(is_event(v), !is_event(v))
-    units <- vapply(sides, function(side) kish_size(by_cluster(v, side * weights_of(v))), 0)
-    rows <- vapply(sides, function(side) kish_size(weights_of(v)[side]), 0)
-    sizes <- if (varies(auc)) sqrt(units * rows) else units
-  }
-  if (min(units) * auc$value * (1 - auc$value) < 25 - 1e-9 || !varies(auc)) {
+  answer <- if (is_plain(v)) delong_bounds(v) else ends(derived, source, on_logit)
+  if (overlap_of(v) < 25 || !varies(auc)) {
+    sizes <- units_of(v)
+    if (varies(auc) && !is_plain(v)) {
+      sizes <- sqrt(sizes * rev(tapply(weights_of(v), is_event(v), kish_size)))
+    }
     score <- score_bounds(auc$value, sizes, t_quantile(v$settings$level, auc$degrees),
                           if (is_plain(v)) 0 else auc$variance)
     answer <- holding(holding(answer, on_logit), score)
@@ -108,4 +112,24 @@ modifiers$concordance_test <- function(v, task) {
   parts <- list(statistic = t, degrees_of_freedom = gap$degrees,
                 p_value = 2 * stats::pt(-abs(t), gap$degrees))
   c(lapply(parts, derived, source = source), ends(derived, source, plain(wald(gap, v$settings$level))))
+}
+
+# That of the test, widened like any other difference where both curves are nearly perfect or rest
+# on few rows.
+modifiers$auc_difference_interval <- function(v, task) {
+  sides <- list(v, other_view(v, task))
+  estimates <- lapply(sides, auc_estimate)
+  if (!all(lengths(estimates)) || min(sapply(estimates, `[[`, "degrees")) < 1) {
+    return(undefined("pROC::roc"))
+  }
+  task$modifier <- if (!is_plain(v)) "concordance_test" else {
+    if (task$versus_model) "paired_delong" else "unpaired_delong"
+  }
+  textbook <- modifiers[[task$modifier]](v, task)
+  if (max(vapply(sides, overlap_of, 0)) >= 5) return(textbook)
+  gap <- gap_between(estimate_of(v, "auc"), estimate_of(sides[[2]], "auc"), task$versus_model > 0)
+  if (is.null(textbook$lower) || is.na(textbook$lower$value)) {
+    return(ends(derived, "stats::qt", cautious(gap, v$settings$level)))
+  }
+  holding(textbook, cautious(gap, guard_level(v$settings$level)))
 }

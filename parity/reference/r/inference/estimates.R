@@ -12,6 +12,7 @@
 # `one_more`: how far down and up one more row of the worst kind could move the value.
 
 least_error <- 1e-12
+lenience <- 1.6
 
 is_plain <- function(v) !weighted(v) && is.null(v$audit$clusters)
 
@@ -65,6 +66,10 @@ linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
     each <- influence$each()
     w <- weights_of(v)
     if (v$variant == "prevalence" && !v$in_group) {  # given shares of the classes add no variance
+      if (!is.null(estimate$possible)) {
+        sums <- lapply(list(each * w, w), sums_by, strata_of(v, estimate), nrow(estimate$possible))
+        estimate$possible <- estimate$possible - ifelse(sums[[2]] > 0, sums[[1]] / sums[[2]], 0)
+      }
       each <- each - as.numeric(tapply(each * w, v$truth, sum) / tapply(w, v$truth, sum))[v$truth]
     }
     estimate$sums <- by_cluster(v, each * w)
@@ -72,18 +77,25 @@ linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
     count <- sum(estimate$clusters)
   }
   estimate <- with_variance(c(estimate, list(degrees = count - 1, views = list(v))), count)
-  seen <- if (is.null(influence$possible) || !is.null(v$audit$clusters)) range(estimate$sums)
-  unseen <- if (!is.null(influence$possible)) {
-    range(influence$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
+  # Of clusters, half of the most extreme one that was seen.
+  seen <- range(estimate$sums) * if (is.null(estimate$possible)) 1 else {
+    if (is.null(v$audit$clusters)) 0 else 0.5
+  }
+  unseen <- if (!is.null(estimate$possible)) {
+    range(estimate$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
   }
   c(estimate, list(one_more = range(0, seen, unseen)))
+}
+
+strata_of <- function(v, estimate) {
+  if (is.null(estimate$strata)) as.integer(v$truth) else estimate$strata()
 }
 
 # In each stratum: the geometric mean of the weight of a row and that of a cluster. If no cluster
 # varies, that of a cluster.
 weight_of_one_more <- function(v, estimate) {
   size <- nrow(estimate$possible)
-  strata <- if (is.null(estimate$strata)) as.integer(v$truth) else estimate$strata()
+  strata <- strata_of(v, estimate)
   w <- weights_of(v)
   of_cluster <- of_row <- sums_by(w^2, strata, size)
   if (!is.null(v$audit$clusters)) {
@@ -108,8 +120,13 @@ gap_between <- function(one, other, paired = FALSE, operator = "-") {
   sums <- one$sums - other$sums
   one_more <- range(one$one_more, -other$one_more)
   if (paired) {  # one more row on which the two disagree
-    steps <- if (one$counted) c(diff(one$one_more), diff(other$one_more)) else abs(sums)
-    one_more <- c(-1, 1) * max(steps)
+    step <- max(diff(one$one_more), diff(other$one_more))
+    if (!one$counted) {  # scores that move together can disagree only a little
+      both <- moment(one, 2) + moment(other, 2)
+      if (both > least_error^2) step <- step * sqrt(min(sum(sums^2) / both, 1))
+      step <- max(0.75 * step, abs(sums))
+    }
+    one_more <- c(-step, step)
   }
   form <- if (!is.null(one$form) && !is.null(other$form)) function(prefix) {
     sides <- list(one$form("a"), other$form("b"))
@@ -216,8 +233,11 @@ cautious_tail <- function(estimate) {
   })
 }
 
-# No bound may miss more than twice as often as it says: a 95% interval holds a 90% one.
-guard_level <- function(level) max(2 * level - 1, level / 2)
+# No bound may miss more than twice as often as it says: a 95% interval holds the exact 90% one.
+# A cautious interval is approximate, and is held at 92%.
+guard_level <- function(level, exact = FALSE) {
+  max(1 - (1 - level) * if (exact) 2 else lenience, level / 2)
+}
 
 # A bound that has to move is no longer the package's.
 holding <- function(answer, guard) {
@@ -243,7 +263,7 @@ tested <- function(gap, level) {
   tail <- cautious_tail(gap)
   error <- if (is.null(fit)) sqrt(gap$variance) else as.numeric(survey::SE(fit))
   p_value <- if (!varies(gap)) min(2 * tail, 1) else {
-    max(2 * stats::pt(-abs(gap$value) / error, gap$degrees), tail)
+    max(2 * stats::pt(-abs(gap$value) / error, gap$degrees), min(2 * tail / lenience, 1))
   }
   c(guarded(gap, level, wald(gap, level, fit)),
     list(p_value = derived(if (is.null(fit)) "stats::pt" else "survey::svycontrast", p_value)))

@@ -24,11 +24,14 @@ clopper_pearson <- function(share, size, level) {
   stats::qbeta(c(1 - level, 1 + level) / 2, hits + 0:1, size - hits + 1:0)
 }
 
-influence_on_share <- function(v, hit, among) {
+# Of a predictive value, only rows `of_class` can be hits and only the others misses.
+influence_on_share <- function(v, hit, among, of_class = NULL) {
   total <- total_of(v, among)
   share <- total_of(v, hit & among) / total
+  steps <- c(-share, 1 - share) / total
   list(value = share, each = function() among * (hit - share) / total, counted = TRUE,
-       possible = rbind(0, c(-share, 1 - share) / total), strata = function() 1L + among,
+       possible = if (is.null(of_class)) rbind(0, steps) else cbind(steps),
+       strata = function() 1L + if (is.null(of_class)) among else of_class,
        form = ratio_form(v, hit & among, among))
 }
 
@@ -48,12 +51,12 @@ effective_size <- function(spread, estimate) {
 
 # A share is a proportion with what its interval needs. `hit` and `among` flag the rows. Its
 # `least_size` is the size if each cluster's rows were copies of one.
-new_share <- function(v, hit, among) {
+new_share <- function(v, hit, among, of_class = NULL) {
   hits <- total_of(v, hit & among)
   misses <- total_of(v, !hit & among)
   share <- list(hits = hits, total = hits + misses, value = hits / (hits + misses))
   if (is_plain(v) || share$total == 0) return(share)
-  estimate <- linearised(v, influence_on_share(v, hit, among), among)
+  estimate <- linearised(v, influence_on_share(v, hit, among, of_class), among)
   spread <- share$value * (1 - share$value)
   c(share, list(
     hit = hit, among = among, estimate = estimate,
@@ -92,7 +95,8 @@ share_of <- function(v, measure) {
   measure <- usual_name(measure)
   counts <- fractions[[measure]]
   for_event(v, paste("share", measure), if (!is_plain(v) || measure %in% names(top_k)) {
-    new_share(v, counted_rows(v, counts[1]), counted_rows(v, counts[2]))
+    new_share(v, counted_rows(v, counts[1]), counted_rows(v, counts[2]),
+              switch(measure, precision = is_event(v), npv = !is_event(v)))
   } else {
     n <- unname(vapply(counts, value_of, 0, v = v))
     list(hits = n[1], total = n[2], value = n[1] / n[2])
@@ -160,10 +164,14 @@ plain <- function(interval) c(interval$lower$value, interval$upper$value)
 # What every interval of a proportion must hold, so that neither side misses twice too often.
 share_guard <- function(v, measure) {
   share <- share_of(v, measure)
-  level <- guard_level(v$settings$level)
+  level <- guard_level(v$settings$level, exact = TRUE)
   if (share$total == 0) return(c(NA_real_, NA_real_))
   if (is.null(share$estimate)) return(clopper_pearson(share$value, share$total, level))
-  if (is.na(share$size) || share$estimate$degrees < 1) return(plain(interval_of(v, measure)))
+  if (is.na(share$size) || share$estimate$degrees < 1) {  # the missing row could be a heavy one
+    return(range(plain(interval_of(v, measure)), if (weighted(v)) cautious(share$estimate, level)))
+  }
+  # The fixed shares of the classes give it a skew of their own.
+  if (v$variant == "prevalence") return(cautious(share$estimate, guard_level(v$settings$level)))
   size <- share$size * (t_quantile(level, Inf) / t_quantile(level, share$estimate$degrees))^2
   # Towards 0.5 a small sample hides its variance; towards the nearer end the skew is known.
   ifelse(c(-1, 1) * (share$value - 0.5) > least_error, clopper_pearson(share$value, size, level),
