@@ -180,7 +180,8 @@ STATISTIC: dict[str, Any] = {"part": "statistic", "kind": "test_statistic", "ran
 MODELS = Family("models", "Between models", (
     difference := paired("auc_difference", "AUC difference",
         "The model's AUC less that of the other.", **DIFFERENCE, grouped=True, valid=GENERAL),
-    *_of_auc(difference, "paired_delong", "DeLong's normal interval for paired curves; not clipped."),
+    *_of_auc(difference, "paired_delong",
+        "DeLong's normal interval for paired curves; not clipped."),
     *(replace(row, generic=True) for row in on_shared_rows(difference, roc.auc)),
     z := paired("delong_z", "DeLong z", "The AUC difference over its paired standard error.",
         modifier="paired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,

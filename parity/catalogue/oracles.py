@@ -1,6 +1,6 @@
 """What holds a statistic to the truth where no R package computes it.
 
-tests/catalogue/test_oracles.py fails on a row that names none, and checks these.
+tests/catalogue/test_oracles.py fails on a row that names none.
 """
 
 SCIKIT_LEARN = "scikit-learn"

@@ -29,6 +29,7 @@ def spots(
 
     Without `everything`, the many that are only on request may be passed over.
     """
+    horizons = [model.horizon for model in shape.layout.models]
     for model in models:
         for spot in _of_one_model(row, model, shape, settings):
             match row.between:
@@ -36,7 +37,9 @@ def spots(
                     yield spot
                 case "models":
                     for other in models[models.index(model) + 1 :]:
-                        yield spot._replace(work=spot.work._replace(versus_model=other, tests=0))
+                        if horizons[model] == horizons[other]:  # else they predict two outcomes
+                            pair = spot.work._replace(versus_model=other, tests=0)
+                            yield spot._replace(work=pair)
                 case "groups":
                     yield from _group_pairs(spot, shape, Need.BASELINE in row.needs, everything)
 

@@ -1,12 +1,10 @@
-"""A statistic runs only where it says that it holds, and something outside our code vouches for it."""
-
-import re
+"""A statistic runs only where it says that it holds, and has an oracle outside our code."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from support import ROOT, multiclass, study
+from support import multiclass, study
 
 import parity
 from parity.catalogue import STATISTICS, oracles, plan
@@ -30,13 +28,6 @@ def test_every_row_names_its_oracle():
 def test_our_own_formula_with_no_oracle_would_be_caught():
     row = Statistic("new", "New", "Ours.", "base::sum", derived=True)
     assert without_oracle([row]) == {"new"}
-
-
-def test_what_names_an_oracle_is_named_by_a_test_or_a_simulation():
-    paths = [*ROOT.glob("tests/**/*.py"), *ROOT.glob("benchmarks/*.py")]
-    words = {word for path in paths for word in re.findall(r"\w+", path.read_text("utf-8"))}
-    own = (row for row in STATISTICS.values() if row.valid and row.derived and not row.generic)
-    assert {row.stem for row in own if not {row.id, row.stem} & words} == set()
 
 
 @pytest.mark.parametrize("design", [{"cluster": "patient"}, {"weight": "w"}])

@@ -61,12 +61,14 @@ POINTS = words("""
     roc_thresholds youden_threshold youden_ties closest_topleft_threshold closest_topleft_ties
 """)
 PROBABILITIES = words("""
-    brier brier± log_loss average_precision average_precision± pr_auc_trapezoid
+    brier brier± log_loss average_precision pr_auc_trapezoid
     calibration_intercept calibration_intercept±
     calibration_slope calibration_slope± observed_expected observed_expected±
 """)
 BENEFIT = words("net_benefit_at_threshold net_benefit_at_threshold±")
-PLOTS = words("pr_curve calibration_curve probability_histogram log_loss± pr_auc_trapezoid±")
+PLOTS = words("average_precision±") | words(
+    "pr_curve calibration_curve probability_histogram log_loss± pr_auc_trapezoid±"
+)
 WHOLE = words("count roc_curve") | FURTHER
 
 

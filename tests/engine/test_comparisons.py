@@ -28,9 +28,8 @@ WITHOUT = {
 
 
 def value(criterion, data=DATA, **options):
-    return parity.compute(
-        data, **TWO | options, require=f"{criterion}>=-0.99"
-    ).criteria.python.item()
+    audit = parity.compute(data, **TWO | options, require=f"{criterion}>=-0.5")
+    return audit.to_frame("criteria").python.item()
 
 
 def test_each_measure_has_an_interval_and_both_differences():

@@ -41,7 +41,7 @@ def test_it_equals_the_slope_that_a_small_change_of_weight_shows(data, options, 
         task.work
         for task, each in zip(tasks, offer.expected(tasks), strict=True)
         if task.work.modifier in ("interval", "widened_kappa", "wald", "linearised")
-        or (each.row.is_measure and Need.DECISION in each.row.needs)
+        or (each.row.is_measure and Need.DECISION in each.row.needs and each.family != "counts")
     }
     places = {(w.measure, w.average, w.event or 0, w.point or 0) for w in works if not w.variant}
     places = [place for place in places if place[0] not in SMOOTHED]

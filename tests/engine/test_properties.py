@@ -119,6 +119,7 @@ ONE_SIDED = (
     *("selection_rate", "precision_", "recall_", "gains", "pr_auc", "observed_expected"),
     *("calibration_lowess", "probability_histogram", "negative_precision_", "score_distribution"),
     *("ici", "e50", "e90", "emax"),  # lowess skips nearby points from the left
+    "ks_",  # of two equally wide gaps, its interval takes the first
 )
 
 

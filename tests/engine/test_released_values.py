@@ -2,25 +2,58 @@
 
 import gzip
 import json
-from math import isnan, nan
+from collections import defaultdict
+from functools import cache
+from math import isnan
 
+import numpy as np
 import pytest
 from support import RELEASED
 
-import parity
+from parity import engine
+from parity.catalogue import STATISTICS
+from parity.catalogue.plan import Offer
+from parity.load import load
+from parity.model.place import APPARENT, At, Key
+from parity.model.progress import Progress
+from parity.model.settings import Settings
+from parity.model.shape import Shape
 
 AUDITS = json.loads(gzip.decompress((RELEASED / "values.json.gz").read_bytes()))
-BOUNDS = "ppv_lower", "ppv_upper", "npv_lower", "npv_upper"
+CHANGED_ON_PURPOSE = ("power_c",)  # rounded up
+TEXTBOOK = defaultdict(list)
+for row in STATISTICS.values():
+    if row.textbook and "_exact_" not in row.id and row.estimate != "accuracy":
+        TEXTBOOK[f"{row.estimate}_{row.part}"].append(row.id)
 
 
 @pytest.mark.parametrize("audit", AUDITS, ids=lambda audit: audit["name"])
 def test_no_released_value_has_moved(audit):
-    checks = parity.compute(audit["data"], **audit["options"])._results.checks
-    now = {check.key.cells: nan if check.python is None else check.python for check in checks}
-    then = {tuple(key): nan if value is None else value for *key, value in audit["values"]}
-    # At a stated prevalence, these had no interval where a rate was 0 or 1.
-    if "prevalence" in audit["options"]:
-        then = {
-            key: value for key, value in then.items() if not (key[0] in BOUNDS and isnan(value))
-        }
-    assert {key: now[key] for key in then} == pytest.approx(then, 1e-13, 1e-15, nan_ok=True)
+    """A bound that is now widened stays as a textbook bound, and a value at a chosen threshold as
+    the apparent one. What was undefined may exist now."""
+    settings = Settings.from_options(audit["options"])
+    sample = load(audit["data"], settings)
+    offer = Offer(Shape.of(sample), settings)
+    offered = cache(lambda id: {each.key: each.row for each in offer.checks(id)})
+    then = {}
+    for id, *place, at, value in audit["values"]:
+        key = Key(id, *place, At.read(at))
+        if value is None or id.startswith(CHANGED_ON_PURPOSE):
+            continue
+        forms = [key._replace(statistic=name) for name in (*TEXTBOOK.get(id, ()), id)]
+        forms = [*(each._replace(at=APPARENT) for each in forms if not at), *forms]
+        if id != "count" or not isinstance(offer.shape.layout.models[0].threshold, str):
+            then[next(each for each in forms if each in offered(each.statistic))] = value
+    now = engine.compute(sample, settings, offer.plan(then), Progress()).values
+    now = {key: len(now[key]) if np.ndim(now[key]) else now[key] for key in then}
+    refused = {key for key in then if key.statistic.startswith("calibration_") and isnan(now[key])}
+    assert not refused or certain_and_wrong(sample)
+    kept = {key: then[key] for key in then.keys() - refused}
+    assert {key: now[key] for key in kept} == pytest.approx(kept, 1e-13, 1e-15)
+
+
+def certain_and_wrong(sample):
+    columns = (
+        m.score[:, None] if sample.binary else m.proba for m in sample.models if m.probabilities
+    )
+    return any((p == (sample.truth[:, None] != np.arange(p.shape[1]))).any() for p in columns)

@@ -26,7 +26,10 @@ def test_twelve_rows_in_perfect_order_do_not_prove_a_perfect_model():
     # Newcombe's bound: the AUC that lies 1.96 of its own standard errors below 1.
     area = found.value("auc_lower")
     shape = 1 + 5 * ((1 - area) / (2 - area) + area / (1 + area))
-    assert 1 - area == pytest.approx(1.959964 * np.sqrt(area * (1 - area) * shape / 36))
+    assert 1 - area == pytest.approx(
+        1.959964
+        * np.sqrt(area * (1 - area) * shape / (found.value("positives") * found.value("negatives")))
+    )
     assert area < 0.75
 
 

@@ -79,7 +79,7 @@ def _by_class(tallies: Tallies) -> list[Numbers]:
 
 
 def _units(tallies: Tallies) -> list[float]:
-    """The positives and the negatives; under a design, Kish's effective numbers of their clusters."""
+    """The positives and the negatives; under a design, Kish's number of their clusters."""
     if tallies.rows.plain:
         return [tallies.curve.positives, tallies.curve.negatives]
     return [estimates.kish_size(sums) for sums in _by_class(tallies)]

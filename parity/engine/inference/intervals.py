@@ -23,6 +23,8 @@ from parity.model.task import Work
 EMPTY_CELL = message("A count in the ratio is 0, so its logarithm has no interval.")
 BY_BOUNDS = message("Bayes' rule at the bounds of sensitivity and specificity")
 WIDENED = message("widened for a small sample")
+MANY_CLUSTERS = 50
+"""With so many, a slope needs no widening, and its long tails would widen it for ever."""
 RATIOS = {
     **dict.fromkeys(("lr_positive", "ppv"), ("sensitivity", "alarm_rate")),
     **dict.fromkeys(("lr_negative", "npv"), ("miss_rate", "specificity")),
@@ -186,4 +188,9 @@ def wald(study: Study, work: Work) -> Answer:
 @modifier
 def widened_wald(study: Study, work: Work) -> Answer:
     """The sandwich variance needs widening in a small sample, and the information does not."""
-    return (wald if study.rows(work).plain else interval)(study, work)
+    if study.rows(work).plain:
+        return wald(study, work)
+    found, level = estimate_of(study, work), study.settings.level
+    if work.measure == "calibration_slope" and found.degrees_of_freedom >= MANY_CLUSTERS:
+        return ends(*estimates.wald(found, level))
+    return guarded(found, level)

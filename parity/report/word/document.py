@@ -34,7 +34,7 @@ def report_docx(results: Results, supplies: Supplies, branding: Branding = STAND
     writer = _Writer(results, supplies)
     if branding.logo:
         writer.logo(branding.logo)
-    writer.blocks(writer.document.sections)
+    writer.lay_out(writer.document.sections)
     saved = BytesIO()
     writer.file.save(saved)
     return _sealed(saved, results.id)
@@ -69,7 +69,7 @@ class _Writer:
             content = as_png(content.decode(), self._supplies)
         self.file.add_picture(BytesIO(content), height=LOGO_HEIGHT)
 
-    def blocks(self, found: Iterable[Block], title: str = "", level: int = 1) -> None:
+    def lay_out(self, found: Iterable[Block], title: str = "", level: int = 1) -> None:
         """A caption that only repeats its section's title is left out."""
         for block in found:
             match block:
@@ -118,17 +118,17 @@ class _Writer:
         elif section is self.document.sections[0]:
             heading = self.file.add_paragraph(style="Note")
         else:
-            return self.blocks(section.blocks, level=level)
+            return self.lay_out(section.blocks, level=level)
         self._numbers["bookmark"] += 1
         markup.bookmark(heading, section.id, self._numbers["bookmark"])
-        return self.blocks(section.blocks, section.title, level + 1)
+        return self.lay_out(section.blocks, section.title, level + 1)
 
     def _gallery(self, found: Sequence[Block], level: int) -> None:
         """Figures stay side by side. A table gets the whole width, where it is easier to edit."""
         figures = [block for block in found if isinstance(block, FigureBlock)]
         for row in blocks.side_by_side(figures):
             self._figures([block for block in row if isinstance(block, FigureBlock)])
-        self.blocks((block for block in found if not isinstance(block, FigureBlock)), level=level)
+        self.lay_out((block for block in found if not isinstance(block, FigureBlock)), level=level)
 
     def _figures(self, figures: Sequence[FigureBlock]) -> None:
         holders: Sequence[Any] = [self.file]

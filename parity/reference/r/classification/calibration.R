@@ -146,5 +146,8 @@ modifiers$wald <- function(v, task) {
 modifiers$widened_wald <- function(v, task) {
   textbook <- modifiers$wald(v, task)
   if (is_plain(v) || is.null(textbook$lower)) return(textbook)
-  guarded(estimate_of(v, task$measure), v$settings$level, textbook)
+  estimate <- estimate_of(v, task$measure)
+  # With so many clusters a slope needs no widening, and its long tails would widen it for ever.
+  if (task$measure == "calibration_slope" && estimate$degrees >= 50) return(textbook)
+  guarded(estimate, v$settings$level, textbook)
 }
