@@ -29,8 +29,8 @@ AS_ZERO = "Over every label or row, with 0 for what is undefined, as scikit-lear
 
 
 def _row(id: str, label: str, definition: str, r_function: str, **more: Any) -> Statistic:
-    own = {"needs": Need.DECISION, "grouped": True, "derived": True, "oracle": SCIKIT_LEARN}
-    return Statistic(id, label, definition, r_function, valid=VALID, **own | more)
+    own: dict[str, Any] = {"needs": Need.DECISION, "grouped": True, "derived": True} | more
+    return Statistic(id, label, definition, r_function, valid=VALID, oracle=SCIKIT_LEARN, **own)
 
 
 # fmt: off

@@ -4,6 +4,7 @@ A row's labels are dependent, so the unit is always the whole row, or its cluste
 """
 
 from dataclasses import replace
+from itertools import compress
 from math import sqrt
 
 import numpy as np
@@ -53,7 +54,7 @@ def _measured(study: Study, work: Work) -> Measured:
 
 def _covered(study: Study, work: Work) -> list[str] | None:
     names, covered = _labels(study, work).names, _measured(study, work).covered
-    return None if covered is None else [names[at] for at in np.flatnonzero(covered)]
+    return None if covered is None else list(compress(names, covered))
 
 
 def _estimate(study: Study, work: Work) -> Estimate:
@@ -61,7 +62,8 @@ def _estimate(study: Study, work: Work) -> Estimate:
     labels, measured = _labels(study, work), _measured(study, work)
     moves, weights, member = measured.moves(), labels.weights, labels.member
     units = np.arange(len(member)) if study.sample.clusters is None else study.sample.clusters
-    influence, present = np.bincount(units, moves.of_rows * weights), np.bincount(units, member) > 0
+    influence = np.bincount(units, moves.of_rows * weights).astype(float, copy=False)
+    present = np.bincount(units, member) > 0
     usual_weight = np.square(weights[member]).sum() / weights[member].sum()
     steps = np.concatenate([[0], influence, moves.possible.ravel() * usual_weight])
     count = int(np.count_nonzero(present))
@@ -98,7 +100,7 @@ def _bias(study: Study, work: Work) -> float:
     covered = _measured(study, work).covered
     if work.measure not in BIAS or covered is None:
         return 0.0
-    parts = [_labels(study, work).parts[at] for at in np.flatnonzero(covered)]
+    parts = compress(_labels(study, work).parts, covered)
     positives = np.array([np.count_nonzero(part.rows.truth == 0) for part in parts])
     shares = positives if work.measure.startswith("weighted") else None
     return BIAS[work.measure] * float(np.average(1 / positives, weights=shares))

@@ -33,6 +33,7 @@ class Gathered(dict[str, Any]):
 
 def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, dict[str, Any]]:
     """The data and options as the loader takes them. Without arrays, they are as they came."""
+    options = _with_follow_up(options)
     rest, given = dict(options), list[Given]()
     several = label_columns.has_several_labels(options)
     for option in (name for name in COLUMN_OPTIONS if name in options):
@@ -96,6 +97,15 @@ def gather(data: Any, options: Mapping[str, Any], classes: Any) -> tuple[Any, di
     for name in [name for name, values in gathered.items() if values is None]:
         del gathered[name]
     return gathered, rest
+
+
+def _with_follow_up(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """scikit-survival keeps whether the event occurred, and the time, in one array of records."""
+    truth: Any = options.get("truth")
+    fields: Any = getattr(getattr(truth, "dtype", None), "names", None) or ()
+    if len(fields) != 2 or truth.dtype[0].kind != "b" or "time" in options:
+        return options
+    return {**options, "truth": truth[fields[0]].astype(int), "time": truth[fields[1]]}
 
 
 def _listed(names: Any) -> list[Any]:

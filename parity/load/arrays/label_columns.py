@@ -15,16 +15,16 @@ OPTIONS = ("truth", "pred", "comparator", "score")
 
 
 def has_several_labels(options: Mapping[str, Any]) -> bool:
-    truth = options.get("truth")
+    truth: Any = options.get("truth")
     if isinstance(truth, str) or options.get("separator") is not None:
         return "*" in str(truth) or options.get("separator") is not None
-    if len(shape := getattr(truth, "shape", ())) == 2:
-        return bool(shape[1] > 1)
+    if len(getattr(truth, "shape", ())) == 2:
+        return _is_wide(truth)
     if not is_array(truth) or not hasattr(truth, "__len__") or isinstance(truth, Mapping):
         return False
-    first = next(iter(truth), None)  # type: ignore[call-overload]
+    first = next(iter(truth), None)
     rows = truth if isinstance(first, list | tuple | set | frozenset | np.ndarray) else ()
-    return any(is_array(row) and len(row) != 1 for row in rows)  # type: ignore[union-attr]
+    return any(is_array(row) and len(row) != 1 for row in rows)
 
 
 def sort_out_labels(option: str, value: Any, data: Any) -> list[Given]:
@@ -50,8 +50,11 @@ def _given(option: str, name: str, values: Any, *, keyed: bool = False) -> Given
         values = values.toarray() if hasattr(values, "toarray") else np.asarray(values)
     if isinstance(values, list | tuple) and _are_rows_of_numbers(values, option):
         values = np.array(values, float)
-    by_label = len(shape := getattr(values, "shape", ())) == 2 and shape[1] > 1
-    return Given(option, name, values, keyed, by_label=by_label)
+    return Given(option, name, values, keyed, by_label=_is_wide(values))
+
+
+def _is_wide(values: Any) -> bool:
+    return len(getattr(values, "shape", ())) == 2 and values.shape[1] > 1
 
 
 def _are_rows_of_numbers(rows: Sequence[Any], option: str) -> bool:

@@ -117,7 +117,10 @@ def are_indicators(cells: Sequence[Cell]) -> bool:
 
 def of_records(cells: Sequence[Cell], name: str, rows: Integers) -> dict[str, Column]:
     """A list is a record whose keys are its positions, from 0."""
-    records = [dict(enumerate(cell)) if isinstance(cell, list) else cell or {} for cell in cells]
+    records = [
+        {str(at): value for at, value in enumerate(cell)} if isinstance(cell, list) else cell or {}
+        for cell in cells
+    ]
     keys = dict.fromkeys(key for record in records for key in record)
     for row, cell in zip(rows, cells, strict=True):
         if isinstance(cell, list) and len(cell) != len(keys):
@@ -125,7 +128,7 @@ def of_records(cells: Sequence[Cell], name: str, rows: Integers) -> dict[str, Co
                 f"Column {name!r}, row {row}: the list has {len(cell)} values, and other rows have "
                 f"{len(keys)}. Give one for each label."
             )
-    return {str(key): text_array([record.get(key, "") for record in records]) for key in keys}  # type: ignore[call-overload]
+    return {key: text_array([record.get(key, "") for record in records]) for key in keys}
 
 
 def of_sets(

@@ -150,6 +150,13 @@ def test_the_class_coordinate_of_an_xarray():
     assert_clean(load(data, Settings.from_options(options)))
 
 
+def test_the_records_of_scikit_survival():
+    truth = np.array(list(zip(Y, [1, 6, 2, 8], strict=True)), [("event", bool), ("years", float)])
+    data, options = gather(None, {"truth": truth, "score": S, "horizon": 5}, None)
+    target = load(data, Settings.from_options(options)).target
+    assert (target.truth.tolist(), target.times.tolist()) == ([0, 1, 0, 1], [1, 6, 2, 8])
+
+
 def test_a_workspace_with_a_fitted_model_is_told_its_mend(r_file):
     with pytest.raises(InputError, match=r"fitted model.*data frame alone with saveRDS"):
         read(r_file.with_suffix(".RData"))
