@@ -22,6 +22,7 @@ from parity.report.document import Block, FigureBlock, Section, lede
 from parity.report.findings import Finding
 
 MOST_LABELS_IN_PDF, MOST_LABELS_DRAWN, MOST_LABELS_ON_PAGE_1 = 24, 23, 5
+MOST_NAMED = 12
 OF_A_LABEL = ("positives", "auc", "average_precision", "sensitivity", "specificity", "ppv", "f1")
 AVERAGED = ("precision", "recall", "f1")
 
@@ -95,11 +96,11 @@ def _without_positives(lookup: Lookup) -> list[str]:
     return [each for each in lookup.results.classes if not _value(lookup, "positives", model, each)]
 
 
-def _named(lookup: Lookup, labels: Sequence[str]) -> str:
-    return first_few([lookup.named(label) for label in labels], 12)
+def _named(lookup: Lookup, labels: Sequence[str], most: int = MOST_NAMED) -> str:
+    return first_few([lookup.named(label) for label in labels], most)
 
 
-def _left_out(lookup: Lookup) -> Iterator[str]:
+def _left_out(lookup: Lookup, most: int = MOST_NAMED) -> Iterator[str]:
     """Which labels the averages cover."""
     words, labels, background = (
         lookup.words,
@@ -113,7 +114,7 @@ def _left_out(lookup: Lookup) -> Iterator[str]:
             "positives: {labels}.",
             count=len(labels) - len(empty) - (background is not None),
             total=len(labels),
-            labels=_named(lookup, empty),
+            labels=_named(lookup, empty, most),
         )
     if background is not None:
         yield words("No average covers the label {label}.", label=lookup.named(background))
@@ -226,7 +227,7 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
     elif auc:
         said.append(words("{model} has a macro AUC of {value}.", model=model, value=auc.quoted))
     if said:
-        yield words.paragraph([*said, *_left_out(lookup)])
+        yield words.paragraph([*said, *_left_out(lookup, most=3)])
     label, statistic = _worst_first(lookup)[0], _ranked_by(lookup)
     if worst := quotable(lookup, statistic, model, class_=label):
         yield words(
