@@ -36,12 +36,12 @@ READ = {
     "accuracy": "Accuracy",
 }
 COMPONENTS = {
-    "var_reader": ("Var(R)", "Variance between the readers' true values."),
-    "var_interaction": ("Var(TR)", "Variance of a reader's own response to the modality."),
-    "var_error": ("Var(error)", "Variance of one reader's result over samples of cases."),
-    "cov1": ("Cov1", "Covariance over samples of cases: the same reader, the other modality."),
-    "cov2": ("Cov2", "Covariance over samples of cases: another reader, the same modality."),
-    "cov3": ("Cov3", "Covariance over samples of cases: another reader, the other modality."),
+    "var_reader": ("Var(R)", "variance between the readers' true values."),
+    "var_interaction": ("Var(TR)", "variance of a reader's own response to the modality."),
+    "var_error": ("Var(error)", "variance of one reader's result over samples of cases."),
+    "cov1": ("Cov1", "covariance over samples of cases: the same reader, the other modality."),
+    "cov2": ("Cov2", "covariance over samples of cases: another reader, the same modality."),
+    "cov3": ("Cov3", "covariance over samples of cases: another reader, the other modality."),
 }
 VAN_DYKE = "the published analysis of Van Dyke's study"
 UNSOUND = {"observed_expected": ENRICHED, "timed_calibration_slope": NO_PSEUDO_OBSERVATIONS}
@@ -130,13 +130,16 @@ def _parts(of: Statistic, components: Iterable[str]) -> Iterator[Statistic]:
     part = partial(replace, of, by_reader=False, range=POSITIVE, generic=True,
         belongs_to=of.id, contrast="symmetric" if of.between else None)
     yield part(id=f"{of.id}_standard_error", label=f"{of.label}, standard error", part="error",
-        definition="With readers and cases both random; covariances by the jackknife over cases.")
+        definition="Standard error: with readers and cases both random; covariances by the "
+        "jackknife over cases.")
     yield part(id=f"{of.id}_df", label=f"{of.label}, degrees of freedom", part="freedom",
-        definition="Hillis', but at most one less than the cases.", kind="test_statistic")
+        definition="Degrees of freedom: Hillis', but at most one less than the cases.",
+        kind="test_statistic")
     for name in components:
         label, definition = COMPONENTS[name]
         yield part(id=f"{of.id}_{name}",
-            label=f"{of.label}, {label}", definition=definition, part=name, range=ANY)
+            label=f"{of.label}, {label}", part=name, range=ANY,
+            definition=f"{label}: {definition}")
 
 
 def _over_readers(measure: str) -> Iterator[Statistic]:

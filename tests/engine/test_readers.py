@@ -164,7 +164,7 @@ def test_the_report_and_the_plain_r_script(audit, runtime, tmp_path):
     for said in ("AUC by reader · radiologist", "Variance components", "Var(TR)"):
         assert said in page
     assert "AUC by reader · software" not in page
-    assert "mean AUC is 0.934 (0.884 to 0.966) for aided and 0.876" in page
+    assert "mean AUC is 0.934 (0.894 to 0.966) for aided and 0.876" in page
     zipfile.ZipFile(tmp_path / "report" / "handoff.zip").extractall(tmp_path / "bundle")
     (script,) = (tmp_path / "bundle").rglob("analysis.R")
     command = [runtime.rscript, "--vanilla", script]

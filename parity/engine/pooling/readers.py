@@ -119,6 +119,11 @@ def _spread(panel: Panel) -> tuple[float, float, float]:
     return float(np.var(panel.values, ddof=1)), covariances.trace() / readers, cov2
 
 
+def _cleaned(components: Answer) -> Answer:
+    """Where terms cancel, as for a model's column, rounding must not pass for a variance."""
+    return {name: each if abs(each) > LEAST_VARIANCE else 0 for name, each in components.items()}
+
+
 @modifier
 def hillis(study: Study, work: Work) -> Answer:
     """The mean over the readers, with the published interval."""
@@ -133,7 +138,7 @@ def hillis(study: Study, work: Work) -> Answer:
         return answer | dict.fromkeys((*PARTS, *COMPONENTS), why)
     if readers > 1:
         spread, var, cov2 = _spread(panel)
-        answer |= {"var_reader": spread - var + cov2, "var_error": var, "cov2": cov2}
+        answer |= _cleaned({"var_reader": spread - var + cov2, "var_error": var, "cov2": cov2})
     variance, freedom = variance_of_sum([Panel(panel.values / readers, panel.shifts)], covariances)
     variance, freedom = (variance, freedom) if variance > LEAST_VARIANCE else (0, cases)
     freedom = min(freedom, cases - 1)
@@ -225,7 +230,9 @@ def _components(one: Panel, other: Panel) -> Answer:
     cov3 = (across.sum() - across.trace()) / (readers * (readers - 1))
     interaction = np.var(one.values - other.values, ddof=1) / 2 - var + cov1 + cov2 - cov3
     reader = np.cov(one.values, other.values)[0, 1] - cov1 + cov3
-    return dict(zip(COMPONENTS, (reader, interaction, var, cov1, cov2, cov3), strict=True))
+    return _cleaned(
+        dict(zip(COMPONENTS, (reader, interaction, var, cov1, cov2, cov3), strict=True))
+    )
 
 
 @modifier

@@ -103,8 +103,9 @@ reader_parts <- function(measure, parts) {
   all <- c("value", "lower", "upper", "error", "freedom", "p_value", "var_reader",
            "var_interaction", "var_error", "cov1", "cov2", "cov3")
   sapply(all, simplify = FALSE, function(part) {
-    derived(if (measure == "auc") "pROC::auc" else "base::mean",
-            if (is.null(parts[[part]])) NA_real_ else unname(parts[[part]]))
+    value <- if (is.null(parts[[part]])) NA_real_ else unname(parts[[part]])
+    rounding <- grepl("^(var|cov)", part) && isTRUE(abs(value) <= 1e-15)  # of terms that cancel
+    derived(if (measure == "auc") "pROC::auc" else "base::mean", if (rounding) 0 else value)
   })
 }
 
