@@ -101,6 +101,11 @@ def ratio_of(measure: str, label: str) -> tuple[Statistic, ...]:
 
 
 # fmt: off
+ECE = binned("ece", "Expected calibration error",
+    "Gap between the mean probability and the observed share in 10 bins of equal width, each "
+    "with its upper edge, weighted by their rows. With more than two classes, of the top "
+    "label: the largest probability against the accuracy.", grouped=True)
+
 CALIBRATION = Family("calibration", "Calibration in numbers", (
     on_the_curve("calibration_lowess", "Smooth calibration curve",
         "Cleveland's locally weighted line through the outcomes, over the nearest two thirds of "
@@ -111,11 +116,8 @@ CALIBRATION = Family("calibration", "Calibration in numbers", (
     *with_band(error("e50", "E50", "Median of those distances.")),
     *with_band(error("e90", "E90", "90th percentile of those distances.")),
     *with_band(error("emax", "Emax", "Largest of those distances.", range=POSITIVE)),
-    ece := binned("ece", "Expected calibration error",
-        "Gap between the mean probability and the observed share in 10 bins of equal width, each "
-        "with its upper edge, weighted by their rows. With more than two classes, of the top "
-        "label: the largest probability against the accuracy.", grouped=True),
-    *cautious(ece, definition=WORST_SIGNS),
+    ECE,
+    *cautious(ECE, definition=WORST_SIGNS),
     binned("reliability_curve", "Reliability plot",
         "The top label's mean probability, its accuracy and the share of the rows in each of "
         "those bins.", needs=Need.PROBABILITIES | Need.MULTICLASS, drawn=True),

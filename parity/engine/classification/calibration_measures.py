@@ -4,6 +4,7 @@ These errors are means of absolute gaps. Noise alone makes them positive, and no
 bootstrap interval holds its level near 0. Their intervals here allow for the worst case instead.
 """
 
+from collections.abc import Callable
 from functools import partial
 from math import pi, sqrt
 from typing import NamedTuple
@@ -23,6 +24,8 @@ from parity.model.sample import Floats, Integers
 from parity.model.task import Work
 
 TOO_SPARSE = message("The groups expect too few of their rarer outcome for the χ² distribution.")
+Test = Callable[[Floats, Floats], tuple[float, float]]
+
 CELLS = 200
 """For the curve's standard error, the probabilities are rounded up to so many quantiles."""
 LOOKS = 12
@@ -113,7 +116,7 @@ def _standard_errors(rows: Forecasts, windows: Windows, fit: Floats) -> Floats:
     quantiles = rows.p[(len(rows.p) - 1) * np.arange(CELLS) // CELLS]
     knots, weights = np.union1d(quantiles, windows.anchors), rows.each_weight
     cells, size = knots.searchsorted(rows.p), len(knots)
-    smoother = windows.smoother(knots, np.bincount(cells, weights, size))
+    smoother = windows.smoother(knots, np.bincount(cells, weights, size).astype(float))
     fitted = np.interp(knots, windows.anchors, fit).clip(0, 1)
     covariances = rows.covariances(cells, rows.y - fitted[cells], size)
     observed = ((smoother @ covariances) * smoother).sum(axis=1)
@@ -189,11 +192,11 @@ def reliability_curve(tallies: Tallies) -> Floats:
     return np.column_stack([confidence / total, right / total, total / len(bins)])[total > 0]
 
 
-def _tested(tallies: Tallies, test: Numbers) -> tuple[float, float]:
+def _tested(tallies: Tallies, test: Test) -> tuple[float, float]:
     return tallies.rows.once((test, tallies.event), lambda: test(*forecasts(tallies)[:2]))
 
 
-def _part_of(test: Numbers, part: int, tallies: Tallies) -> float:
+def _part_of(test: Test, part: int, tallies: Tallies) -> float:
     return _tested(tallies, test)[part]
 
 

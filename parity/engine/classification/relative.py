@@ -1,7 +1,7 @@
 """Measures that are ratios of others: the scaled Brier score, and two tests' predictive values."""
 
 from dataclasses import replace
-from math import exp, inf, log
+from math import inf, log
 
 import numpy as np
 
@@ -69,4 +69,4 @@ def paired_ratio(study: Study, work: Work) -> Answer:
         found = guarded(gap, study.settings.level)
     except Undefined as why:
         return answer | {"lower": why, "upper": why}
-    return answer | ends(exp(found["lower"]), exp(found["upper"]), found["method"])
+    return answer | ends(np.exp(found["lower"]), np.exp(found["upper"]), found["method"])

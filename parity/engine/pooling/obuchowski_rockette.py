@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.engine.undefined import both_classes, only_if
+from parity.engine.undefined import Numbers, both_classes, only_if
 from parity.model.message import message
 from parity.model.sample import Flags, Floats, Integers
 
@@ -47,7 +47,7 @@ def _below(values: Integers, others: Integers) -> Floats:
     return (others.searchsorted(values) + others.searchsorted(values, "right")) / 2
 
 
-def _ratio(top: float, bottom: float, off_top: Floats, off_bottom: Floats | Integers) -> Jackknifed:
+def _ratio(top: float, bottom: float, off_top: Numbers, off_bottom: Numbers) -> Jackknifed:
     """The shifts are NaN if some case holds the whole denominator."""
     left = np.where(off_bottom < bottom, bottom - off_bottom, np.nan)
     return Jackknifed(top / bottom, (top * off_bottom - bottom * off_top) / (bottom * left))

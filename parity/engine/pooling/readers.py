@@ -18,7 +18,7 @@ from parity.engine.pooling.obuchowski_rockette import (
     variance_of_sum,
 )
 from parity.engine.study import Answer, Study, modifier
-from parity.engine.undefined import NO_ROWS, Undefined, only_if
+from parity.engine.undefined import NO_ROWS, Numbers, Undefined, only_if
 from parity.model.lists import first_few
 from parity.model.message import message
 from parity.model.sample import Flags, Floats, Integers, Sample
@@ -239,8 +239,12 @@ def _components(one: Panel, other: Panel) -> Answer:
 def reader_counts(study: Study, work: Work) -> Answer:
     assert study.sample.readers
     rows = study.rows(work)
-    ways = study.once("modalities", lambda: modalities(study.sample))
-    columns = [rows.own(study.sample.readers.codes), rows.own(ways), rows.clusters]
+    of_rows = study.once("modalities", lambda: modalities(study.sample))
+    columns: list[Numbers] = [
+        rows.own(study.sample.readers.codes),
+        rows.own(of_rows),
+        rows.clusters,
+    ]
     readers, ways, cases = (len(np.unique(each)) for each in columns)
     cells = np.ravel_multi_index(columns, [each.max(initial=0) + 1 for each in columns])
     return {

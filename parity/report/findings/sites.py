@@ -100,7 +100,7 @@ def _heterogeneity(lookup: Lookup) -> Grid:
     for model in lookup.facts:
         for name, pooled in _pools(lookup, model):
             spread = (lookup.beside(pooled.check, f"{name}_{part}") for part in ("tau2", "i2"))
-            cells = [pooled, *(each and Measured(lookup.entry(each, BRIEF)) for each in spread)]
+            cells = [pooled, *(Measured(lookup.entry(each, BRIEF)) for each in spread if each)]
             rows.append(Row(lookup.titled(_title(lookup, name, pooled.check), model), cells))
     columns = [Heading(words("Pooled")), Heading("τ²"), Heading("I²")]
     said = words("τ² is on the logit scale for the AUC, and the log scale for observed / expected.")
