@@ -124,6 +124,9 @@ def from_numpy(values: NDArray[Any], name: str, decimal: str | None) -> Column:
         return plain
     if values.dtype.kind == "U" and values.nbytes and not np.ma.is_masked(values):
         return _from_fixed_width(np.ascontiguousarray(values), name)
+    if values.dtype.kind == "m":
+        ticks = values.astype("timedelta64[us]").view(np.int64)
+        return to_arrow(ticks, np.isnat(values)).cast(pa.duration("us"))
     if values.dtype.kind == "M":
         values = values.astype("datetime64[us]")
     return from_objects(values.tolist(), name, decimal)
