@@ -94,7 +94,7 @@ MESSY = {
     "blank rows": (PLAIN.replace("N\n", "N\n\n,,,,\n") + "\n\n", {}),
     "padded": (PLAIN.replace(",", " ,\xa0"), {}),
     "letter case": (PLAIN.replace("yes,0.7", "YES,0.7"), {}),
-    "row names": (FRAME.to_csv(sep=" ", index_label=False, quoting=2), {}),
+    "row names": (FRAME.to_csv(sep="\t", index_label=False, quoting=2), {}),
     "no header": (PLAIN.partition("\n")[2], {"header": False, "truth": "1", "score": "2"}),
     "inch mark": (PLAIN.replace(",N", ',5" disk'), {"by": "site"}),
     "quotes and lines": (PLAIN.replace(",N", ',"a ""b"",\nc"'), {"by": "site"}),
@@ -123,7 +123,7 @@ def test_weights_times_and_class_probabilities(reread):
         n=[2, 0, 1, 1, 1, 3], p_yes=FRAME.risk * 9, p_no=0, truth=[1, 1, 0, 2, 1, 0]
     )
     text = frame.to_csv()
-    follow_up = {"time": "other", "horizon": 0.5, "positive": "1"}
+    follow_up = {"time": "other", "horizon": 0.7, "positive": "1"}
     counted = found(reread(text, weight="n", weight_type="frequency", **follow_up))
     assert (counted["rows", "risk"], counted["time_sum", "1"]) == (8, 2.0)
     assert (

@@ -1,5 +1,6 @@
 """The columns of data.csv. Their names and order are part of the bundle's format."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -21,11 +22,20 @@ def columns(layout: Layout) -> dict[Column, str]:
     exact = [Column("exact", column.source) for column in used if column.kind == "number"]
     carried = [Column("carried", name) for name in layout.carried]
     row = Column("row", ROW)
+    # The values of a list in a cell were loaded as NAME[0], NAME[1]; here they have their labels.
+    by_label = {
+        name: f"{place[1]}[{target.label}]"
+        for target in layout.labels
+        for model in target.models
+        for name in filter(None, (model.pred_column, *model.score_columns))
+        if (place := re.fullmatch(r"(.*)\[\d+]", name))
+    }
     headings: dict[Column, str] = {}
     taken: set[str] = set()
     # Real ids, where they are carried, have more right to their name than the clusters' numbers.
     for column in sorted((*used, *carried, *exact, row), key=lambda each: each.kind == "cluster"):
-        heading = stem = f"hex:{column.source}" if column.kind == "exact" else column.source
+        name = by_label.get(column.source, column.source)
+        heading = stem = f"hex:{name}" if column.kind == "exact" else name
         number = 1
         while heading in taken:
             number += 1

@@ -100,6 +100,9 @@ def _group_meanings(name: str, results: Results) -> Iterator[str]:
             yield "Subgroup."
             if grouping.baseline is not None:
                 yield f"The others are compared with {grouping.labels[grouping.baseline]!r}."
+    for each in layout.partitions:
+        if each.column == name and each.unknown is not None:
+            yield f"An empty cell is of the group {each.labels[each.unknown]!r}."
     for by, meaning in (
         (layout.folds, "Fold of the cross-validation."),
         (layout.grades, "Rating grade or risk band."),

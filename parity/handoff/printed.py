@@ -108,7 +108,10 @@ class StoredNumbers:
         for key, check in checks.items():
             stem = STATISTICS[check.family, check.statistic].stem
             together[stem, key.place] += check.python, check.r
-        for each in results.previous.changes if results.previous else ():
+        for check in printable:
+            for number, point in enumerate(check.curve.python if check.curve else ()):
+                together[check.key, number] += point
+        for each in results.previous.all_changes.values() if results.previous else ():
             together[each.key] += each.before, each.lower_before, each.upper_before
         self._intervals = [
             sorted(abs(value) for value in values if value is not None)

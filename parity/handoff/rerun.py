@@ -1,5 +1,6 @@
 """The bundle's audit.toml. It reruns from data.csv, and names nothing outside the bundle."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from parity.handoff import rows_file
@@ -56,10 +57,26 @@ def audit_toml(results: Results, contents: Contents, *, pdf: bool) -> bytes:
 
 
 def _as_in_data_csv(settings: Settings, layout: Layout) -> Settings:
-    """A column that serves in two ways has a second heading there."""
+    """A column that serves in two ways has a second heading there, a cell of several labels is a
+    column for each, and one-hot columns are one."""
     headings, cluster, weight = columns(layout), cluster_column(layout), weight_column(layout)
+    split = {name.rpartition("[")[0] for name in headings.values() if layout.labels}
+
+    def named(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(f"{name}[*]" if name in split else name for name in names)
+
+    calls = named((*settings.pred, *settings.comparator))
+    if not layout.labels:
+        merged = (model.pred_column for model in layout.models if model.pred_column)
+        calls = tuple(b if "*" in a else a for a, b in zip(calls, merged, strict=False))
     return replace(
         settings,
+        truth=settings.truth and named([settings.truth])[0],
+        pred=calls[: len(settings.pred)],
+        comparator=calls[len(settings.pred) :],
+        score=named(settings.score),
+        proba=named(settings.proba),
+        separator=None,
         cluster=cluster and headings[cluster],
         weight=weight and headings[weight],
         weight_type=layout.design.weight_type,

@@ -41,7 +41,7 @@ def data_csv(sample: Sample) -> bytes:
 
 
 def _cells(sample: Sample, layout: Layout, rows: Integers, repeats: Integers) -> Cells:
-    """A model's cells are empty in the rows that it has no value for."""
+    """A cell is empty where a model has no value, or the row's subgroup is not known."""
     known = labels_in(layout, sample.classes)
 
     def with_gaps(cells: list[str], present: Flags | None) -> list[str]:
@@ -76,7 +76,11 @@ def _cells(sample: Sample, layout: Layout, rows: Integers, repeats: Integers) ->
         if layout.follow_up and target.times is not None:
             yield from numbers(layout.follow_up.time_column, target.times)
     for by in sample.partitions:
-        yield from labels(Column("group", by.column), by.codes)
+        yield from labels(
+            Column("group", by.column),
+            by.codes,
+            None if by.unknown is None else by.codes != by.unknown,
+        )
     if (cluster := cluster_column(layout)) and sample.clusters is not None:
         yield cluster, list(map(str, (sample.clusters[rows] + 1).tolist()))
     if (weight := weight_column(layout)) and sample.weights is not None:

@@ -92,7 +92,7 @@ def read_sample(frame: pd.DataFrame, results: Results) -> Sample:
     def grouping(shape: GroupingLayout) -> Grouping:
         stated = msgspec.structs.asdict(shape)
         del stated["sizes"]
-        return Grouping(**stated, codes=codes("group", shape.column))
+        return Grouping(**stated, codes=codes("group", shape.column, shape.unknown))
 
     weights = numbers(weight.source) if weight and weight.kind == "number" else None
     if weights is not None and weights.min() <= 0:

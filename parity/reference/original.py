@@ -36,6 +36,7 @@ def request(
             "encoding": form.encoding,
             "header_row": form.header_row,
             "header": settings.header,
+            "unnamed_last": "unnamed-last" in settings.assume,
         },
         "rules": {
             **blanks._asdict(),

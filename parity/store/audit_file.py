@@ -23,7 +23,7 @@ FORMAT = 1
 MOST_BYTES = 2**20
 # `format` is taken: it is the data file's.
 KEYS = ("audit_format", *PLACES, "escaped", *Settings.options(), *DELIVERY)
-MAPPINGS = ("prevalence", "threshold", "direction", "baseline")
+MAPPINGS = ("prevalence", "threshold", "direction", "baseline", "horizon", "name", "where")
 PATHS = (*PLACES, *(name for name, option in Settings.options().items() if option.is_path))
 
 
@@ -34,10 +34,10 @@ def is_audit_file(source: object) -> bool:
 def read(path: Path, overrides: Mapping[str, Any]) -> Job:
     stated = {}
     for key, value in _document(path).items():
-        name = key.replace("-", "_")
-        _check_key(path, key, value)
+        name = "name" if key == "names" else key.replace("-", "_")  # Python's keyword is names
+        _check_key(path, name, key, value)
         if name in stated:
-            raise InputError(f"{path} gives {name} twice, with - and with _. Keep one.")
+            raise InputError(f"{path} gives {name} twice, in two spellings. Keep one.")
         stated[name] = _from_folder(path.parent, value) if name in PATHS else value
     stated.pop("audit_format", None)
     if overrides.keys() & {"data", "matrix"}:
@@ -76,8 +76,7 @@ def _document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _check_key(path: Path, key: str, value: Any) -> None:
-    name = key.replace("-", "_")
+def _check_key(path: Path, name: str, key: str, value: Any) -> None:
     if isinstance(value, dict) and name not in MAPPINGS:
         raise InputError(f"{path}: [{key}] is a table. Put every key at the top level.")
     if name in Machine.__dataclass_fields__:
@@ -112,11 +111,11 @@ def relative(path: Path, folder: Path) -> str:
 
 def resolved(results: "Results") -> Settings:
     """With the positive class and the order of grades written out, even if they were inferred."""
-    binary = len(results.classes) == 2
+    if results.layout.labels:
+        return results.settings
+    positive = results.classes[0] if len(results.classes) == 2 else None
     ordered = results.classes if results.layout.ordered else None
-    return replace(
-        results.settings, positive=results.classes[0] if binary else None, ordered=ordered
-    )
+    return replace(results.settings, positive=positive, ordered=ordered)
 
 
 def moved(settings: Settings, cwd: Path, folder: Path) -> Settings:

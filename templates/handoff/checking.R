@@ -100,7 +100,8 @@ as_cases <- function(...) {
 
 column <- function(name) cases[[match(as_read(name), names(cases))]]
 
-groups_of <- function(labels, name) {
+groups_of <- function(labels, name, if_empty = NA) {
+  labels <- filled(labels, if_empty)
   lapply(seq_len(nlevels(labels)), function(code) {
     list(name = paste0(name, "=", levels(labels)[code]), rows = which(as.integer(labels) == code))
   })

@@ -32,6 +32,32 @@ AWKWARD = [
 KEEP_LABELS = {"missing_value": "", "label_case": "keep"}
 
 
+# The invented patients repeat, and a quick bootstrap has few replicates.
+ASSUMED = {"assume": ["independent", "few-replicates"]}
+NEW_KINDS = {
+    "own rows": {"truth": "truth", "score": ["risk", "gappy"], "missing": "drop", "by": "site"},
+    "no decision": {"truth": "truth", "score": ["risk", "marker"], "threshold": "none"}
+    | {"direction": {"marker": "lower"}, "where": "fold!=2", "watch": "auc>=0.9"},
+    "chosen": {"truth": "truth", "score": "risk", "threshold": "youden", "name": {"yes": "ill"}},
+    "follow-up": {"truth": "status", "positive": "1", "time": "months", "horizon": 20}
+    | {"score": ["risk", "gappy"], "missing": "drop"},
+    "sites": {"truth": "truth", "score": "risk", "site": "hospital"},
+    "labels": {"truth": "has_*", "score": "p_*", "threshold": 0.4, "cluster": "patient"},
+    "sets": {"truth": "tags", "pred": "guess", "separator": ";"},
+    "one-hot": {"truth": "is_*", "proba": "p_", "background": "low"},
+}
+
+
+def readings():
+    """Four readers see each of 30 cases in two ways."""
+    random = np.random.default_rng(2)
+    case, reader, way = (each.ravel() for each in np.indices((30, 4, 2)))
+    rating = random.normal(size=30)[case] + (case % 2) * (1 + way / 2) + random.normal(size=240)
+    rows = {"case": case, "reader": reader, "way": way, "truth": case % 2, "rating": rating}
+    options = {"truth": "truth", "score": "rating", "reader": "reader", "cluster": "case"}
+    return rows, options | {"by": "way", "threshold": 0.5}
+
+
 def contents(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
@@ -84,6 +110,14 @@ def study(rows=90):
         "sampled": random.uniform(0.5, 4, rows),
         "times": random.integers(1, 4, rows),
         "stage": stages[stage],
+        "gappy": np.where(np.arange(rows) % 7 == 3, np.nan, shares[:, 0] / 3 + risk / 2),
+        "months": np.round(1 + 30 * shares[:, 1], 1),
+        "status": np.where(event, 1, np.where(stage == 2, 2, 0)),
+        "hospital": np.array(list("ABCD"))[np.arange(rows) % 4],
+        "tags": [";".join(stages[row > 0.6]) for row in shares],
+        "guess": [";".join(stages[row > 0.5]) for row in shares * (0.5 + risk[:, None])],
+        **{f"has_{name}": 1 * (shares[:, at] + risk > 1.1) for at, name in enumerate(stages)},
+        **{f"is_{name}": 1 * (stage == at) for at, name in enumerate(stages)},
         **{f"p_{name}": shares[:, at] / shares.sum(axis=1) for at, name in enumerate(stages)},
     }
 

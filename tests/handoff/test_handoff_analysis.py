@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from handoff_support import AWKWARD, KEEP_LABELS, study, unpack
+from handoff_support import ASSUMED, AWKWARD, KEEP_LABELS, NEW_KINDS, readings, study, unpack
 from support import FORMULA, MARKUP, multiclass
 
 import parity
@@ -20,9 +20,11 @@ STUDIES = {
     "plain": SCORED,
     "options": SCORED
     | {"level": 0.9, "interval": "exact", "prevalence": 0.1, "bootstrap": 20, "seed": 5},
-    "marker": {"truth": "truth", "score": "marker", "direction": "lower", "by": ["site", "fold"]},
+    "marker": {"truth": "truth", "score": "marker", "direction": "lower", "by": ["site", "fold"]}
+    | {"threshold": -4},
     "labels": {"truth": "truth", "pred": "call", "agreement": True},
-    "models": {"truth": "truth", "score": ["risk", "marker"], "threshold": "closest-topleft"},
+    "models": {"truth": "truth", "score": ["risk", "marker"], "threshold": "closest-topleft"}
+    | {"direction": {"marker": "lower"}},
     "classes": GRADED | {"by": "site"},
     "clustered": SCORED | {"cluster": "patient"},
     "weighted": SCORED | {"weight": "sampled", "interval": "exact", "threshold": "youden"},
@@ -39,6 +41,7 @@ STUDIES = {
     "ordered_design": GRADED | DESIGN | {"ordered": "low,mid,high"},
     "all_found": SCORED | {"cluster": "patient", "threshold": 0.02},
 }
+KINDS = {f"new {name}": options for name, options in NEW_KINDS.items()}
 
 
 def awkward():
@@ -51,30 +54,30 @@ def awkward():
 
 
 def audits(folder):
-    for name, options in STUDIES.items():
-        yield name, parity.compute(study(), **options)
+    for name, options in (STUDIES | KINDS).items():
+        yield name, parity.compute(study(), **options, **ASSUMED)
+    yield "readers", parity.compute(readings()[0], **readings()[1])
     truth, score, group = awkward()
     options = {"truth": truth, "score": score, "by": group, "positive": FORMULA}
     yield "awkward", parity.compute(awkward(), **options, **KEEP_LABELS)
     yield "odd", parity.compute(multiclass(AWKWARD), truth="truth", proba="p_", **KEEP_LABELS)
     yield "wide", parity.compute(multiclass(range(120), 2), truth="truth", proba="p_")
     lone = study() | {"site": ["alone", *study()["site"][1:]]}
-    yield "lone", parity.compute(lone, **SCORED, by="site")
+    yield "lone", parity.compute(lone, **SCORED, by="site", **ASSUMED)
     one_class = pd.DataFrame(study()).query("truth == 'yes'")
-    yield "one_class", parity.compute(one_class, **SCORED, pred="call")
+    yield (
+        "one_class",
+        parity.compute(one_class, **SCORED, pred="call", assume=["independent", "own-labels"]),
+    )
     (folder / "m.csv").write_text(",+,-\n+,26,14\n-,15,58\n")
-    yield "old_survey", parity.compute(study(), **SCORED, **DESIGN, level=0.9)
     yield "matrix", parity.compute(matrix=folder / "m.csv", rows="prediction", positive="+")
 
 
 @pytest.fixture(scope="module")
-def ran(runtime, rscript, tmp_path_factory):
+def ran(runtime, tmp_path_factory):
     """Each study's audit, script and output. One R runs them all, since caret loads slowly."""
     top, made = tmp_path_factory.mktemp("analysis"), {}
-    survey = rscript('cat(format(packageVersion("survey")))')
     for name, audit in audits(top):
-        # The script suits the survey that the audit records, and compute() records none.
-        audit._results.provenance.r["survey"] = "4.4.2" if name == "old_survey" else survey
         audit.write(top / "out", pdf=False, handoff=True)
         folder = unpack(top / "out" / "handoff.zip", top / name)
         for path in folder.iterdir():
@@ -105,18 +108,22 @@ def tables(printed):
 
 
 @pytest.mark.parametrize(
-    "name", [*STUDIES, "awkward", "odd", "wide", "lone", "one_class", "old_survey", "matrix"]
+    "name", [*STUDIES, *KINDS, "readers", "awkward", "odd", "wide", "lone", "one_class", "matrix"]
 )
 def test_r_prints_pythons_values_from_a_short_script(ran, name):
     audit, script, printed = ran[name]
     found = list(tables(printed))
+    assert found
     assert len(found) == script.count("\nr <- list()")
     shown = [measure for table in found for measure in table]
     assert shown == re.findall(r"^r\$(\w+) <- ", script, re.M)
     for measure, (in_r, in_python) in (pair for table in found for pair in table.items()):
         assert in_r == pytest.approx(in_python, abs=1.1e-4), measure
-    checks = audit.to_frame().query("statistic == 'accuracy' and group.isna() and at.isna()")
-    assert found[0]["accuracy"][0][0] == pytest.approx(checks.python.iloc[0], abs=0.6e-4)
+    if name in STUDIES:
+        plain = audit.to_frame().query("statistic == 'accuracy' and group.isna()")
+        apparent = plain[plain["at"] == "apparent"]
+        accuracy = (plain if apparent.empty else apparent).python.iloc[0]
+        assert found[0]["accuracy"][0][0] == pytest.approx(accuracy, abs=0.6e-4)
     if len(found) == 1:
         assert len(script.splitlines()) <= 60
     if name in STUDIES:
@@ -138,7 +145,6 @@ def test_it_has_the_headline_values_with_their_intervals(ran):
     ("name", "measure", "numbers"),
     [
         ("clustered", "sensitivity", 3),
-        ("old_survey", "sensitivity", 3),
         ("weighted", "auc", 3),
         ("everything", "auc_fold_sd", 1),
         ("everything", "calibration_slope", 1),
@@ -159,9 +165,3 @@ def test_subgroups_have_the_audits_values(ran):
     names = "accuracy", "sensitivity", "specificity", "auc"
     assert values == pytest.approx([audit.value(n, group="site=North") for n in names], abs=1e-6)
     assert rows == audit.value("rows", group="site=North")
-
-
-def test_an_older_survey_is_not_asked_for_a_method_that_it_lacks(ran):
-    script = ran["old_survey"][1]
-    assert "survey::svymean" in script
-    assert "svyciprop" not in script

@@ -5,12 +5,12 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from handoff_support import assert_verify, contents, edit, reseal, study, unpack
+from handoff_support import ASSUMED, NEW_KINDS, assert_verify, contents, edit, reseal, study, unpack
 from support import command
 
 import parity
 
-SCORED = {"truth": "truth", "score": "risk"}
+SCORED = {"truth": "truth", "score": "risk"} | ASSUMED
 GRADED = {"truth": "stage", "proba": "p_"}
 
 
@@ -21,7 +21,8 @@ def rows():
     frame["region"] = frame["site"].where(frame.index % 10 > 0)
     frame["vector"] = list(frame.filter(regex="^p_").to_numpy()[:, [2, 0, 1]])
     frame["level"] = pd.Categorical(frame["stage"], ["low", "mid", "high"], ordered=True)
-    return frame
+    frame["sorted"] = frame[["p_high", "p_low", "p_mid"]].to_numpy().tolist()
+    return frame.join(np.log(frame.filter(regex="^p_")).rename(columns=lambda name: "z" + name[1:]))
 
 
 def bundled(folder, audit):
@@ -50,11 +51,14 @@ def text(content):
         GRADED | {"ordered": "low,mid,high", "carry": "patient"},
         {"truth": "level", "proba": "p_"},
         {"truth": "stage", "proba": "vector"},
+        {"truth": "stage", "proba": "z_", "softmax": True},
+        {"truth": "tags", "separator": ";", "score": "sorted"},
+        *NEW_KINDS.values(),
     ],
     ids=lambda options: " ".join(options),
 )
 def test_the_bundles_audit_file_gives_the_same_numbers(options, tmp_path):
-    audit = parity.compute(rows(), **options)
+    audit = parity.compute(rows(), **options | ASSUMED)
     folder = bundled(tmp_path, audit)
     again = parity.compute(folder / "audit.toml")
     pd.testing.assert_frame_equal(again.to_frame(), audit.to_frame(), check_exact=True)
@@ -79,10 +83,11 @@ def test_carried_cells_stay_as_they_are_and_with_their_rows(tmp_path):
     frame.loc[[0, 50], "risk"] = np.nan
     frame.to_csv(tmp_path / "d.csv", index=False)
     flags = "--truth", "truth", "--score", "risk", "--missing", "drop", "--no-pdf", "--handoff"
+    flags += "--assume", "independent"
     carry = "--carry", "case", "--carry", "note"
     assert command("report", tmp_path / "d.csv", *flags, *carry, "--out", tmp_path).exit_code == 0
     folder = unpack(tmp_path / "handoff.zip", tmp_path / "bundle")
-    data, kept = text((folder / "data.csv").read_bytes()), frame.dropna()
+    data, kept = text((folder / "data.csv").read_bytes()), frame.dropna(subset="risk")
     assert list(data) == ["row", "truth", "risk", "hex:risk", "case", "note"]
     assert list(data["case"]) == list(kept["case"])
     assert list(data["note"]) == list(kept["note"].replace("=1+1", "'=1+1"))

@@ -46,28 +46,35 @@ plain_copy <- function(file, scratch) {
   scratch
 }
 
+header_names <- function(path, file, first_rows) {
+  names <- scan(path, "", sep = sub(" ", "", file$delimiter), quote = '"', nlines = 1,
+                skip = file$header_row - 1, na.strings = character(), encoding = "UTF-8", quiet = TRUE)
+  if (any(grepl("\n", names, fixed = TRUE, useBytes = TRUE)) || names[1] == "#") decline("layout")
+  # write.table gives the column of row names no name.
+  beyond <- unlist(first_rows[-seq_along(names)])
+  if (any(nzchar(beyond)) && !file$unnamed_last) c("", names) else names
+}
+
 # The columns `labels` as text, and `numbers` as whatever fread takes them for.
 read_delimited <- function(file, labels, numbers, rules) {
   scratch <- tempfile()
   on.exit(unlink(scratch))
   path <- plain_copy(file, scratch)
-  row_names <- FALSE
+  # Unless it may fill short rows, fread skips lines at the top that it takes for a title.
   read <- function(...) withCallingHandlers(
     data.table::fread(
-      file = path, sep = file$delimiter, skip = file$header_row - file$header, header = file$header,
+      file = path, sep = file$delimiter, skip = file$header_row, header = FALSE, fill = TRUE,
       dec = if (identical(rules[["decimal"]], "comma") && file$delimiter != ",") "," else ".",
       na.strings = NULL, blank.lines.skip = TRUE, integer64 = "double", encoding = "UTF-8",
       data.table = FALSE, showProgress = FALSE, ...),
-    warning = function(warning) {
-      # write.table gives the column of row names no name. Any other warning is of a misfit.
-      if (!grepl("Added (1|an) extra default column name", warning$message)) decline("layout")
-      row_names <<- TRUE
-      invokeRestart("muffleWarning")
-    })
+    warning = function(warning) decline("layout"))
   first <- read(nrows = 100, colClasses = "character")
-  if (row_names && !any(nzchar(first[[ncol(first)]]))) decline("layout")
+  names <- if (file$header) header_names(path, file, first) else as.character(seq_along(first))
+  # Between spaces, fread cannot see an empty cell.
+  if (file$delimiter == " " && !all(nzchar(read(colClasses = "character")[[length(names)]]))) {
+    decline("layout")
+  }
   unquoted <- function(text) gsub('""', '"', text, fixed = TRUE)  # fread leaves them doubled
-  names <- if (file$header) unquoted(names(first)) else as.character(seq_along(first))
   as_text <- unique(column_positions(labels, names))
   positions <- column_positions(c(labels, numbers), names)
   table <- read(select = unique(positions), colClasses = list(character = as_text))
@@ -82,7 +89,13 @@ read_rds <- function(file, labels, numbers, rules) {
   if (getRversion() < "4.4.0") decline("layout")  # Until then, reading a file could run code in it.
   table <- readRDS(file$path)
   if (!inherits(table, "data.frame")) decline("layout")
-  unclass(table)[column_positions(c(labels, numbers), attr(table, "names"))]
+  wanted <- c(labels, numbers)
+  Map(function(cells, name) {
+    # Dates, 64-bit integers and codes with value labels mean something else than their numbers.
+    own <- setdiff(names(attributes(cells)), c("names", "label", "comment"))
+    if (!is.factor(cells) && (is.list(cells) || length(own))) decline("cells", name)
+    cells
+  }, unclass(table)[column_positions(wanted, attr(table, "names"))], wanted)
 }
 
 as_number <- function(text) suppressWarnings(as.numeric(chartr(",\u2212", ".-", text)))
@@ -100,10 +113,7 @@ is_missing_word <- function(text, rules) {
 }
 
 # Each row's position among the `known` labels: 0 for any other label, and NA for none.
-label_codes <- function(cells, column, known, rules) {
-  if (!is.factor(cells) && (is.object(cells) || is.list(cells) || is.array(cells))) {
-    decline("cells", column)
-  }
+label_codes <- function(cells, known, rules) {
   distinct <- if (is.factor(cells)) levels(cells) else unique(cells[!is.na(cells)])
   text <- tidy_text(enc2utf8(as.character(distinct)))
   known <- tidy_text(as.character(unlist(known)))
@@ -124,16 +134,14 @@ number_values <- function(cells, column, rules) {
   if (is.factor(cells)) {
     text <- tidy_text(levels(cells))
     text[text %in% rules$missing] <- NA
-    marks <- c(point = any(grepl(".", text, fixed = TRUE)), comma = any(grepl(",", text)))
+    marks <- c("point", "comma")[c(any(grepl(".", text, fixed = TRUE)), any(grepl(",", text)))]
     values <- as_number(text)
     # A second mark groups digits, and R has no reader for that.
-    if (anyNA(values[!is.na(text)]) || all(marks) ||
-        any(marks[!names(marks) %in% c(rules[["decimal"]], names(marks)[is.null(rules$decimal)])])) {
+    if (anyNA(values[!is.na(text)]) || length(union(marks, rules[["decimal"]])) > 1) {
       decline("cells", column)
     }
     cells <- values[cells]
   }
-  if (is.object(cells) || is.list(cells) || is.array(cells)) decline("cells", column)
   values <- as.numeric(cells)
   replace(values, values %in% as_number(rules$missing), NA)
 }
@@ -149,7 +157,7 @@ original_figures <- function(file, rules, columns, tasks) {
   cells <- read(file, labels, numbers, rules)
 
   chosen <- TRUE
-  coded <- function(name, known) label_codes(cells[[match(name, labels)]][chosen], name, known, rules)
+  coded <- function(name, known) label_codes(cells[[match(name, labels)]][chosen], known, rules)
   number <- function(name) {
     if (is.null(name)) return(NULL)
     values <- cells[[length(labels) + match(name, numbers)]][chosen]
