@@ -110,7 +110,7 @@ def small(bench: Bench) -> Iterator[Row]:
         for _ in range(7)
     ]
     ours, script = (min(runs).seconds for runs in zip(*pairs, strict=True))
-    yield Row("Audit with PDF; 1,000 rows", ours, "a bare R script", script, 1.5)
+    yield Row("Audit with PDF; 1,000 rows", ours, "a bare R script", script, 1.2)
     second = bench.inside("parity_second_audit", 1000)
     yield Row("Second audit, no PDF", second, "that script", script, 0.15)
 
@@ -119,18 +119,18 @@ def evidently(bench: Bench) -> Iterator[Row]:
     command = bench.evidently_python, HERE / "peers.py", "evidently", bench.file(10**5)
     ours, theirs = audit(bench, 10**5, "--no-pdf", times=2), whole_process(*command, times=2)
     work = "Audit to HTML; 100,000 rows"
-    yield Row(work, ours.seconds, "Evidently, unchecked", theirs.seconds, 1)
+    yield Row(work, ours.seconds, "Evidently, unchecked", theirs.seconds, 0.35)
 
 
 def million(bench: Bench) -> Iterator[Row]:
     ours = audit(bench, 10**6, "--no-pdf").seconds
-    yield Row("Audit to HTML; 1 million rows", ours, "its `analysis.R`", bench.analysis(10**6), 0.7)
+    yield Row("Audit to HTML; 1 million rows", ours, "its `analysis.R`", bench.analysis(10**6), 0.35)
 
 
 def design(bench: Bench) -> Iterator[Row]:
     ours = audit(bench, 500_000, "--no-pdf", designed=True).seconds
     theirs = bench.analysis(500_000, designed=True)
-    yield Row("Clustered, weighted audit; 500,000 rows", ours, "its `analysis.R`", theirs, 0.7)
+    yield Row("Clustered, weighted audit; 500,000 rows", ours, "its `analysis.R`", theirs, 0.45)
 
 
 def design_growth(bench: Bench) -> Iterator[Row]:
@@ -143,8 +143,8 @@ def design_growth(bench: Bench) -> Iterator[Row]:
 def _growth(bench: Bench, kind: str, *options: str) -> Iterator[Row]:
     base, large = (audit(bench, rows, "--no-pdf", *options) for rows in (10**6, 10**7))
     work = f"10 million rows of {kind}"
-    yield Row(work, large.seconds, "1 million", base.seconds, 12)
-    yield Row(f"{work}, memory", large.gigabytes, "the limit", 6, 1, "GB")
+    yield Row(work, large.seconds, "1 million", base.seconds, 11)
+    yield Row(f"{work}, memory", large.gigabytes, "the limit", 4, 1, "GB")
 
 
 def probabilities_growth(bench: Bench) -> Iterator[Row]:
