@@ -124,7 +124,9 @@ def evidently(bench: Bench) -> Iterator[Row]:
 
 def million(bench: Bench) -> Iterator[Row]:
     ours = audit(bench, 10**6, "--no-pdf").seconds
-    yield Row("Audit to HTML; 1 million rows", ours, "its `analysis.R`", bench.analysis(10**6), 0.35)
+    yield Row(
+        "Audit to HTML; 1 million rows", ours, "its `analysis.R`", bench.analysis(10**6), 0.35
+    )
 
 
 def design(bench: Bench) -> Iterator[Row]:

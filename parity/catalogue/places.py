@@ -125,7 +125,9 @@ def _group_pairs(spot: Spot, shape: Shape, baseline_only: bool, everything: bool
         possible = combinations(tested_groups(grouping), 2) if everything else ()
         others = [pair for pair in possible if pair not in either_way]
         for further, pairs in enumerate((shown, others)):
-            on_request = bool(further) or (baseline_only and grouping.baseline is None)
+            on_request = (
+                spot.on_request or bool(further) or (baseline_only and grouping.baseline is None)
+            )
             for first, second in pairs:
                 sides = work._replace(group=groups[first], versus_group=groups[second])
                 yield Spot(sides._replace(tests=tests + further), spot.at, on_request)

@@ -18,6 +18,12 @@ from parity.model.shape import Shape
 from parity.model.task import Task, Variant
 
 EACH_WAY: tuple[Variant, ...] = ("positive", "negative", "excluded")
+# With more labels than a report can show one by one, each gets only these unasked.
+OF_MANY_LABELS = {
+    *("rows", "positives", "negatives", "threshold", "true_positives", "false_negatives"),
+    *("false_positives", "true_negatives", "sensitivity", "specificity", "ppv", "precision"),
+    *("recall", "f1", "auc", "average_precision", "roc_curve", "auc_difference", "f1_difference"),
+}
 NO_METHOD = {
     Valid.READERS: message("The method does not allow for readers who are taken as random."),
     Valid.CLUSTERS: message("The method takes the rows as independent and of equal weight."),
@@ -143,10 +149,12 @@ class Offer:
         # Without a baseline, pairs can still be asked for. Of two models, one may lack the rows.
         needs = row.needs & ~(Need.BASELINE | Need.LACKING)
         for outcome in self._outcomes:
-            if outcome.kind in row.valid:
+            spared = outcome.label is not None and not self.shape.detailed
+            spared &= row.stem not in OF_MANY_LABELS
+            if outcome.kind in row.valid and (everything or not spared):
                 models = [number for number, has in enumerate(outcome.needs_met) if needs in has]
                 for spot in spots(row, models, outcome.shape, self.settings, everything):
-                    yield outcome, spot
+                    yield outcome, spot._replace(on_request=True) if spared else spot
 
     def _of_id(self, statistic: str) -> Iterator[Offered]:
         for (family, id), row in STATISTICS.items():

@@ -100,6 +100,8 @@ def _without_width(checks: Sequence[Check]) -> list[Key]:
 
 def _left_out(sample: Sample, checks: Sequence[Check]) -> Iterator[Message]:
     shape = Shape.of(sample)
+    if shape.layout.labels:
+        return
     if not all(map(shape.has_curves, shape.layout.models)):
         yield message(
             "At this size the AUC from labels is left out. It equals the balanced accuracy."
