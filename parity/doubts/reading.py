@@ -7,6 +7,7 @@ from parity.load.ambiguities import (
     UNNAMED_LAST,
     VISIBLE_ROWS,
     Ambiguity,
+    BareMatrix,
     Header,
     HiddenRows,
     JoinedLines,
@@ -31,6 +32,8 @@ def of_reading(ambiguities: Iterable[Ambiguity], settings: Settings) -> Iterator
                 yield _joined_lines(found, settings)
             case ShortHeader():
                 yield from _short_header(found, settings)
+            case BareMatrix(classes=2) if settings.positive == "1":
+                yield _first_row_positive(found)
 
 
 def _header_of_values(header: Header, settings: Settings) -> Iterator[Doubt]:
@@ -139,6 +142,20 @@ def _short_header(header: ShortHeader, settings: Settings) -> Iterator[Doubt]:
             ),
         }.items(),
         settings,
+    )
+
+
+def _first_row_positive(matrix: BareMatrix) -> Doubt:
+    return Doubt(
+        "first-row",
+        matrix.file,
+        "The matrix has no labels, so class 1 is its first row. In scikit-learn's matrix of the "
+        "labels 0 and 1, it is the second.",
+        (
+            Remedy("--positive 2", "the second row is the positive class"),
+            Remedy("--assume first-row", "the first row is"),
+        ),
+        message("The first row of the matrix is the positive class."),
     )
 
 

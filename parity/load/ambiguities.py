@@ -40,4 +40,11 @@ class ShortHeader(NamedTuple):
     first_cells: Sequence[str]
 
 
-Ambiguity = Header | HiddenRows | JoinedLines | ShortHeader
+class BareMatrix(NamedTuple):
+    """A matrix without labels, whose classes were numbered from 1."""
+
+    file: str
+    classes: int
+
+
+Ambiguity = Header | HiddenRows | JoinedLines | ShortHeader | BareMatrix

@@ -4,14 +4,14 @@ Whatever the layout, every option ends as a column for each label. The loader re
 reads any other.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from parity.load.column import cell_text, text_array
 from parity.load.journal import Journal, as_argument, listed, quoted
 from parity.load.limits import MOST_CLASSES
 from parity.load.several_labels import one_hot
-from parity.load.several_labels.cells import Cell, holds_lists, holds_ranges, read_cells
+from parity.load.several_labels.cells import holds_lists, holds_ranges, read_cells
 from parity.load.several_labels.columns import (
     Widened,
     are_indicators,
@@ -22,33 +22,15 @@ from parity.load.several_labels.columns import (
     paired,
     starred_columns,
 )
+from parity.load.several_labels.targets import OF_LABELS, OF_SCORES, Named, model_name, targets
 from parity.load.spelling import Matcher, missing_words, natural_order, unify
 from parity.load.table import Table, find_column, folded
 from parity.load.to_sample.selection import TargetColumns
-from parity.model.errors import InputError, suggestion
+from parity.model.errors import InputError
 from parity.model.message import message
 from parity.model.settings import Settings, flag_name
-from parity.model.values import by_model
 
-OF_LABELS, OF_SCORES = ("truth", "pred", "comparator"), ("score", "proba")
 FOR_ONE_OUTCOME = ("prevalence", "ordered", "equivocal", "time", "softmax", "grade", "reader")
-
-
-@dataclass
-class _Named:
-    """What one use of an option names."""
-
-    option: str
-    name: str
-    columns: dict[str, str] = field(default_factory=dict)
-    """The name of each label's column."""
-    sets: list[Cell] = field(default_factory=list)
-    """Each row's labels, if that is what one column holds."""
-    by_position: bool = False
-    """Whether the keys of `columns` are only the places in a list."""
-
-    def __str__(self) -> str:
-        return f"{flag_name(self.option)} {quoted(self.name)}"
 
 
 def expand(table: Table, settings: Settings, journal: Journal) -> tuple[Table, list[TargetColumns]]:
@@ -80,7 +62,7 @@ def expand(table: Table, settings: Settings, journal: Journal) -> tuple[Table, l
             labels=listed(labels, 20),
         )
     )
-    return data.whole(), _targets(labels, named, settings)
+    return data.whole(), targets(labels, named, settings)
 
 
 def _names(settings: Settings, option: str) -> Sequence[str]:
@@ -151,20 +133,20 @@ def _one_outcome(
                         columns=quoted(name),
                     )
                 )
-                name = data.add(name if option == "truth" else _model_name(option, name), labels)
+                name = data.add(name if option == "truth" else model_name(option, name), labels)
             names[option].append(name)
     pred, comparator = tuple(names["pred"]), tuple(names["comparator"])
     one = replace(settings, truth=names["truth"][0], pred=pred, comparator=comparator)
     return data.whole(), [TargetColumns(one)]
 
 
-def _read(data: Widened, option: str, name: str, settings: Settings, journal: Journal) -> _Named:
+def _read(data: Widened, option: str, name: str, settings: Settings, journal: Journal) -> Named:
     table = data.table
     is_prefix = option == "proba" and name not in table.names and "*" not in name
     if is_prefix or is_starred(name, table):
         star = f"{name}*" if is_prefix else name
         found = starred_columns(table, flag_name(option), star, settings)
-        return _Named(option, star, {label: table.names[at] for label, at in found.items()})
+        return Named(option, star, {label: table.names[at] for label, at in found.items()})
     position = _position(table, option, name, journal)
     data.spent.add(position)
     (column,) = data.read([position])
@@ -177,13 +159,13 @@ def _read(data: Widened, option: str, name: str, settings: Settings, journal: Jo
     journal.repair(message("The cells of {column} were taken apart by label.", column=quoted(name)))
     has_keys = any(isinstance(cell, dict) for cell in cells)
     if option in OF_LABELS and not has_keys and (settings.separator or not are_indicators(cells)):
-        return _Named(option, name, sets=cells)
+        return Named(option, name, sets=cells)
     made = of_records(cells, name, data.row_numbers)
     columns = {key: data.add(f"{name}[{key}]", values) for key, values in made.items()}
-    return _Named(option, name, columns, by_position=not has_keys)
+    return Named(option, name, columns, by_position=not has_keys)
 
 
-def _without_other_columns(data: Widened, named: Sequence[_Named], settings: Settings) -> None:
+def _without_other_columns(data: Widened, named: Sequence[Named], settings: Settings) -> None:
     """A bare star also fits ids and ages: columns that no model has, with more than two values."""
     truth, *models = named
     modelled = Matcher([label for each in models for label in each.columns], settings)
@@ -195,7 +177,7 @@ def _without_other_columns(data: Widened, named: Sequence[_Named], settings: Set
 
 
 def _complete(
-    data: Widened, named: Sequence[_Named], settings: Settings, journal: Journal
+    data: Widened, named: Sequence[Named], settings: Settings, journal: Journal
 ) -> list[str]:
     """The labels. Each of `named` is left with a column for every one."""
     truth, with_sets = named[0], [each for each in named if each.sets]
@@ -233,7 +215,7 @@ def _complete(
     return labels
 
 
-def _labels_of_sets(found: set[str], named: Sequence[_Named], settings: Settings) -> list[str]:
+def _labels_of_sets(found: set[str], named: Sequence[Named], settings: Settings) -> list[str]:
     """With those that no set holds, but that a model has a column for."""
     for each in named:
         if not each.by_position or all(label.isdigit() for label in found):
@@ -242,7 +224,7 @@ def _labels_of_sets(found: set[str], named: Sequence[_Named], settings: Settings
     return natural_order(found)
 
 
-def _in_order(lists: _Named, labels: Sequence[str], journal: Journal) -> dict[str, str]:
+def _in_order(lists: Named, labels: Sequence[str], journal: Journal) -> dict[str, str]:
     if len(lists.columns) != len(labels) or list(labels) != sorted(labels):
         raise InputError(
             f"{lists} has lists of {len(lists.columns)} values, and nothing says which of the "
@@ -258,75 +240,3 @@ def _in_order(lists: _Named, labels: Sequence[str], journal: Journal) -> dict[st
         )
     )
     return dict(zip(labels, lists.columns.values(), strict=True))
-
-
-def _model_name(option: str, name: str) -> str:
-    before, _, after = name.partition("*")
-    return "_".join(filter(None, (part.strip("_-.: []") for part in (before, after)))) or option
-
-
-def _targets(
-    labels: Sequence[str], named: Sequence[_Named], settings: Settings
-) -> list[TargetColumns]:
-    truth, *models = named
-    names = [_model_name(each.option, each.name) for each in models]
-    if len(set(names)) < len(names):
-        names = [each.name for each in models]
-    scored = {name: m for name, m in zip(names, models, strict=True) if m.option in OF_SCORES}
-    thresholds = _thresholds(labels, scored, settings)
-
-    def of(label: str, *options: str) -> tuple[str, ...]:
-        return tuple(each.columns[label] for each in models if each.option in options)
-
-    return [
-        TargetColumns(
-            replace(
-                settings,
-                truth=truth.columns[label],
-                pred=of(label, "pred"),
-                comparator=of(label, "comparator"),
-                score=of(label, *OF_SCORES),
-                proba=(),
-                threshold=thresholds[label] or None,
-            ),
-            label,
-            {each.columns[label]: name for name, each in zip(names, models, strict=True)},
-        )
-        for label in labels
-    ]
-
-
-def _thresholds(
-    labels: Sequence[str], scored: Mapping[str, _Named], settings: Settings
-) -> dict[str, tuple[str, ...]]:
-    """Each label's, as --threshold states them of models. It may name a model, a label or one
-    model's column for one label."""
-    matcher = Matcher(labels, settings)
-    cells = {
-        each.columns[label]: (name, label) for name, each in scored.items() for label in labels
-    }
-    stated: dict[tuple[str | None, str | None], str] = {}
-    general = [value for name, value in by_model(settings.threshold) if name is None]
-    for name, value in by_model(settings.threshold):
-        if name is None:
-            continue
-        place = (name, None) if name in scored else cells.get(name, (None, matcher.find(name)))
-        if place == (None, None):
-            known = [*scored, *labels]
-            raise InputError(
-                f"--threshold: no model or label is called {quoted(name)}."
-                f"{suggestion(name, known)} They are {listed(known, 20)}."
-            )
-        if stated.setdefault(place, value) != value:
-            raise InputError(f"--threshold is given twice for {quoted(name)}. Give it once.")
-    found = dict.fromkeys(labels, tuple(general))
-    for column, (model, label) in cells.items():
-        wider = {stated[place] for place in ((model, None), (None, label)) if place in stated}
-        if len(wider) > 1 and (model, label) not in stated:
-            raise InputError(
-                f"--threshold gives one value for the model {quoted(model)} and another for the "
-                f"label {quoted(label)}. Say which holds: --threshold {as_argument(column)}=X."
-            )
-        if own := stated.get((model, label), next(iter(wider), None)):
-            found[label] += (f"{model}={own}",)
-    return found

@@ -148,6 +148,8 @@ def _detected_encoding(data: bytes, journal: Journal) -> str:
 
 
 def _as_utf8(data: bytes, encoding: str, name: str) -> bytes:
+    if encoding in ("ascii", "utf-8") and data.isascii():  # which spares two copies of the file
+        return data.removesuffix(DOS_END)
     try:
         return data.decode(encoding).lstrip("\ufeff").encode().removesuffix(DOS_END)
     except LookupError:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from parity.load.ambiguities import BareMatrix
 from parity.load.journal import Journal, listed
 from parity.load.limits import MOST_CLASSES
 from parity.load.table import Grid, is_numeric, tidy
@@ -112,7 +113,8 @@ def _without_empty_columns(grid: Grid) -> Grid:
 
 
 def _unlabelled(cells: Grid, journal: Journal) -> Layout:
-    journal.step(
+    journal.ambiguities.append(BareMatrix(journal.name, len(cells)))
+    journal.warn(
         message("The matrix has no labels, so its classes are numbered from 1, the first row.")
     )
     rows, columns = ([str(at + 1) for at in range(size)] for size in (len(cells), len(cells[0])))

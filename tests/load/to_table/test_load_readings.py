@@ -150,6 +150,14 @@ def test_a_header_that_looks_like_a_case(saved, text, options, cases):
     assert read(saved(text), assume="header", **options).size == cases
 
 
+def test_class_1_of_a_matrix_without_labels():
+    counts, options = [[50, 10], [5, 35]], {"rows": "truth", "truth": None, "score": None}
+    with pytest.raises(InputError, match=r"(?s)--positive 2.*--assume first-row"):
+        read(counts, positive=1, **options)
+    assert read(counts, positive=2, **options).counts.tolist() == [[35, 5], [10, 50]]
+    assert read(counts, positive=1, assume="first-row", **options).counts.tolist() == counts
+
+
 def test_numbers_as_names_raise_no_doubt_where_they_are_no_values(saved):
     assert read(saved("0,1\n1,0.7\n0,0.4\n"), truth="0", score="1").size == 2
     assert read(saved("y,2024\n1,7\n0,4\n"), score="2024").size == 2
