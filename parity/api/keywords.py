@@ -94,7 +94,8 @@ def _type(stored: Any, option: Option) -> str:
     if option.metavar == "COL":
         return "Columns" if origin is tuple else "Column"
     if origin is tuple and option.repeatable:
-        one = ("float | " if "X" in option.metavar else "") + _type(str, option)
+        one = _type(str, option) if "|" in option.metavar else "float"
+        one = f"float | {one}" if "X" in option.metavar else one
         return f"Mapping[str, {one}]"
     if option.metavar in ("COL=VALUE", "LABEL=TEXT"):
         return "str | Iterable[str] | Mapping[Any, Label]"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from parity.api.wording import reworded
 from parity.catalogue import STATISTICS
 from parity.catalogue.names import nearest_names
-from parity.catalogue.plan import Offer
+from parity.catalogue.plan import Expected, Offer
 from parity.catalogue.sides import contrast, opposite, turning
 from parity.criteria.names import Meaning, meanings
 from parity.criteria.scope import how_to_get
@@ -24,6 +24,7 @@ from parity.model.results import Results
 from parity.model.shape import Shape
 
 MOST_NAMED = 8
+ON_REQUEST = "computed, and checked by R, when require= or watch= names them."
 
 
 def one_of(kind: str, wanted: object, known: Collection[str]) -> str:
@@ -88,10 +89,8 @@ def _why_not(results: Results, statistic: str, possible: Sequence[Meaning]) -> s
     for each in results.left_out:
         if any(name == id for _, name in each.statistics):
             return f" {each.reason}"
-    if Offer(
-        Shape(results.classes, results.rows_analysed, results.layout), results.settings
-    ).checks(id):
-        return " It is computed on request: name it in require= or watch=."
+    if _offered(results, id):
+        return f" Such numbers are {ON_REQUEST}"
     return reworded(how_to_get(id))
 
 
@@ -120,8 +119,21 @@ def one_check(results: Results, statistic: str, **place: Any) -> Check:
     named = checks_named(results, statistic)
     if any(check.curve for check in named):
         raise KeyError(f"{statistic!r} is a curve, not one number. See .curve().")
-    if place["versus"] is not None:
-        named = [*named, *turned(results, statistic, named)]
+    others = turned(results, statistic, named) if place["versus"] is not None else ()
+    try:
+        return _at_place(results, [*named, *others], place)
+    except KeyError as error:
+        if len(_offered(results, named[0].statistic)) > len(named):
+            raise KeyError(f"{error.args[0].rstrip('.')}. More are {ON_REQUEST}") from None
+        raise
+
+
+def _offered(results: Results, statistic: str) -> list[Expected]:
+    shape = Shape(results.classes, results.rows_analysed, results.layout)
+    return Offer(shape, results.settings).checks(statistic)
+
+
+def _at_place(results: Results, named: Sequence[Check], place: Mapping[str, Any]) -> Check:
     model, label = model_named(results, place["model"]), class_named(results, place["class_"])
     group = _among("group", place["group"], [check.group for check in named])
     versus = _among("versus", place["versus"], [check.versus for check in named])

@@ -81,7 +81,7 @@ def _table(results: Results) -> str:
     page = Page(results, Words(results.settings))
     models, lines = page.models[:MOST_MODELS], dict[str, dict[str, str]]()
     for model in models:
-        for line in model.headlines:
+        for line in digest.headlines(page, model):
             lines.setdefault(line.label, {})[model.name] = _cell(line)
     names = [model.name for model in models]
     rows = [_row(f"Estimate ({page.level} interval)", names, "th")]

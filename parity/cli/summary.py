@@ -31,7 +31,7 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         click.echo()
         say(model.name if model.facts.labels_from == "none" else f"{model.name}: {model.decision}")
         table = [("", "Python", "R", f"{page.level} interval")]
-        for line in model.headlines:
+        for line in digest.headlines(page, model):
             interval = line.interval.python if line.interval else ""
             table.append((line.label, line.estimate.python, line.estimate.r, interval))
         say_table(table, right=(1, 2))

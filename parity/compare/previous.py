@@ -34,7 +34,7 @@ OF_THE_FILE = ("format", "sheet", "delimiter", "decimal", "encoding", "header_ro
 # With these, the same rows give other numbers. The other settings find the rows, or add results.
 MOVE_ALL = (
     *("positive", "classes", "direction", "weight_type", "horizon", "censored", "softmax"),
-    *("background", "equivocal"),
+    *("background", "equivocal", "reader"),
 )
 MOVE_INTERVALS = ("level", "interval", "cluster")
 MOVE_SOME = {
@@ -158,8 +158,10 @@ def _as_applied(
     }
     cuts = {model.name: model.threshold for model in layout.models if model.threshold is not None}
     applied["threshold"] = cuts if len(set(cuts.values())) > 1 else next(iter(cuts.values()), None)
-    applied["positive"] = classes[0] if len(classes) == 2 else None
-    applied["classes"] = tuple(sorted(classes)) if len(classes) > 2 else None
+    two_classes = len(classes) == 2 and not layout.labels
+    applied["positive"] = classes[0] if two_classes else None
+    applied["classes"] = None if two_classes else tuple(sorted(classes))
+    applied["reader"] = "random" if layout.readers else None
     applied["weight_type"] = layout.design.weight_type
     return {name: _as_typed(value) for name, value in applied.items()}
 

@@ -1,6 +1,7 @@
 """What became significantly worse. An average can rise while one class collapses."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from math import hypot
 from statistics import NormalDist
@@ -76,43 +77,49 @@ def needed_for_worse(offer: Offer) -> list[Key]:
 
 
 def worse(results: Results) -> list[Worse]:
-    """At the audit's level. The largest loss of the model that matters most comes first."""
+    """At the audit's level. The new model's losses come first, and of those the largest."""
     checks = {check.key: check for check in results.checks}
-    ranks = _newest_first(results)
     found = [*_between_models(results, checks), *_since_earlier(results, checks)]
-    found = [
-        each
-        for each in found
-        if each.p_holm < 1 - results.settings.level
-        and (each.other is None or ranks[each.check.model] <= ranks[each.other])
-    ]
-    # Where nobody said which model is new, the leader's losses are the ones that are easily missed.
-    losses = [each.check.model for each in found]
-    return sorted(
-        found,
-        key=lambda each: (losses.count(each.check.model), -abs(each.value - each.other_value)),
-    )
+    found = [each for each in found if each.p_holm < 1 - results.settings.level]
+    losses = Counter((each.check.model, each.other) for each in found)
+    ages, subtracted = _ages(results), _subtracted(results)
+
+    def matters(model: str, other: str | None) -> bool:
+        """An old model's losses are the new one's gains."""
+        if other is None or ages[model] != ages[other]:
+            return other is None or ages[model] < ages[other]
+        # A criterion only hints at which is old, so the losses of the leader are never hidden.
+        return model not in subtracted or losses[model, other] < losses[other, model]
+
+    def order(each: Worse) -> tuple[int, int, float]:
+        size = abs(each.value - each.other_value)
+        return ages[each.check.model], losses[each.check.model, each.other], -size
+
+    return sorted((each for each in found if matters(each.check.model, each.other)), key=order)
 
 
-def _newest_first(results: Results) -> dict[str, int]:
-    """A model is held against those of its own rank or a later one.
-
-    The old one is a comparator, or the `versus` of a criterion, or is called so. Models that
-    nothing tells apart are held against each other both ways.
-    """
-    names = [model.name for model in results.models]
+def _ages(results: Results) -> dict[str, int]:
+    """-1 for a model that is called new, 1 for one called old, 2 for a comparator, and else 0."""
     comparators = {name.casefold() for name in results.settings.comparator}
-    stated = {
-        each.model if each.turned else each.versus
+
+    def age(name: str) -> int:
+        words = set(re.findall(r"[a-z]+", name))
+        return 2 if name in comparators else bool(words & OLD) - bool(words & NEW)
+
+    return {model.name: age(model.name.casefold()) for model in results.models}
+
+
+def _subtracted(results: Results) -> set[str]:
+    """The models that criteria hold others against, and that are never held against another."""
+    models = {model.name for model in results.models}
+    pairs = [
+        (each.versus, each.model) if each.turned else (each.model, each.versus)
         for criterion in (*results.criteria, *results.watched)
-        if re.search(r"versus\s*=\s*[^\s*]", criterion.text)
+        if "versus" in criterion.text
         for each in criterion.outcomes
-    }
-    words = {name: set(re.findall(r"[a-z]+", name.casefold())) for name in names}
-    called = {name: bool(words[name] & OLD) - bool(words[name] & NEW) for name in names}
-    ranks = {name: 1 if name in stated else 0 for name in names}
-    ranks = ranks if any(ranks.values()) else called
-    return {name: 2 if name.casefold() in comparators else ranks[name] for name in names}
+        if each.versus in models
+    ]
+    return {second for _, second in pairs} - {first for first, _ in pairs}
 
 
 def _is_searched(check: Check, results: Results) -> bool:

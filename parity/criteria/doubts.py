@@ -53,7 +53,7 @@ def _order_is_stated(found: Covered, offer: Offer) -> bool:
         return True
     if row.between == "groups":
         groupings = offer.shape.layout.groupings
-        return key.versus in (g.names[g.baseline] for g in groupings if g.baseline is not None)
+        return key.versus in [g.names[g.baseline] for g in groupings if g.baseline is not None]
     comparators = {name.casefold() for name in offer.settings.comparator}
     return (key.versus or "").casefold() in comparators and key.model.casefold() not in comparators
 

@@ -49,7 +49,7 @@ class Gate:
         planned = [*self._required, *self._watched]
         changes = [each for each in planned if each.wanted.change]
         named = [key for each in changes for key in each.keys]
-        self._previous = previous and earlier.beside(previous, offer, sample, named)
+        self._previous = earlier.beside(previous, offer, sample, named) if previous else None
         for each in changes:
             _refuse_without_earlier(each, self._previous)
         self.wanted: list[Key] = [key for each in planned for key in each.keys]

@@ -1,4 +1,4 @@
-"""What the terminal and the notebook both say of criteria and of an earlier audit. English only."""
+"""What the terminal and the notebook both say: the headline, the criteria and the changes."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,10 @@ from parity.compare.worse import worse
 from parity.model.check import Check
 from parity.model.criteria import Criterion
 from parity.model.results import Results
+from parity.report.content.measured import Measured
+from parity.report.content.model import ModelView
+from parity.report.content.page import Page
+from parity.report.findings import findings
 from parity.report.text import numbers
 
 MOST_LINES = 5
@@ -24,6 +28,12 @@ STANDINGS = {
 def _few(lines: Sequence[str]) -> list[str]:
     rest = len(lines) - MOST_LINES
     return [*lines[:MOST_LINES], f"The report has {rest:,} more."] if rest > 0 else list(lines)
+
+
+def headlines(page: Page, model: ModelView) -> list[Measured]:
+    """The rows of page 1, with those that a design adds, such as the value pooled over sites."""
+    further = (line for each in findings().values() for line in each.headlines(page, model.name))
+    return list({line.check.key: line for line in (*model.headlines, *further) if line}.values())
 
 
 def worse_lines(results: Results) -> list[str]:

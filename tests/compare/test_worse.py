@@ -40,6 +40,7 @@ def test_without_a_stated_order_both_ways_are_shown_and_the_leaders_loss_first()
     assert first == ("b", "a", "sensitivity", "4")
     assert {model for model, *_ in others} == {"a"}
     assert losses(parity.compute(**options, watch="accuracy_difference[versus=a]>0")) == [first]
+    assert losses(parity.compute(**options, watch="accuracy_difference[versus=b]<0"))[0] == first
     options = {"truth": TRUTH, "pred": {"b": NEW}, "comparator": {"a": OLD}}
     assert losses(parity.compute(**options)) == [first]
 

@@ -63,6 +63,10 @@ def test_two_models_are_compared_within_a_subgroup():
     women, men = (gap(metrics.roc_auc_score, CASES[CASES.sex == sex]) for sex in "FM")
     assert list(frame.python) == pytest.approx([women, women, men])
     assert set(frame.order) == {"new minus old"}
+    unasked = parity.compute(CASES, **TWO, by="sex")
+    for statistic in ("auc_difference", "mcc_difference"):
+        with pytest.raises(KeyError, match="when require= or watch= names them"):
+            unasked.value(statistic, model="new", versus="old", group="F")
 
 
 def test_a_name_of_a_model_and_a_subgroup_must_say_which():
