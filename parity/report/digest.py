@@ -7,8 +7,9 @@ from parity.catalogue.sides import between_groups, order_of
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.compare.worse import worse
 from parity.model.check import Check
-from parity.model.criteria import Criterion
+from parity.model.criteria import WORST_FIRST, Criterion
 from parity.model.results import Results
+from parity.report.content.entries import USUAL
 from parity.report.content.measured import Measured
 from parity.report.content.model import ModelView
 from parity.report.content.page import Page
@@ -33,7 +34,8 @@ def _few(lines: Sequence[str]) -> list[str]:
 def headlines(page: Page, model: ModelView) -> list[Measured]:
     """The rows of page 1, with those that a design adds, such as the value pooled over sites."""
     further = (line for each in findings().values() for line in each.headlines(page, model.name))
-    return list({line.check.key: line for line in (*model.headlines, *further) if line}.values())
+    checks = {line.check.key: line.check for line in (*model.headlines, *further) if line}
+    return [Measured.of(page, check, USUAL) for check in checks.values()]
 
 
 def worse_lines(results: Results) -> list[str]:
@@ -53,7 +55,7 @@ def watch_verdict(results: Results) -> tuple[str, str, str] | None:
 
 def criteria_lines(results: Results, criteria: Sequence[Criterion]) -> Iterator[str]:
     checks = {check.key: check for check in results.checks}
-    for criterion in criteria:
+    for criterion in sorted(criteria, key=lambda each: WORST_FIRST.index(each.status)):
         lines = []
         for outcome in criterion.worst_first:
             own = checks[criterion.key(outcome)]
@@ -100,10 +102,6 @@ def change_tables(results: Results) -> Iterator[tuple[str, list[tuple[str, ...]]
                 for value, sign in ((change.before, ""), (check.python, ""), (change.python, "+"))
             )
             lines.append((_label(check, results), before, now, by))
-        for check in results.checks:
-            if check.statistic in ("psi_scores", "psi_grades") and check.model == model:
-                index = "undefined" if check.python is None else f"{check.python:.4f}"
-                lines.append((_label(check, results), "", "", index))
         yield f"{model}: since the audit of {previous.source_name}, {previous.created[:10]}", lines
 
 

@@ -53,6 +53,6 @@ def test_a_clinical_comparison_says_what_a_further_study_needs(tmp_path):
     section = (tmp_path / "report.html").read_text().partition('id="sample_size"')[2]
     text = " ".join(unescape(re.sub("<[^>]+>", " ", section.partition("</section>")[0])).split())
     assert 6 < audit.value("power_cases") < 7 < audit.value("power_controls") < 8
-    assert re.search(r"To show that the AUC is above 0\.5 .*? exercise 1\.000\D+ 7\D+ 8\D", text)
+    assert re.search(r"To show that the AUC is above 0\.5 .*? exercise 1\.000 7 8 ", text)
     assert "exercise is non-inferior" in text
     assert "thallium is non-inferior" not in text

@@ -33,7 +33,7 @@ def test_both_indexes_are_checked_by_r_and_judged(tmp_path):
     frame = audit.to_frame("criteria")
     assert list(frame.r[:2]) == pytest.approx([over_scores, over_grades])
     assert (audit.verdict, list(frame.status)) == ("pass", ["missed", "met", "met"])
-    assert f"{over_scores:.4f}" in audit._repr_html_().partition("<details>")[0]
+    assert f"{over_scores:.4f} (" in audit._repr_html_().partition("<details>")[0]
 
 
 @pytest.mark.parametrize("options", [{}, {"direction": "lower"}, {"weight": "size"}])
