@@ -45,7 +45,7 @@ def folder(audit, tmp_path_factory):
 def test_the_summary_has_each_estimate_beside_its_own_intervals(audit, folder):
     with (folder / "summary.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    values = {check.key: check.python for check in audit._results.checks}
+    values = {check.key.cells: check.python for check in audit._results.checks}
     for row in rows:
         place = [row[part] or None for part in ("model", "class", "group", "versus", "at")]
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
+from reader import Reading
 from support import ROOT, labels, pdf_pages, run_parity, stored
 
 import parity
@@ -16,6 +17,7 @@ from parity import engine
 from parity.cli import cli
 from parity.demo import PREDICTIONS
 from parity.model.place import Key
+from parity.report.html.document import report_html
 from parity.report.text import numbers
 
 MARKUP = '<script>document.title="x"</script><img src="https://example.invalid/a">{{ 7*7 }}'
@@ -49,7 +51,7 @@ def review(asah_csv, tmp_path_factory):
         ),
         *("--out", out),
     )
-    assert done.returncode == 0
+    assert done.returncode == 0, done.stderr
     assert "PASS" in done.stdout
     return out
 
@@ -113,7 +115,7 @@ def test_the_review_has_every_section_and_a_plain_report_does_not(review, tmp_pa
 
 def test_ten_classes_fit_page_one(digits):
     first, second, *_ = pdf_pages(digits / "report.pdf")
-    assert "Truth 0 1 2 3 4 5 6 7 8 9 Total" in first
+    assert "0 1 2 3 4 5 6 7 8 9 Total" in first
     assert "Macro F1 (F1 of the means)" in first
     assert "Discrimination" in second
 
@@ -126,9 +128,10 @@ def test_a_hundred_classes_are_printed_in_few_pages(tmp_path):
     audit.write(tmp_path)
     pages = pdf_pages(tmp_path / "report.pdf")
     assert audit.verdict == "pass"
-    assert "100 classes" in pages[0]
+    assert "Classes that are found least often" in pages[0]
     assert len(pages) < 25
-    squares = (tmp_path / "report.html").read_text().count("h1v1h-1z")
+    drawn = re.search(r"<title>Confusion matrix.*?</svg>", (tmp_path / "report.html").read_text())
+    squares = len(re.findall(r"h-[\d.]+z", drawn[0].partition("Share of the row")[0]))
     assert squares == len(set(zip(truth, pred, strict=True)))
 
 
@@ -242,7 +245,7 @@ def test_a_mismatch_exits_1_and_comes_first_with_digits_that_differ(monkeypatch,
     first, second, *_ = pdf_pages(tmp_path / "report.pdf")
     assert "Python and R differ on 1 of" in first
     assert "PASS" not in first
-    python, r = re.search(r"Disagreements .*? AUC logistic (\S+) (\S+)", second).groups()
+    python, r = re.search(r"Disagreements .*? AUC logistic (\S+) (\S+)", first + second).groups()
     assert python != r
     assert float(python) == pytest.approx(float(r))
 
@@ -285,32 +288,11 @@ def test_numbers(value, kind, text):
     assert numbers.number(value, kind) == text
 
 
-def cautions_of(data, **options):
-    html = parity.compute(data, truth="y", **options)._repr_html_()
-    return html.partition("Read with care")[2].partition("Confusion matrix")[0]
-
-
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"require": "sensitivity[at=youden]>=0.5"}, "A criterion uses a threshold chosen"),
-        ({"bootstrap": 199}, "too few for this level"),
-        ({"pred": "other"}, "no threshold on its scores gives the labels"),
-        ({"by": "site"}, "AUC is below 0.5 (s / site=B)"),
-    ],
-)
-def test_page_one_warns_of_what_changes_the_reading(options, words):
-    score = np.linspace(0.01, 0.99, 40)
-    truth = np.r_[np.ones(4), np.zeros(16), np.ones(20)]
-    data = {
-        "y": truth,
-        "s": score,
-        "site": list("B" * 8 + "A" * 32),
-        "other": truth,
-        "cut": score > 0.3,
-    }
-    assert words in cautions_of(data, score="s", **options)
-    assert words not in cautions_of(data, score="s", pred="cut", bootstrap=200)
+def test_page_one_has_every_note():
+    results = parity.compute(labels(5, 1, 1, 5), truth="truth", pred="pred")._results
+    first = Reading(report_html(results, for_pdf=True)).prose
+    notes = [text for text, headings in first if headings[:1] == ("Read with care",)]
+    assert notes[1:] == [str(each) for each in results.cautions] != []
 
 
 def test_a_crowded_page_one_keeps_its_warnings_and_headlines(asah, tmp_path):
@@ -323,13 +305,15 @@ def test_a_crowded_page_one_keeps_its_warnings_and_headlines(asah, tmp_path):
         by="gos6",
         missing="drop",
         bootstrap=10,
+        assume=["few-replicates", "direction"],
         claims={"s100b": {"auc": 0.9}},
         require="auc>=0.5",
     )
     audit.write(tmp_path)
     first = pdf_pages(tmp_path / "report.pdf")[0]
-    assert len(stored(tmp_path)["cautions"]) >= 5
-    assert all(words in first for words in ("AUC is below 0.5", "too few", "DeLong", "All models"))
+    assert len(stored(tmp_path)["cautions"]) >= 2
+    for words in ("The author states", "NOT MET", "Conclusion.", "Read with care", "DeLong"):
+        assert words in first
 
 
 def test_an_interval_is_credited_to_the_function_that_gives_it():

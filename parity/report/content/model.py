@@ -57,6 +57,7 @@ class ModelView:
         if check is None:
             layouts = lookup.results.layout.models
             column = next(each.pred_column for each in layouts if each.name == self.name)
+            column = self.name if lookup.results.layout.labels else column
             return {
                 "pred": words("The labels in column '{column}'", column=column),
                 "proba": words("The most probable class"),

@@ -46,7 +46,12 @@ def flow(root: Box) -> Drawing:
             names.append("")
         details = [line for each in node.details for line in wrapped(each, room)]
         height = LINE * (len(names) + len(details)) + 6
+        before = len(drawing.shapes)
         ends = [place(branch, level + 1) for branch in node.branches]
+        later, drawing.shapes[before:] = (
+            drawing.shapes[before:],
+            [],
+        )  # a box is read before its branches
         x = 0.5 + level * (width + GAP)
         y = max(free[level], (ends[0] + ends[-1] - height) / 2 if ends else 0)
         free[level], middle = y + height + 4, y + height / 2
@@ -61,6 +66,7 @@ def flow(root: Box) -> Drawing:
         for end in ends:
             way = f"M{x + width:.1f} {middle:.1f}h{GAP / 2 - 2}V{end:.1f}h{GAP / 2 + 2}"
             drawing.add(Line(f"{way}m-4-2.2l4 2.2l-4 2.2"))
+        drawing.add(*later)
         return middle
 
     place(root, 0)
