@@ -125,6 +125,11 @@ class Lookup:
             key = key._replace(class_=self.results.classes[0])
         return self.by_key.get(key)
 
+    def as_judged(self, statistic: str, model: str) -> Check | None:
+        """At the stated prevalence, if it has a value there. Criteria take that one too."""
+        at = self.results.layout.at_prevalence
+        return (self.find(statistic, model, at=at) if at else None) or self.find(statistic, model)
+
     def beside(self, check: Check, statistic: str) -> Check | None:
         key = check.key._replace(statistic=statistic)
         return self.by_key.get(key) or self.by_key.get(key._replace(class_=None))

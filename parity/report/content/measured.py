@@ -58,7 +58,11 @@ class Measured:
 
     @property
     def label(self) -> str:
-        return self.estimate.lookup.words("AUC, from labels") if self.from_labels else self.name
+        """For where no heading says under which condition it holds."""
+        words, at = self.estimate.lookup.words, self.check.key.at
+        if at and at.kind == "prevalence":
+            return words("{name} at the stated prevalence", name=self.name)
+        return words("AUC, from labels") if self.from_labels else self.name
 
     @property
     def counts(self) -> str:

@@ -24,7 +24,7 @@ class ModelView:
         return self.facts.name
 
     def _measured(self, names: Sequence[str], digits: int) -> dict[str, Measured]:
-        found = ((name, self.lookup.find(name, self.name)) for name in names)
+        found = ((name, self.lookup.as_judged(name, self.name)) for name in names)
         return {name: Measured.of(self.lookup, check, digits) for name, check in found if check}
 
     @cached_property

@@ -78,11 +78,14 @@ def _of_two_classes(lookup: Lookup, model: str) -> Iterator[str]:
 
 def _of_many_classes(lookup: Lookup, model: str) -> Iterator[str]:
     words = lookup.words
-    if not (right := quotable(lookup, "accuracy", model)):
+    judged = lookup.as_judged("accuracy", model)
+    if not (judged and (right := quotable(lookup, "accuracy", model, at=judged.at))):
         return
     opening, share = _opening(lookup, model), _of_100(lookup, right)
+    if judged.at:
+        opening = words("At the stated prevalence, {model}", model=lookup.called(model))
     yield words("{opening} gives the right class in {share} cases.", opening=opening, share=share)
-    if guess := quotable(lookup, "no_information_rate", model):
+    if guess := quotable(lookup, "no_information_rate", model, at=judged.at):
         count = per_hundred(guess.value)
         yield words(
             "Always giving the commonest class would be right in {count} of 100.", count=count

@@ -69,9 +69,10 @@ def section(lookup: Lookup) -> Section:
     blocks = [
         lede(words.paragraph(said)),
         *forests(main, "measures"),
-        *fitted(_apparent(lookup)),
+        *fitted(_at_prevalence(lookup), _apparent(lookup)),
+        *([] if lookup.binary else fitted(_by_class(lookup))),
         *_further(lookup, {*drawn, *ONLY_IN_THE_APPENDIX}),
-        *fitted(_equivocal(lookup) if lookup.binary else _by_class(lookup)),
+        *fitted(_equivocal(lookup)),
         *(fitted(_points(lookup)) if lookup.binary or not lookup.for_pdf else ()),
     ]
     return Section(words("The decision"), blocks)
@@ -87,6 +88,16 @@ def _matrices(lookup: Lookup) -> list[Block]:
     if in_panels(lookup) and (lookup.several or not lookup.for_pdf):
         found += (commonest_errors(lookup, name) for name in lookup.facts)
     return [block for block in found if block]
+
+
+def _at_prevalence(lookup: Lookup) -> Grid:
+    words, at = lookup.words, lookup.results.layout.at_prevalence
+    names = ["accuracy", "f1", "macro_f1", "kappa", "mcc"] if at else []
+    said = words("Unless they say otherwise, the other tables are at the sample's own prevalence.")
+    title, rows = words("At the stated prevalence"), statistics(names)
+    return crossed(
+        lookup, title, words("Measure"), rows, models(lookup, at=at), said, counted=False
+    )
 
 
 def _apparent(lookup: Lookup) -> Grid:

@@ -46,11 +46,15 @@ def section(lookup: Lookup) -> Section:
     shown = statistics(name for name in names if name not in ONLY_IN_THE_APPENDIX)
     title, corner = words("Areas and ranking"), words("Measure")
     whole = crossed(lookup, title, corner, shown, models(lookup), *_said(lookup))
-    blocks = [
-        lede(words("How well the scores rank positives above negatives, at any threshold.")),
-        *gallery(figures if len(lookup.facts) > 2 else lookup.unseen(figures), _with_delong(whole)),
-        *(fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)),
-    ]
+    said = words("How well the scores rank positives above negatives, at any threshold.")
+    blocks: list[Block] = [lede(said)]
+    if charts.in_panels(lookup):  # so tall that they would leave a gap before them
+        blocks += [*fitted(whole), *_by_class(lookup), *gallery(figures)]
+    else:
+        blocks += gallery(
+            figures if len(lookup.facts) > 2 else lookup.unseen(figures), _with_delong(whole)
+        )
+        blocks += fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)
     return Section(words("Discrimination"), blocks)
 
 

@@ -40,7 +40,6 @@ SHOWN_BY = {
     "discrimination": "models",
     "decision": "models",
     "calibration": "curves",
-    "grades": "curves",
     "tolerances": "definitions",
 }
 

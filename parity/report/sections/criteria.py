@@ -111,11 +111,11 @@ def _table(
         if view.not_shown:
             count = f"{view.not_shown:,}"
             said = words("{count} more are in report.html and results.json.", count=count)
-            rows.append(TableRow([(), text(Span(said, "quiet")), (), (), ()]))
+            rows.append(TableRow([text(below(said)), (), (), (), ()]))
     columns = [
-        TableColumn(words("Criterion"), width=36),
+        TableColumn(words("Criterion"), width=42),
         TableColumn(words("Applies to")),
-        *(TableColumn(side, "number", width=10) for side in ("Python", "R")),
-        TableColumn(words("Status"), "remark", width=14),
+        *(TableColumn(side, "number", width=9) for side in ("Python", "R")),
+        TableColumn(words("Status"), "remark", width=13),
     ]
     return TableBlock(caption, columns, rows, kind="listing")

@@ -20,7 +20,7 @@ def _row(page: Page, line: Measured) -> TableRow:
     words, estimate, interval = page.words, page.entry(line.check, USUAL), line.best_interval
     held = {"match": words("holds"), "unchecked": words("Python only"), "mismatch": words("FAILS")}
     claim = page.claims.of(line.check)
-    apparent = page.by_key.get(line.check.key._replace(at=APPARENT))
+    apparent = None if line.check.at else page.by_key.get(line.check.key._replace(at=APPARENT))
     of_r = "/".join(each.r for each in line.fraction)
     miscounted = any(each.status == "mismatch" for each in line.fraction)
     cells = [
@@ -64,7 +64,11 @@ def first_model(page: Page) -> Iterator[TableBlock]:
 
 def all_models(page: Page) -> Iterator[TableBlock]:
     words = page.words
-    labels = {id: line.name for model in page.models for id, line in model.compared.items()}
+    labels = {
+        id: line.label if line.check.at else line.name
+        for model in page.models
+        for id, line in model.compared.items()
+    }
 
     def cell(line: Measured | None) -> Text:
         from_labels = words("(from labels)") if line and line.from_labels else None

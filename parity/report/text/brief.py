@@ -5,8 +5,14 @@ from parity.report.text import numbers
 
 
 def size(results: Results) -> str:
+    rows, layout = f"{results.rows_analysed:,} rows", results.layout
+    if layout.labels:
+        return f"{rows}, {len(layout.labels):,} labels"
+    if layout.follow_up:
+        horizons = ", ".join(dict.fromkeys(f"{each.horizon:g}" for each in layout.models))
+        return f"{rows}; event: {layout.follow_up.event}; horizon: {horizons}"
     positive = f"; positive: {results.classes[0]}" if len(results.classes) == 2 else ""
-    return f"{results.rows_analysed:,} rows, {len(results.classes)} classes{positive}"
+    return f"{rows}, {len(results.classes)} classes{positive}"
 
 
 def design(results: Results) -> str:
@@ -24,6 +30,10 @@ def design(results: Results) -> str:
         parts.append(f"effective size {effective:,.0f}{whose}")
     if folds := results.layout.folds:
         parts.append(f"{len(folds.labels):,} folds by '{folds.column}', pooled")
+    if sites := results.layout.sites:
+        parts.append(f"{len(sites.labels):,} sites by '{sites.column}', pooled by random effects")
+    if readers := results.layout.readers:
+        parts.append(f"{len(readers.labels):,} readers by '{readers.column}', taken as random")
     return "; ".join(parts)
 
 
