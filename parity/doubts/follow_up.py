@@ -73,13 +73,15 @@ def _follows_up(column: Unused, is_event: bool, seen: Evidence) -> bool:
     times, event = column.numbers[rows], seen.truth[rows] == 0
     if not 0 < event.sum() < len(event) or times.min() < 0 or times.min() > times.max() / 4:
         return False
-    if column.named(names.FOLLOW_UP):  # unless it is that of another outcome
-        return is_event or not any(each.named(names.EVENT) for each in seen.unused)
+    if not is_event and any(each.named(names.EVENT) and each.few_levels(4) for each in seen.unused):
+        return False  # It follows up another outcome.
+    if column.named(names.FOLLOW_UP):
+        return True
     # Where a study closes, many rows without the event end at the same, last time.
     last = times == times.max()
     closes = last.sum() >= max(5, 0.05 * len(times)) and event[last].mean() < 0.1 * event.mean()
     if column.named(names.DURATION) and (is_event or closes):
-        return True
+        return _earlier(times, event, np.zeros(len(times))) > -2  # Longer loans default more.
     if column.named(names.BARE_TIME):
         return _earlier(times, event, seen.output[rows]) > 3
     is_serial = (np.diff(times) > 0).all()

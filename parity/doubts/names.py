@@ -62,14 +62,14 @@ FOLLOW_UP = _any_word(
     "|nachbeobacht|beobachtungs|überlebens|suivi|seguimiento|随访|生存时间|生存期",
 )
 DURATION = _any_word(
-    "t|time|days|months|years|weeks|duration|tenure|zeit|tage|monate|jahre", "时间"
+    "t|time|days|months|years|weeks|duration|tenure|zeit|tage|monate|jahre", "时间|[a-z]time$"
 )
 BARE_TIME = re.compile("^(t|time|days|months|years|zeit|tage|monate|jahre|temps|tiempo|时间)$")
 BEFORE_THE_STUDY = _any_word("age|since|employed|employment|job|address|residence|education|ms")
 EVENT = _any_word(
     "event|status|death|dead|died|fustat|cens|censor|censored|relapse|recurrence|progression"
     "|delta|ereignis|tod",
-    "事件|死亡|复发",
+    "事件|死亡|复发|[a-z]stat$",
 )
 CONFIDENCE = _any_word("conf|confidence|certainty|max|top", "konfidenz|置信")
 LOGIT = _any_word("logits?|log ?odds|margin|decision|linear predictor|lp")

@@ -159,7 +159,7 @@ def _joined(first: Side, second: Side, partner: Integers, names: Sequence[str]) 
         one,
         names=names,
         fetch=fetch,
-        glance=(),
+        glance=[],
         points_may_group=one.points_may_group or two.points_may_group,
         bulky={*one.bulky, *(width + at for at in (*two.bulky, *second.positions))},
         value_labels={**one.value_labels, **{width + at: v for at, v in two.value_labels.items()}},
