@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from parity.doubts.evidence import ROWS_TESTED, ranks
 from parity.model.sample import Codes, Floats, Integers
 
-FEWEST_VALUES = 15
+FEWEST_VALUES = 10
+FEWEST_SCORES = 16
+NEIGHBOURS = 11
 LEAST_CORRELATION = 0.2
 LEAST_Z = 4.0
 
@@ -26,7 +28,7 @@ def depend(key: Floats, truth: Codes, output: Floats) -> bool:
         return False
     rank = ranks(output)
     residual = rank - (np.bincount(truth, rank) / np.maximum(np.bincount(truth), 1))[truth]
-    return _share_their_truth(starts, truth) or any(
+    return _share_their_truth(starts, truth, 3.7) or any(
         _correlate(starts, values) for values in (residual, (truth % 2).astype(float))
     )
 
@@ -34,11 +36,14 @@ def depend(key: Floats, truth: Codes, output: Floats) -> bool:
 def are_copies(score: Floats, truth: Codes) -> bool:
     rows = _sorted_sample(score)
     starts = _starts(score[rows])
-    if not FEWEST_VALUES < len(starts) < len(rows):
+    if not FEWEST_SCORES <= len(starts) < len(rows):
         return False
     value = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
     counts = np.unique(value * (int(truth.max()) + 1) + truth[rows], return_counts=True)[1]
-    if np.gcd.reduce(counts) > 1 or _share_their_truth(starts, truth[rows]):
+    # Scores with many digits, most of them unique, hardly tie by chance.
+    is_fine = (score[rows].round(5) != score[rows]).mean() > 0.9 and len(starts) > 0.8 * len(rows)
+    least = 2.7 if is_fine else 3.7
+    if np.gcd.reduce(counts) > 1 or _share_their_truth(starts, truth[rows], least):
         return True
     # A block that was appended twice repeats in its order.
     first = first_rows(score)
@@ -60,7 +65,7 @@ def _sorted_sample(key: Floats) -> Integers:
         bits = np.ascontiguousarray(key).view(np.uint64)
         scrambled = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
         sampled = scrambled < np.uint64(2**64 * ROWS_TESTED // len(key))
-        if len(np.unique(key[sampled])) < 10 * FEWEST_VALUES:  # few values, with many rows each
+        if len(np.unique(key[sampled])) < 15 * FEWEST_VALUES:  # few values, with many rows each
             sampled = np.arange(len(key)) % (len(key) // ROWS_TESTED) == 0
         chosen &= sampled
     rows = np.flatnonzero(chosen)
@@ -71,15 +76,22 @@ def _starts(ascending: Floats) -> Integers:
     return np.flatnonzero(np.diff(ascending, prepend=-np.inf))
 
 
-def _share_their_truth(starts: Integers, truth: Codes) -> bool:
-    """A sign test: ties with one truth, against neighbours with one truth."""
-    tied = np.diff(starts) > 1
-    alike = (np.minimum.reduceat(truth, starts) == np.maximum.reduceat(truth, starts))[:-1][tied]
-    like_next = (truth[starts[:-1]] == truth[starts[1:]])[tied]
-    in_favour, against = int((alike & ~like_next).sum()), int((~alike & like_next).sum())
-    return bool(
-        in_favour > 4 * against and in_favour - against > 3.3 * (in_favour + against) ** 0.5
-    )
+def _share_their_truth(starts: Integers, truth: Codes, least_z: float) -> bool:
+    """Whether two rows with one value differ in truth far less often than neighbours do."""
+    sizes = np.diff(starts, append=len(truth))
+    share = np.add.reduceat(truth % 2, starts) / sizes
+    within = 2 * share * (1 - share) * sizes / np.maximum(sizes - 1, 1)
+    between = share[:-1] + share[1:] - 2 * share[:-1] * share[1:]
+    around = np.pad(between, (NEIGHBOURS // 2, NEIGHBOURS // 2 + 1), "symmetric")
+    nearby = np.convolve(around, np.ones(NEIGHBOURS) / NEIGHBOURS, "valid")
+    pairs = np.minimum(sizes - 1, 3)  # One crowded value must not decide.
+    observed, expected = pairs @ within, pairs @ nearby
+    # Neighbours that never differ show a covariate that decides the truth.
+    by_chance = 2 * (mean := (truth % 2).mean()) * (1 - mean)
+    if between.mean() < 0.3 * by_chance or observed > 0.35 * expected:
+        return False
+    variance = 1.3 * pairs @ (nearby * (1 - np.minimum(nearby, 0.5)))
+    return bool(expected - observed > least_z * variance**0.5)
 
 
 def _correlate(starts: Integers, values: Floats) -> bool:

@@ -1,14 +1,15 @@
 """Rows that are not independent cases: a repeated id, copies, several readers or models."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow.compute as pc
 
 from parity.doubts import names
-from parity.doubts.alikeness import are_copies, depend, first_rows
+from parity.doubts.alikeness import FEWEST_VALUES, are_copies, depend, first_rows
 from parity.doubts.evidence import Evidence, Unused, doubt, option, ranks
-from parity.load.column import to_mask, to_numpy
+from parity.load.column import is_text, to_mask, to_numpy
 from parity.load.journal import listed, quoted
 from parity.model.doubt import Doubt
 from parity.model.message import message
@@ -19,6 +20,7 @@ FEWEST_IDS = 15
 MOST_ROWS_OF_AN_ID = 50
 MOST_ROWS_OF_A_WORD = 10
 MOST_READERS = 60
+STEM = r"^(.*[0-9].*)[-_/\\][^-_/\\]+$"
 CODE = r"^([A-Za-z]+[-_ ]?[0-9]{3,}|[0-9a-f]{8}[0-9a-f-]*)$"
 
 
@@ -34,7 +36,7 @@ def dependent_rows(seen: Evidence) -> Iterator[Doubt]:
         said = message("Rows with the same {column} are independent cases.", column=quoted(name))
         yield doubt("independent", name, evidence, remedies, "they are different cases", said)
     elif seen.sample.clusters is None and seen.settings.weight is None:
-        yield from _copies(seen)
+        yield from islice(chain(_copies(seen), _shared_stems(seen)), 1)
     yield from _crossed_columns(seen, ids)
 
 
@@ -67,6 +69,28 @@ def _copies(seen: Evidence) -> Iterator[Doubt]:
             return
 
 
+def _shared_stems(seen: Evidence) -> Iterator[Doubt]:
+    """Ids such as P012_3 or case7/slice2.png differ in every row, and start with the case's."""
+    for column in seen.unused:
+        has_parts = to_mask(pc.match_substring_regex(column.glance, STEM))
+        if column.is_numeric or len(has_parts) < 2 * FEWEST_IDS or not has_parts.all():
+            continue
+        if not is_text(column.column) or column.named(names.CATEGORY):
+            continue
+        stems = Unused("", pc.replace_substring_regex(column.column, STEM, r"\1"))
+        if _is_repeated_id(stems, seen, by_form=False):
+            yield doubt(
+                "independent",
+                column.name,
+                f"{column.name} starts alike in rows that are alike: {len(seen.truth):,} rows, "
+                f"{len(stems.levels[0]):,} beginnings such as {quoted(stems.glance[0].as_py())}. "
+                "If those are the cases, give them a column, and name it with --cluster.",
+                [],
+                "they are different cases",
+                message("Each {column} is an independent case.", column=quoted(column.name)),
+            )
+
+
 def _repeated_ids(seen: Evidence) -> list[Unused]:
     """Those that are named like a person first, and then the coarsest."""
     found = [each for each in seen.unused if _is_repeated_id(each, seen)]
@@ -76,7 +100,7 @@ def _repeated_ids(seen: Evidence) -> list[Unused]:
     return sorted(found, key=lambda each: (not each.named(names.SUBJECT), len(each.levels[0])))
 
 
-def _is_repeated_id(column: Unused, seen: Evidence) -> bool:
+def _is_repeated_id(column: Unused, seen: Evidence, by_form: bool = True) -> bool:
     is_subject = column.named(names.SUBJECT)
     if len(column.glance) < FEWEST_SUBJECTS or (column.is_measurement and not is_subject):
         return False
@@ -86,12 +110,17 @@ def _is_repeated_id(column: Unused, seen: Evidence) -> bool:
         return False
     if is_subject and (len(sizes) >= 10 or not column.is_numeric or np.ptp(sizes) == 0):
         return True
-    if len(sizes) < FEWEST_IDS or column.named(names.READER):
+    fewest = FEWEST_IDS if sizes.mean() > MOST_ROWS_OF_AN_ID else FEWEST_VALUES
+    if len(sizes) < fewest or column.named(names.READER):
         return False
     is_category, rows_each = column.named(names.CATEGORY), sizes.mean()
     # Ids have about as many rows each, where a few diagnoses or postcodes have most of the rows.
-    is_even = sizes.var() <= rows_each
-    are_codes = is_even and to_mask(pc.match_substring_regex(column.glance, CODE)).mean() > 0.9
+    is_even = by_form and sizes.var() <= rows_each
+    are_codes = (
+        is_even
+        and len(sizes) >= FEWEST_IDS
+        and to_mask(pc.match_substring_regex(column.glance, CODE)).mean() > 0.9
+    )
     if (
         not is_category
         and rows_each <= MOST_ROWS_OF_AN_ID
@@ -106,7 +135,7 @@ def _is_repeated_id(column: Unused, seen: Evidence) -> bool:
         return False
     # In a file that is sorted by its truth, only the even blocks show the cases.
     in_blocks = np.count_nonzero(np.diff(codes)) == len(sizes) - 1 and sizes.min() > 1
-    if in_blocks and is_even and one_truth and not is_category:
+    if in_blocks and len(sizes) >= FEWEST_IDS and is_even and one_truth and not is_category:
         return True
     if column.is_numeric:
         return depend(column.numbers, seen.truth, seen.output)

@@ -58,6 +58,8 @@ class Unused:
 
     @cached_property
     def is_numeric(self) -> bool:
+        if pa.types.is_temporal(self.column.type):
+            return False
         return len(self.glance) > 0 and not np.isnan(plain_numbers(self.glance)).any()
 
     @cached_property

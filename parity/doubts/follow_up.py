@@ -79,7 +79,10 @@ def _follows_up(column: Unused, is_event: bool, seen: Evidence) -> bool:
         return True
     # Where a study closes, many rows without the event end at the same, last time.
     last = times == times.max()
-    closes = last.sum() >= max(5, 0.05 * len(times)) and event[last].mean() < 0.1 * event.mean()
+    piled = max(
+        5, 0.05 * len(times), 2.5 * np.unique(times, return_counts=True)[1][:-1].max(initial=0)
+    )
+    closes = last.sum() >= piled and event[last].mean() < 0.1 * event.mean()
     if column.named(names.DURATION) and (is_event or closes):
         return _earlier(times, event, np.zeros(len(times))) > -2  # Longer loans default more.
     if column.named(names.BARE_TIME):
@@ -87,7 +90,7 @@ def _follows_up(column: Unused, is_event: bool, seen: Evidence) -> bool:
     is_serial = (np.diff(times) > 0).all()
     from_zero = times.min() < times.max() / 20 and times.max() > 1 and len(column.glance) >= 20
     may_be = from_zero and not is_serial and (closes or is_event)
-    return bool(may_be and _earlier(times, event, seen.output[rows]) > (2 if closes else 4))
+    return bool(may_be and _earlier(times, event, seen.output[rows]) > (3 if closes else 4))
 
 
 def _earlier(times: Floats, event: Flags, score: Floats) -> float:

@@ -1,5 +1,6 @@
 """Classes that may be none: a word for missing, a second spelling, a set of labels."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
@@ -10,7 +11,7 @@ from parity.doubts.evidence import Evidence, doubt, option, own
 from parity.doubts.missing_codes import CODE
 from parity.load.journal import listed, quoted
 from parity.load.spelling import LOOKS_MISSING, as_number
-from parity.load.synonyms import are_synonyms, bare, look_alike, polarity
+from parity.load.synonyms import are_synonyms, bare, differ_by_a_letter, look_alike, polarity
 from parity.load.to_sample.classes import plain_positive
 from parity.model.doubt import Doubt
 from parity.model.message import message
@@ -19,9 +20,11 @@ from parity.model.sample import Integers
 MAY_MEAN_MISSING = frozenset(
     {"unknown", "unk", "none", "pending", "tbd", "not done", "nd", "not assessed", "unlabeled"}
     | {"unlabelled", "indeterminate", "inconclusive", "invalid", "equivocal", "error", "unbekannt"}
-    | {"inconnu", "desconocido", "未知", "不明", "不详"}
+    | {"not available", "inconnu", "desconocido", "未知", "不明", "不详"}
 )
 """These are classes in their own right in some studies, but hardly beside yes and no."""
+MIDDLE = re.compile("neu|maybe|mixed|partial|other|中")
+FEWEST_STRAYS = 3
 SEPARATORS = ";|,+/&、，； "
 SEXES = {"male": "m", "female": "f"}
 MOST_CLASSES_PAIRED = 60
@@ -34,7 +37,11 @@ def labels_for_missing(seen: Evidence) -> Iterator[Doubt]:
     true, predicted = _counts(seen)
     for code, label in enumerate(classes):
         others = [each for each in classes if each != label]
-        if not (true[code] or predicted[code]) or not _means_missing(label, others, not true[code]):
+        # Beside two classes that are both true and predicted, a third that is only one of these.
+        is_stray = len(classes) == 3 and max(true[code], predicted[code]) >= FEWEST_STRAYS
+        is_stray &= not true[code] or (label == "-1" and predicted.any() and not predicted[code])
+        is_stray &= not any(look_alike(label, other) for other in others)
+        if not (true[code] or predicted[code]) or not (is_stray or _means_missing(label, others)):
             continue
         remedies = [(f"{option('--missing-value', label)} --missing drop", "leave those rows out")]
         if not true[code] and len(others) == 2:
@@ -50,7 +57,7 @@ def labels_for_missing(seen: Evidence) -> Iterator[Doubt]:
         )
 
 
-def _means_missing(label: str, others: Sequence[str], only_predicted: bool) -> bool:
+def _means_missing(label: str, others: Sequence[str]) -> bool:
     word = label.casefold()
     if not any(map(str.isalnum, label)):  # Taggers have classes for punctuation.
         is_alone = all(any(map(str.isalnum, other)) for other in others)
@@ -62,21 +69,14 @@ def _means_missing(label: str, others: Sequence[str], only_predicted: bool) -> b
             return False
         gap = max(min(numbers) - number, number - max(numbers))
         return gap > 4 and gap > max(numbers) - min(numbers)
-    if word in LOOKS_MISSING - {"na", "nan", "missing", "null"}:
-        return True
     is_pair = len(others) == 2 and {*map(polarity, others)} == {True, False}
     if word in LOOKS_MISSING:  # Na is sodium, and a defect may be 'missing'.
-        return (
-            len(others) == 2
-            or len(numbers) == len(others)
-            or label in ("NA", "NULL", "null", "nan", "NaN")
-        )
+        return label not in ("Na", "missing") or len(others) == 2 or len(numbers) == len(others)
     if any(look_alike(label, other) for other in others):
         return False
-    is_plain = is_pair or (len(others) == 2 and word not in ("none", "error"))
-    return ((is_plain or len(numbers) == len(others)) and word in MAY_MEAN_MISSING) or (
-        is_pair and only_predicted and word != "neutral"
-    )
+    if word in MAY_MEAN_MISSING:
+        return is_pair or len(numbers) == len(others) or (len(others) == 2 and word != "none")
+    return is_pair and not any(map(str.isdigit, word)) and not MIDDLE.match(word)
 
 
 def second_spellings(seen: Evidence) -> Iterator[Doubt]:
@@ -92,6 +92,7 @@ def second_spellings(seen: Evidence) -> Iterator[Doubt]:
     codes = sorted(
         np.flatnonzero(true + predicted).tolist(), key=lambda code: (-true[code], classes[code])
     )
+    codes = [code for code in codes if classes[code] != "-" or "+" in classes]
     pairs: Iterable[tuple[int, int]] = combinations(codes, 2)
     if len(codes) > MOST_CLASSES_PAIRED:
         ordered = sorted(codes, key=lambda code: classes[code].casefold())
@@ -102,7 +103,10 @@ def second_spellings(seen: Evidence) -> Iterator[Doubt]:
         if seen.settings.label_case == "keep" and first.casefold() == second.casefold():
             continue
         alone = one_sided[pair[0]] or one_sided[pair[1]]
-        if are_synonyms(first, second, len(classes)) or (alone and look_alike(first, second)):
+        are_same = are_synonyms(first, second, len(classes)) or (
+            len(classes) <= 4 and differ_by_a_letter(first, second)
+        )
+        if are_same or (alone and look_alike(first, second)):
             same.setdefault(second, same.get(first, first))
     if same:
         remaining = [label for label in classes if label not in same]

@@ -51,8 +51,8 @@ SAMPLING_WEIGHT = re.compile(
     r"\b(sample|sampling|samp|survey|svy|design|case|row|obs|instance|person|final|analysis|freq"
     r"|frequency|probability|selection|population|pop|ip|ipw|iptw|ipc|[pfs])"
     r" ?(weights?|wts?|wgts?)\b"
-    r"|\b(ipw|iptw|ipcw|fnlwgt|perwt|ponderation|pondération|ponderador|expansion)\b"
-    r"|^freq$|gewichtung|stichprobengewicht|hochrechnung|权重|權重|频数"
+    r"|\b(ipw|iptw|ipcw|inv(erse)? prob[a-z]*|fnlwgt|perwt|ponderation|pondération)\b"
+    r"|ponderador|expansion factor|^freq$|gewichtung|stichprobengewicht|hochrechnung|权重|權重|频数"
 )
 BODY = _any_word("height|ht|bmi|length|kg|lbs?|g|grams?|birth|body|loss|gain|bwt|lwt", "körper")
 COUNT = _any_word("n|counts?|cnt|freq|frequency|cases|total|anzahl|effectif", "例数|人数|频数")

@@ -18,12 +18,13 @@ from parity.model.message import message
 from parity.model.sample import Codes, Flags, Integers
 
 MOST_PARTS = 8
-_PART = r"^((is|in|for) )?({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
+_KIND = "is|in|for|internal|external|temporal|final"
+_PART = f"^(({_KIND}) )?" + r"({})( ?(set|data|sample|cohort|fold|flag|[0-9]+))?$"
 FITTED = re.compile(
     _PART.format(
         "train|training|trn|tr|fit|learn|learning|derivation|development|discovery|analysis"
         "|in sample|trainingsdaten|lernen|entra[iî]nement|apprentissage|entrenamiento"
-        "|treino|treinamento|addestramento|обучение|训练集?|訓練集?|学習|학습"
+        "|treino|treinamento|seen|build|addestramento|обучение|训练集?|訓練集?|学習|학습"
     )
 )
 TUNED = re.compile(
@@ -32,7 +33,8 @@ TUNED = re.compile(
 HELD_OUT = re.compile(
     _PART.format(
         "test|testing|tst|te|hold ?out|held ?out|eval|evaluation|assessment|external|oo[stb]"
-        "|out of (time|sample)|testdaten|prueba|teste|тест|测试集?|測試集?|テスト|評価|테스트"
+        "|out of (time|sample)|testdaten"
+        "|unseen|prueba|teste|тест|测试集?|測試集?|テスト|評価|테스트"
     )
 )
 YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}

@@ -115,8 +115,8 @@ def _on_their_scale(
         return float(np.log(cut / (1 - cut)))
     others = score[truth != 0]
     mostly_above = len(others) > 0 and (others >= cut).mean() > 0.8 and (score > 1).mean() > 0.5
-    if 0 < cut < 1 and low >= 0 and mostly_above and 10 < high <= 1000:
-        return cut * (100 if high <= 100 else 1000)
+    if 0 < cut < 1 and low >= 0 and mostly_above and 5 < high <= 1000:
+        return float(cut * 10 ** np.ceil(np.log10(high)))
     far = (high - low) / 4
     return cut if decides and not low - far <= cut <= high + far else None
 
@@ -128,7 +128,11 @@ def confidence_as_score(seen: Evidence) -> Iterator[Doubt]:
             continue
         share = score / (100 if score.max() > 1 else 1)
         is_named = names.says(names.CONFIDENCE, model.name)
-        if share.min() < 0.5 or share.max() > 1 or len(score) < (4 if is_named else FEWEST_ROWS):
+        if (
+            share.min() < 0.5
+            or not 0.7 < share.max() <= 1
+            or len(score) < (4 if is_named else FEWEST_ROWS)
+        ):
             continue
         labels = [c.name for c in seen.unused if {*c.few_levels(2)} == {*target.outcome.labels}]
         # A marker that happens to run from 50 to 100 still tells the classes apart.

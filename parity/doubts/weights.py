@@ -70,8 +70,7 @@ def _counts_cells(column: Unused, seen: Evidence) -> bool:
         return False
     values = column.numbers
     is_serial = (np.diff(np.sort(values)) == 1).all() or column.named(names.SUBJECT)
-    # In a table of counts it is the only thing that varies freely.
-    is_free = is_named or not (column.few_levels(size // 2) or column.named(names.CATEGORY))
+    is_free = is_named or (values.max() >= 10 and not column.named(names.CATEGORY))
     if is_serial or not is_free or not (values >= 0).all():
         return False
     return len(np.unique(np.column_stack(keys), axis=0)) == size
@@ -79,14 +78,15 @@ def _counts_cells(column: Unused, seen: Evidence) -> bool:
 
 def _weighs(column: Unused, seen: Evidence) -> bool:
     is_named = column.named(names.WEIGHT) and not column.named(names.BODY)
-    is_sure = column.named(names.SAMPLING_WEIGHT)
+    is_count = names.words(column.name) in ("n", "count", "counts") and len(seen.unused) <= 2
+    is_sure = column.named(names.SAMPLING_WEIGHT) or (is_count and not column.is_measurement)
     some = plain_numbers(column.glance)
     may_be_scaled = column.is_measurement and 0 < some.min() < 1
-    if not (is_sure or is_named or may_be_scaled or len(some) == 2):
+    if not (is_sure or is_named or may_be_scaled or len(some) <= MOST_STRATA):
         return False
     known = ~np.isnan(column.numbers)
     values = column.numbers[known]
-    if values.min() < 0 or np.ptp(values) == 0 or known.mean() < 0.5:
+    if known.mean() < 0.5 or values.min() < 0 or np.ptp(values) == 0:
         return False
     is_scaled = values.min() > 0 and min(abs(values.mean() - 1), abs(values.sum() - 1)) < 1e-4
     if is_sure or (is_scaled and column.is_measurement) or _follows(values, seen.truth[known]):
@@ -100,9 +100,11 @@ def _weighs(column: Unused, seen: Evidence) -> bool:
 
 
 def _follows(values: Floats, truth: np.ndarray) -> bool:
-    """One value for cases and another for controls, too far apart to be a recoding of the truth."""
-    low, high = values.min(), values.max()
-    if len(values) < 20 or low <= 0 or (high <= 2 * low and high % 1 == 0 == low % 1):
+    """All of one class were sampled alike, and every row of the other stands for more."""
+    low, high, first = values.min(), values.max(), truth == 0
+    is_recoding = high <= 2 * low and high % 1 == 0 == low % 1
+    if len(values) < 20 or low <= 0 or is_recoding or not 0 < first.mean() < 1:
         return False
-    first = truth == 0
-    return bool(0 < first.mean() < 1 and np.ptp(values[first]) == 0 == np.ptp(values[~first]))
+    lighter, heavier = sorted((values[first], values[~first]), key=np.mean)
+    is_plain = np.ptp(heavier) == 0 or (low == 1 and heavier.min() > 2)
+    return bool(np.ptp(lighter) == 0 and is_plain)

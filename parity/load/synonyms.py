@@ -26,6 +26,13 @@ def are_synonyms(first: str, second: str, classes: int = 2) -> bool:
     return agree and not are_letters and classes <= MOST_SPELLINGS_OF_TWO
 
 
+def differ_by_a_letter(first: str, second: str) -> bool:
+    """Inside the word, as tumor and tumour do. Stages IIa and IIIa are no such pair."""
+    brief, full = sorted(map(bare, (first, second)), key=len)
+    inner = (at for at in range(2, len(full) - 1) if full[at].isalpha() and full[at] not in "ivx")
+    return len(brief) > 4 and any(full[:at] + full[at + 1 :] == brief for at in inner)
+
+
 def look_alike(first: str, second: str) -> bool:
     """Synonyms, or one is short for the other, or a slip of the pen for it."""
     brief, full = sorted(map(bare, (first, second)), key=len)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from asking import BASE, LABELS, ROW, SHUFFLED, N, cases, doubts, offered
 
@@ -45,6 +46,14 @@ def test_or_by_its_values_alone(spell, count, each, one_truth):
         data = patients(seed, count, each, one_truth)
         data = data.assign(x=data.who.map(spell)).drop(columns="who")
         assert offered(data) == offered(data.sort_values("y")) == ["--cluster x"]
+
+
+def test_few_cases_with_many_rows_and_ids_that_only_start_alike():
+    assert offered(patients(0, 12, 10).rename(columns={"who": "x"})) == ["--cluster x"]
+    data = patients(0, 40, 4)
+    paths = [f"case{who}/slice{row}.png" for row, who in enumerate(data.pop("who"))]
+    assert "40 beginnings" in doubts(data.assign(x=paths))[0].evidence
+    assert doubts(BASE.assign(x=[f"S{n % 40}-{n}" for n in ROW])) == []
 
 
 def test_an_id_is_found_far_inside_a_wide_file(tmp_path):
@@ -127,12 +136,36 @@ def test_an_ordinary_wide_file_raises_nothing(decimals, rows):
         assert doubts(data.assign(p=data.s > 0.5), **LABELS) == []
 
 
+ODD_COLUMNS = {
+    "dates": pa.array(ROW // 2, pa.int32()).cast(pa.date32()),
+    "durations": pa.array(ROW // 2).cast(pa.duration("s")),
+    "nothing": pa.nulls(N),
+    "one value": pa.array([1.5] + [None] * (N - 1)),
+    "infinite": pa.array([np.inf, -np.inf, np.nan] * (N // 3)),
+    "bytes": pa.array([b"\xff", b"a"] * (N // 2)),
+    "half precision": pa.array((ROW % 9).astype(np.float16)),
+    "huge": pa.array(np.uint64(2**63) + SHUFFLED.astype(np.uint64)),
+    "extreme": pa.array(np.where(ROW % 2, 1e308, 1e-308)),
+    "lists": pa.array([[1, 2]] * N),
+    "mixed": pa.array(["1,5", "1 000", "x", "", "Total"] * (N // 5)),
+}
+
+
+@pytest.mark.parametrize("kind", ODD_COLUMNS)
+def test_an_unused_column_of_any_type_under_a_telling_name_breaks_no_rule(kind):
+    for name in ("patient_id", "sample_weight", "weight", "futime", "split", "reader", "n", "x"):
+        table = pa.table({"y": BASE.y, "s": BASE.s, "p": BASE.s > 0.5, name: ODD_COLUMNS[kind]})
+        for options in ({}, LABELS):
+            assert {doubt.subject for doubt in doubts(table, **options)} <= {name}
+
+
 @pytest.mark.parametrize(
     ("name", "values"),
     [
         *((name, ROW % 3 + 1.5) for name in ("weight", "sample_wt", "Gewicht", "IPW", "权重")),
         ("wtmec2yr", np.exp(SHUFFLED / 60)),
         ("x", np.where(BASE.y, 1, 12.5)),
+        ("x", np.where(BASE.y, 1, ROW % 3 + 4.5)),
         ("x", (SHUFFLED + 1) / (SHUFFLED + 1).mean()),
     ],
 )

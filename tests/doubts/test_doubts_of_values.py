@@ -21,6 +21,8 @@ def by_class(values, **more):
         *((BASE.s, codes) for codes in ([-1], [9999], [2], [-50, 3, 100], [-99, -9, 999])),
         (BASE.s * 8 - 4, [-999.9]),
         (BASE.s * 100, [-1]),
+        (BASE.s, [73.5]),
+        ((BASE.s * 300 + 500).round(), [0]),
         ((BASE.s * 550 + 300).round(), [999]),
         (ROW % 5 + 1, [9]),
     ],
@@ -121,6 +123,8 @@ def labelled(classes, only_predicted=()):
     ("classes", "only_predicted", "remedy"),
     [
         (["cat", "dog", "emu", "?"], [], '--missing-value "?" --missing drop'),
+        ([0, 1, "k.A."], [], "--missing-value k.A. --missing drop"),
+        (["tumor", "tumour", "normal"], [], "--name tumour=tumor"),
         ([0, 1, 9], [], "--missing-value 9 --missing drop"),
         ([1, 2, 3, -99], [], "--missing-value -99 --missing drop"),
         (["pos", "neg", "unknown"], [], "--missing-value unknown --missing drop --positive pos"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from parity.load.column import Column, cell_text, is_nested
 from parity.load.spelling import LOOKS_MISSING, as_number, missing_words
+from parity.load.synonyms import look_alike
 from parity.load.table import TOTAL_WORDS, tidy
 from parity.load.to_sample.numbers import plain_numbers
 from parity.model.settings import Settings
@@ -71,8 +72,16 @@ class Sheet:
 
 
 def _is_foreign(cell: str, others: Collection[str], column: Column, notes: Sequence[int]) -> bool:
-    if cell in others or not others:
+    if (
+        not others
+        or any(look_alike(cell, other) for other in others if len(others) == 2)
+        or cell in others
+    ):
         return False
+    if len(others) == 2 and all(
+        as_number(other) is None for other in others
+    ):  # neither of two classes
+        return True
     if (number := as_number(cell.removesuffix("%"), "comma")) is not None:
         return _sums_up(number / 100 if cell.endswith("%") else number, column, notes)
     if all(as_number(other.removesuffix("%"), "comma") is not None for other in others):

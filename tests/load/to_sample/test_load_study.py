@@ -72,13 +72,17 @@ def test_notes_and_totals_at_the_edges_are_left_out(tmp_path, above, below):
     assert "Notes or totals" in str(sample.source.warnings[0])
 
 
+def test_a_last_row_with_neither_of_two_classes_is_a_note():
+    data = {"y": ["cat", "dog"] * 9 + ["reference"], "p": ["dog", "cat"] * 9 + ["model v2"]}
+    assert load(data, Settings(truth="y", pred=("p",), positive="cat")).no_cases.tolist() == [19]
+
+
 @pytest.mark.parametrize("last", ["P20,,", "P20,other,other", ",other,1", ",sea lion,"])
 def test_an_odd_case_at_the_edge_is_no_note(tmp_path, last):
-    classes = ["0", "1"] if "lion" not in last else ["cat", "dog"]
-    cases = [f"P{n},{classes[n % 2]},{classes[n // 2 % 2]}" for n in range(20)]
+    classes = ["cat", "dog", "emu"] if "lion" in last else ["0", "1", "2"]
+    cases = [f"P{n},{classes[n % 3]},{classes[n // 2 % 3]}" for n in range(20)]
     (tmp_path / "a.csv").write_text("\n".join(["id,y,p", *cases, last]))
-    positive = "cat" if "lion" in last else None
-    settings = Settings(truth="y", pred=("p",), missing="drop", positive=positive)
+    settings = Settings(truth="y", pred=("p",), missing="drop")
     assert load(tmp_path / "a.csv", settings).source.rows_no_cases == 0
 
 
