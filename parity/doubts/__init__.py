@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
+
 from parity.doubts import dependence, labels, options, rows, scores, weights
 from parity.doubts.evidence import Evidence, worth_reading
 from parity.doubts.follow_up import reversed_status, unused_follow_up
@@ -55,4 +57,6 @@ def questioned(data: object, settings: Settings, join: object = None) -> tuple[S
             raise InputError(f"{error}\n\n{asked}", asked.doubts) from None
         raise
     rules = OF_ROWS if seen.sample.counts is None else OF_A_MATRIX
-    return seen.sample, [*of_reading(noticed, settings), *(d for rule in rules for d in rule(seen))]
+    with np.errstate(all="ignore"):  # An unused column may hold any number at all.
+        found = [doubt for rule in rules for doubt in rule(seen)]
+    return seen.sample, [*of_reading(noticed, settings), *found]

@@ -34,13 +34,15 @@ def codes_among_scores(seen: Evidence) -> Iterator[Doubt]:
         if not codes or coded.all():
             continue
         rest = values[~coded]
-        flags = " ".join(f"--missing-value {code}" for code in written)
+        flags = " ".join(f"--missing-value {code}" for code in written) + " --missing drop"
+        if not set(written).isdisjoint(seen.sample.classes):  # That would drop a class too.
+            flags = " ".join(option("--where", f"{name}!={code}") for code in written)
         yield doubt(
             "real-scores",
             name,
             f"{name} holds {', '.join(written)} in {coded.sum():,} of {len(coded):,} rows, far "
             f"from its other values ({short(rest.min())} to {short(rest.max())}).",
-            [(f"{flags} --missing drop", "it means missing: leave those rows out")],
+            [(flags, "it means missing: leave those rows out")],
             "it is a value like the others",
             message(
                 "In column {column}, {codes} is a real value.",

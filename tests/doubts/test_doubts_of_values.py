@@ -22,7 +22,6 @@ def by_class(values, **more):
         (BASE.s * 8 - 4, [-999.9]),
         (BASE.s * 100, [-1]),
         (BASE.s, [73.5]),
-        ((BASE.s * 300 + 500).round(), [0]),
         ((BASE.s * 550 + 300).round(), [999]),
         (ROW % 5 + 1, [9]),
     ],
@@ -33,6 +32,12 @@ def test_codes_for_missing_among_scores(scores, codes):
     flags = " ".join(f"--missing-value {code}" for code in codes)
     assert offered(BASE.assign(s=coded)) == [f"{flags} --missing drop"]
     assert doubts(BASE.assign(s=coded), missing_value=codes, missing="drop") == []
+
+
+def test_a_code_that_is_a_class_too_is_left_out_by_its_column():
+    data = BASE.assign(s=np.where(ROW < 9, 0, (BASE.s * 300 + 500).round()))
+    assert offered(data) == ['--where "s!=0"']
+    assert doubts(data, where="s!=0") == []
 
 
 @pytest.mark.parametrize(

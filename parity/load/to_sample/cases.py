@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 
 from parity.load.column import Mask, cell_text, is_nested, take, text_array, to_mask
 from parity.load.journal import Journal, listed, quoted
-from parity.load.spelling import Matcher, missing_words, split_pair
+from parity.load.spelling import Matcher, as_number, missing_words, split_pair
 from parity.load.table import Cells, Table, encoding_hint, find_column, tidy
 from parity.load.to_sample.clusters import distinct_texts
 from parity.load.to_sample.labels import MOST_SPELLINGS
 from parity.load.to_sample.note_rows import note_rows
+from parity.load.to_sample.numbers import plain_numbers
 from parity.model.errors import InputError, suggestion
 from parity.model.message import message
 from parity.model.settings import Settings
@@ -98,6 +99,8 @@ def _rows_with(condition: Condition, table: Table, cells: Cells, settings: Setti
     equal = to_mask(pc.is_in(distinct, text_array(wanted))).copy()
     texts = [tidy(text) for text in distinct[:MOST_SPELLINGS].to_pylist()]
     equal[: len(texts)] |= np.array(list(map(Matcher(wanted, settings).holds, texts)), bool)
+    if len(distinct) > len(texts) and (number := as_number(condition.value)) is not None:
+        equal |= plain_numbers(distinct) == float(number)
     if condition.value and not equal.any():
         raise InputError(
             f"--where: no row of column {name!r} holds {quoted(condition.value)}."

@@ -17,6 +17,7 @@ from parity.model.settings import Settings
 
 MOST_NOTES = 12
 FEWEST_CASES = 3
+FEWEST_OF_TWO_CLASSES = 15
 ROWS_COMPARED = 200
 REMARK = re.compile(r".*[:：].*|\S+\s+\S+\s+\S.*|[\W_]{3,}")
 """A colon, three words or more, or a ruled line."""
@@ -27,15 +28,16 @@ def note_rows(labels: Sequence[Column], beside: Sequence[Column], settings: Sett
 
     `labels` holds the truth first.
     """
-    blank = {word.casefold() for word in (*missing_words(settings), *LOOKS_MISSING)}
-    sheet, size = Sheet(labels, beside, blank), len(labels[0])
+    missing = {word.casefold() for word in missing_words(settings)}
+    sheet, size = Sheet(labels, beside, missing), len(labels[0])
     spread = np.linspace(0, size - 1, min(size, ROWS_COMPARED)).astype(int).tolist()
-    truths = [sheet.text(labels[0], row) for row in spread]
+    ends = range(size)[:MOST_NOTES], range(size)[::-1][:MOST_NOTES]
+    truths = [sheet.text(labels[0], row) for row in {*spread, *ends[0], *ends[1]}]
     # A truth that several rows have is a class, however odd it looks.
     classes = {truth for truth in truths if truth and truths.count(truth) > 1}
     edges = [
-        list(takewhile(lambda row: sheet.text(labels[0], row) not in classes, rows[:MOST_NOTES]))
-        for rows in (range(size), range(size)[::-1])
+        list(takewhile(lambda row: sheet.text(labels[0], row) not in classes, rows))
+        for rows in ends
     ]
     body = [row for row in spread if row not in edges[0] + edges[1]]
     found: list[int] = []
@@ -52,36 +54,40 @@ def note_rows(labels: Sequence[Column], beside: Sequence[Column], settings: Sett
 class Sheet:
     labels: Sequence[Column]
     beside: Sequence[Column]
-    blank: Collection[str]
+    missing: Collection[str]
+
+    def cell(self, column: Column, row: int) -> str:
+        return "[]" if is_nested(column) else tidy(cell_text(column[row : row + 1].tolist()[0]))
 
     def text(self, column: Column, row: int) -> str:
-        if is_nested(column):
-            return "[]"
-        found = tidy(cell_text(column[row : row + 1].tolist()[0]))
-        return "" if found.casefold() in self.blank else found
+        """Empty for whatever may mean missing."""
+        word = (found := self.cell(column, row)).casefold()
+        return "" if word in self.missing or word in LOOKS_MISSING else found
 
     def is_note(self, row: int, body: Sequence[int], notes: Sequence[int]) -> bool:
         truth, *predicted = (self.text(column, row) for column in self.labels)
-        if truth and truth in predicted and not _is_remark(truth):
-            return False  # a rare class, predicted right
-        filled = [(c, cell) for c in (*self.labels, *self.beside) if (cell := self.text(c, row))]
-        return bool(filled) and all(
+        if not truth and self.cell(self.labels[0], row).casefold() not in self.missing:
+            return False  # such as N/A, which a doubt asks about
+        usual = {self.text(column, other) for column in self.labels for other in body} - {""}
+        is_word = any(map(str.isalnum, truth)) and truth.casefold() not in TOTAL_WORDS
+        if truth in usual or (is_word and truth in predicted):
+            return False  # a rare class, that is predicted too
+        # Among many rows of two classes, a case has one of them as its truth or its prediction.
+        is_alien = len(usual) == 2 and len(body) >= FEWEST_OF_TWO_CLASSES and bool(predicted)
+        is_alien &= all(
+            cell and not any(look_alike(cell, c) for c in usual) for cell in (truth, *predicted)
+        )
+        columns = self.beside if is_alien else (*self.labels, *self.beside)
+        filled = [(c, cell) for c in columns if (cell := self.text(c, row))]
+        return (is_alien or bool(filled)) and all(
             _is_foreign(cell, {self.text(column, other) for other in body} - {""}, column, notes)
             for column, cell in filled
         )
 
 
 def _is_foreign(cell: str, others: Collection[str], column: Column, notes: Sequence[int]) -> bool:
-    if (
-        not others
-        or any(look_alike(cell, other) for other in others if len(others) == 2)
-        or cell in others
-    ):
+    if not others or cell in others:
         return False
-    if len(others) == 2 and all(
-        as_number(other) is None for other in others
-    ):  # neither of two classes
-        return True
     if (number := as_number(cell.removesuffix("%"), "comma")) is not None:
         return _sums_up(number / 100 if cell.endswith("%") else number, column, notes)
     if all(as_number(other.removesuffix("%"), "comma") is not None for other in others):

@@ -77,7 +77,9 @@ def test_a_last_row_with_neither_of_two_classes_is_a_note():
     assert load(data, Settings(truth="y", pred=("p",), positive="cat")).no_cases.tolist() == [19]
 
 
-@pytest.mark.parametrize("last", ["P20,,", "P20,other,other", ",other,1", ",sea lion,"])
+@pytest.mark.parametrize(
+    "last", ["P20,,", "P20,other,other", ",other,1", ",sea lion,", ",a b c,a b c", ",null,other"]
+)
 def test_an_odd_case_at_the_edge_is_no_note(tmp_path, last):
     classes = ["cat", "dog", "emu"] if "lion" in last else ["0", "1", "2"]
     cases = [f"P{n},{classes[n % 3]},{classes[n // 2 % 3]}" for n in range(20)]
