@@ -128,7 +128,7 @@ modifiers$auc_difference_interval <- function(v, task) {
   textbook <- modifiers[[task$modifier]](v, task)
   if (max(vapply(sides, overlap_of, 0)) >= 5) return(textbook)
   gap <- gap_between(estimate_of(v, "auc"), estimate_of(sides[[2]], "auc"), task$versus_model > 0)
-  if (is.null(textbook$lower) || is.na(textbook$lower$value)) {
+  if (is.null(textbook$lower) || anyNA(c(textbook$lower$value, cautious(gap, v$settings$level)))) {
     return(ends(derived, "stats::qt", cautious(gap, v$settings$level)))
   }
   holding(textbook, cautious(gap, guard_level(v$settings$level)))
