@@ -209,7 +209,9 @@ def _tasks(
 ) -> Iterator[Offered]:
     shape, met = outcome.shape, outcome.needs_met[whole.work.model]
     if (other := whole.work.versus_model) is not None:
-        met |= outcome.needs_met[other] & (Need.LACKING | Need.EQUIVOCAL | Need.CHOSEN_THRESHOLD)
+        met |= outcome.needs_met[other] & (Need.LACKING | Need.EQUIVOCAL)
+        if any(Need.CHOSEN_THRESHOLD in has for has in outcome.needs_met):
+            met |= Need.CHOSEN_THRESHOLD  # all pairs share one adjustment, also as apparent
     if Need.LACKING in row.needs and Need.LACKING not in met:
         return
     subgroups = set(shape.subgroups) if row.grouped else ()

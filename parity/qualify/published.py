@@ -46,7 +46,8 @@ def asah_case(runtime: Runtime) -> Case:
     return case(
         "pROC's aSAH data",
         data,
-        "auc<s100b>=0.7314 auc_lower<s100b>=0.6301 auc_upper<s100b>=0.8326 auc<wfns>=0.8237 "
+        "auc<s100b>=0.7314 auc_delong_lower<s100b>=0.6301 auc_delong_upper<s100b>=0.8326 "
+        "auc<wfns>=0.8237 "
         "youden_threshold<s100b>=0.205 delong_p_value=0.02718",
         truth="outcome",
         positive="Poor",

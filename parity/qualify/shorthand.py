@@ -21,7 +21,8 @@ def case(name: str, data: Any, known: str = "", refusal: str | None = None, **op
             raise ValueError(f"{name}: cannot read {item!r}")
         statistic, class_, model, group, at, value = match.groups()
         parsed.append(Known(statistic, value, model, class_, group, at))
-    return Case(name, data, options, tuple(parsed), refusal)
+    asked = tuple(dict.fromkeys(each.statistic for each in parsed))
+    return Case(name, data, options, tuple(parsed), refusal, asked)
 
 
 def labels(

@@ -33,10 +33,10 @@ CASES: tuple[Case, ...] = (
         "kappa=0 mcnemar_p_value=0.4795"),
     labels("positive always predicted", "aabbb", "bbbbb", "npv=undefined", positive="b"),
     labels("positive absent from the truth", "bbbbb", "abbbb",
-        "sensitivity=undefined ppv=undefined npv=undefined f1=undefined auc=undefined "
+        "sensitivity=undefined ppv=0 npv=1 f1=undefined auc=undefined "
         "balanced_accuracy=undefined precision=0 kappa=0 no_information_rate=1 accuracy_p_value=1"),
     labels("negative absent from the truth", "bbbbb", "abbbb",
-        "specificity=undefined npv=undefined ppv=undefined precision=1 f1=0.8889", positive="b"),
+        "specificity=undefined npv=0 ppv=1 precision=1 f1=0.8889", positive="b"),
     labels("a class only predicted keeps its row", "aaabbb", "aacbba",
         "rows=6 accuracy=0.6667 kappa=0.4286 mcnemar_p_value=undefined macro_f1_left_out=0.7333 "
         "macro_f1_as_zero=0.4889 macro_recall_left_out=0.6667"),
@@ -45,7 +45,7 @@ CASES: tuple[Case, ...] = (
         "macro_f1_left_out=0.8286 macro_f1_as_zero=0.5524"),
     labels("one class", "aaaa", "aaaa", refusal="one class"),
     table("one class of two", [[4, 0], [0, 0]],
-        "accuracy=1 accuracy_lower=0.3976 kappa=undefined accuracy_p_value=1 f1=1 ppv=undefined "
+        "accuracy=1 accuracy_lower=0.3976 kappa=undefined accuracy_p_value=1 f1=1 ppv=1 "
         "specificity=undefined mcnemar_p_value=undefined"),
     labels("perfect", "aabbb", "aabbb",
         "kappa=1 accuracy_lower=0.4782 accuracy_p_value=0.07776 mcnemar_p_value=undefined"),

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from study_support import anyway
 
-import parity
 from parity.engine.inference.r_stream import RStream
 
 MARKERS = {"truth": "outcome", "positive": "Poor"}
@@ -36,7 +36,7 @@ def test_stream_equals_r_at_every_power_of_two(rscript, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_bounds_equal_r_for_many_seeds(asah, seed):
     options = {"bootstrap": 40, "seed": seed, "stratified": seed % 2 == 0, "partial_auc": (0.8, 1)}
-    audit = parity.audit(asah, score=["s100b", "wfns"], **options, **MARKERS)
+    audit = anyway.audit(asah, score=["s100b", "wfns"], **options, **MARKERS)
     checks = resampled_checks(audit)
     assert audit.verdict == "pass"
     assert list(checks.status) == ["match"] * 22
@@ -50,7 +50,7 @@ def test_bounds_equal_r_for_many_seeds(asah, seed):
 def test_bounds_equal_r_around_the_sizes_where_r_changes_method(negatives, positives, stratified):
     truth = np.random.default_rng(1).permutation([0] * negatives + [1] * positives)
     data = {"y": truth, "s": np.random.default_rng(2).normal(truth).round(2)}
-    audit = parity.audit(data, truth="y", score="s", bootstrap=5, stratified=stratified)
+    audit = anyway.audit(data, truth="y", score="s", bootstrap=5, stratified=stratified)
     assert audit.verdict == "pass"
     assert set(resampled_checks(audit).status) == {"match"}
 
@@ -61,14 +61,14 @@ def test_one_line_of_r_repeats_a_bound_that_compute_gives_without_r(asah, rscrip
         "direction = '<'); set.seed(7); cat(sprintf('%a', pROC::ci.auc(r, method = 'bootstrap')))"
     )
     lower, _, upper = map(float.fromhex, printed.split())
-    audit = parity.compute(asah, score="s100b", bootstrap=2000, seed=7, r="/no/such/r", **MARKERS)
+    audit = anyway.compute(asah, score="s100b", bootstrap=2000, seed=7, r="/no/such/r", **MARKERS)
     assert audit.value("auc_boot_lower") == pytest.approx(lower, abs=1e-15)
     assert audit.value("auc_boot_upper") == pytest.approx(upper, abs=1e-15)
 
 
 def test_slow_methods_run_only_on_request(asah):
     def statistics(**options):
-        audit = parity.compute(asah, score=["s100b", "wfns"], **options, **MARKERS)
+        audit = anyway.compute(asah, score=["s100b", "wfns"], **options, **MARKERS)
         return set(audit.to_frame().statistic)
 
     slow = {"auc_boot_lower", "venkatraman_p_value", "smooth_auc", "power"}

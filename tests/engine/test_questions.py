@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import metrics
-from study_support import EVERYTHING, GRADED, graded
+from study_support import EVERYTHING, GRADED, anyway, graded
 from support import study
-
-import parity
 
 
 def interval(audit, id, **place):
@@ -20,7 +18,7 @@ def points(audit, id):
 
 @pytest.fixture(scope="module")
 def audit():
-    done = parity.audit(study(), **EVERYTHING)
+    done = anyway.audit(study(), **EVERYTHING)
     assert done.verdict == "pass"
     return done
 
@@ -29,7 +27,7 @@ def paired(both, first, second, neither):
     counts = both, first, second, neither
     a, b = (np.repeat(hits, counts).tolist() for hits in ([1, 1, 0, 0], [1, 0, 1, 0]))
     data = {"y": [1] * len(a) + [0, 0], "a": [*a, 0, 1], "b": [*b, 0, 1]}
-    return parity.audit(
+    return anyway.audit(
         data, truth="y", pred=["a", "b"], require="sensitivity_difference_lower[versus=b]>=-0.05"
     )
 
@@ -56,7 +54,7 @@ def test_newcombes_own_example():
     """Newcombe (1998), 56 of 70 against 48 of 80."""
     hits = np.repeat([1, 0, 1, 0, 0, 0], [56, 14, 48, 32, 1, 1])
     data = {"y": [1] * 150 + [0, 0], "p": hits, "g": [*"a" * 70, *"b" * 80, *"ab"]}
-    audit = parity.audit(data, truth="y", pred="p", by="g", baseline="g=b")
+    audit = anyway.audit(data, truth="y", pred="p", by="g", baseline="g=b")
     found = interval(audit, "sensitivity_difference", group="g=a", versus="g=b")
     assert (audit.verdict, found) == ("pass", pytest.approx([0.0524, 0.3339], abs=5e-5))
 
@@ -64,7 +62,7 @@ def test_newcombes_own_example():
 def test_equivocal_results_count_as_errors_and_then_each_way():
     counts = [40, 5, 5, 10, 30, 10]
     data = {"y": np.repeat([1, 1, 1, 0, 0, 0], counts), "p": np.repeat([*"10?10?"], counts)}
-    audit = parity.audit(data, truth="y", pred="p", equivocal="?")
+    audit = anyway.audit(data, truth="y", pred="p", equivocal="?")
     ways = {
         None: [40 / 50, 30 / 50],
         "equivocal=positive": [45 / 50, 30 / 50],
@@ -83,7 +81,7 @@ def test_an_equivocal_result_is_not_selected_whatever_its_truth(design):
     data = {"y": [1, 1, 1, 0, 0, 0, 0, 1, 0, 0] * 16, "p": calls, "pair": np.arange(160) // 2}
     data["sex"] = (["F"] * 10 + ["M"] * 10) * 8
     options = {"by": "sex", "baseline": "sex=M", "bootstrap": 5} | design
-    audit = parity.audit(data, truth="y", pred="p", equivocal="?", **options)
+    audit = anyway.audit(data, truth="y", pred="p", equivocal="?", **options)
     assert (audit.verdict, audit.value("selection_rate")) == ("pass", 0.5)
     ratio = audit.value("selection_rate_ratio", group="sex=F", versus="sex=M")
     assert ratio == pytest.approx(0.4 / 0.6)
@@ -92,7 +90,7 @@ def test_an_equivocal_result_is_not_selected_whatever_its_truth(design):
 def test_one_fold_below_a_half_is_no_sign_of_the_wrong_direction():
     data = {"y": [0, 1] * 6, "s": [0.1, 0.9] * 5 + [0.6, 0.4], "part": np.arange(12) // 2}
     said = [
-        " ".join(parity.compute(data, truth="y", score="s", **{role: "part"}).warnings)
+        " ".join(anyway.compute(data, truth="y", score="s", **{role: "part"}).warnings)
         for role in ("fold", "by")
     ]
     assert ["AUC is below 0.5" in each for each in said] == [False, True]
@@ -100,7 +98,7 @@ def test_one_fold_below_a_half_is_no_sign_of_the_wrong_direction():
 
 def test_graded_classes():
     data = graded()
-    audit, proba = parity.audit(data, **GRADED | {"ordered": "1,0,2"}), data[["p0", "p1", "p2"]]
+    audit, proba = anyway.audit(data, **GRADED | {"ordered": "1,0,2"}), data[["p0", "p1", "p2"]]
     y, called = data.y, proba.to_numpy().argmax(axis=1)
     expected = {
         f"kappa_{weights}": metrics.cohen_kappa_score(y, called, labels=[1, 0, 2], weights=weights)
@@ -145,7 +143,7 @@ def test_observed_against_expected_and_net_benefit(audit):
 
 def test_gains_by_tenths():
     data = study()
-    gains = points(parity.compute(data, truth="y", score="old"), "gains")
+    gains = points(anyway.compute(data, truth="y", score="old"), "gains")
     found = data.sort_values("old", ascending=False).y.cumsum()[23::24] / data.y.sum()
     assert gains[:, 1] == pytest.approx(found.to_numpy())
     assert gains[:, 2] == pytest.approx(gains[:, 1] / gains[:, 0])
@@ -170,7 +168,7 @@ def test_psi_sees_every_move_between_grades(before, now, direction):
     data = {"y": np.arange(200) % 2, "pd": np.repeat([*grades, *grades], [*before, *now])}
     data["sample"] = np.repeat(["dev", "now"], 100)
     options = {"by": "sample", "baseline": "sample=dev", "direction": direction}
-    audit = parity.audit(data, truth="y", score="pd", **options)
+    audit = anyway.audit(data, truth="y", score="pd", **options)
     index = (np.subtract(now, before) / 100 * np.log(np.divide(now, before))).sum()
     assert audit.verdict == "pass"
     assert audit.value("psi", group="sample=now", versus="sample=dev") == pytest.approx(index)
@@ -182,8 +180,8 @@ def test_the_smooth_curve_shows_what_is_miscalibrated_and_only_that():
     y = random.random(20_000) < risk
     inside = []
     for stated in (risk, risk**0.8):
-        audit = parity.compute({"y": y, "p": stated}, truth="y", score="p", level=0.999)
-        predicted, _, lower, upper = points(audit, "calibration_smooth").T
+        audit = anyway.compute({"y": y, "p": stated}, truth="y", score="p", level=0.999)
+        predicted, _, lower, upper = points(audit, "calibration_lowess").T
         inside.append(np.mean((lower < predicted) & (predicted < upper)))
         assert points(audit, "probability_histogram")[:, 1:].sum(axis=0).tolist() == [
             y.sum(),
@@ -195,10 +193,10 @@ def test_the_smooth_curve_shows_what_is_miscalibrated_and_only_that():
 def test_each_model_has_its_own_direction_in_every_comparison():
     options = {"truth": "y", "score": ["new", "old"], "probabilities": "no", "bootstrap": 5}
     options |= {"venkatraman": 5, "threshold": "youden"}
-    turned = parity.audit(
+    turned = anyway.audit(
         study().assign(old=lambda d: -d.old), **options, direction={"old": "lower"}
     )
-    plain = parity.compute(study(), **options)
+    plain = anyway.compute(study(), **options)
     assert turned.verdict == "pass"
     for id in ("delong_z", "bootstrap_z", "venkatraman_e", "sensitivity_difference_lower"):
         assert turned.value(id, versus="old") == pytest.approx(plain.value(id, versus="old"))

@@ -35,14 +35,14 @@ def test_no_released_value_has_moved(audit):
     sample = load(audit["data"], settings)
     offer = Offer(Shape.of(sample), settings)
     offered = cache(lambda id: {each.key: each.row for each in offer.checks(id)})
-    then = {}
+    then, chosen = {}, [m.name for m in sample.models if isinstance(m.threshold, str)]
     for id, *place, at, value in audit["values"]:
         key = Key(id, *place, At.read(at))
         if value is None or id.startswith(CHANGED_ON_PURPOSE):
             continue
         forms = [key._replace(statistic=name) for name in (*TEXTBOOK.get(id, ()), id)]
         forms = [*(each._replace(at=APPARENT) for each in forms if not at), *forms]
-        if id != "count" or not isinstance(offer.shape.layout.models[0].threshold, str):
+        if id != "count" or key.model not in chosen:
             then[next(each for each in forms if each in offered(each.statistic))] = value
     now = engine.compute(sample, settings, offer.plan(then), Progress()).values
     now = {key: len(now[key]) if np.ndim(now[key]) else now[key] for key in then}

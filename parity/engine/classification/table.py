@@ -20,9 +20,11 @@ NO_ERRORS = message("There are no errors to compare.")
 EMPTY_PAIR = message("Two classes are never confused with each other, either way.")
 
 
-@of_table
 def total_weight(table: Floats) -> Numbers:
     return table.sum(axis=-1).sum(axis=-1)
+
+
+MEASURES["total_weight"] = lambda tallies: tallies.rows.total
 
 
 @of_rows

@@ -111,7 +111,8 @@ def _weight_of_one_more(rows: Rows, of: Influence, estimate: Estimate) -> Floats
         sums = np.bincount(cell_of_row, weights)
         of_cluster = np.bincount(cells % size, sums * sums, size) / totals
     varies = estimate.variance > LEAST_ERROR**2
-    return np.nan_to_num(np.sqrt(of_row * of_cluster) if varies else of_cluster)
+    found = np.sqrt(of_row * of_cluster) if varies else of_cluster
+    return np.nan_to_num(found, nan=np.nanmax(found))  # a stratum with no rows could have any
 
 
 def difference(one: Estimate, other: Estimate, *, paired: bool = False) -> Estimate:

@@ -60,7 +60,7 @@ def _influence(rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = No
     matters where the classes differ in weight."""
     _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
     share, total = hits / (hits + misses), hits + misses
-    steps = [[0, 0], [-share, 1 - share]] if of_class is None else [[-share], [1 - share]]
+    steps = [[0, 0], [-share, 1 - share]] if of_class is None else [[-share, 0], [0, 1 - share]]
     return Influence(
         lambda: among * (hit - share) / total,
         possible=np.array(steps) / total,

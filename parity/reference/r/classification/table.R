@@ -54,11 +54,15 @@ add_measures(lapply(FUN = caret_by_class, c(
   detection_prevalence = "Detection Prevalence", selection_rate = "Detection Prevalence",
   balanced_accuracy = "Balanced Accuracy")))
 
-# caret goes through Bayes' rule, and so has no predictive value unless both classes occur.
+# caret goes through Bayes' rule. So it has no predictive value unless both classes occur, and keeps
+# few digits if errors of one kind are very rare.
 add_measures(Map(function(measure, name) function(v) {
   found <- caret_by_class(name)(v)
-  counted <- of_one_class[[usual_name(measure)]](lapply(class_counts(v), `[`, v$event))
-  if (is.na(found$value) && is.null(stated_prevalence(v)) && !is.na(counted)) {
+  n <- lapply(class_counts(v), `[`, v$event)
+  counted <- of_one_class[[usual_name(measure)]](n)
+  errors <- if (measure == "ppv") n$fp / (n$fp + n$tn) else n$fn / (n$fn + n$tp)
+  if ((is.na(found$value) || (errors > 0 && errors < 1e-3)) &&
+        is.null(stated_prevalence(v)) && !is.na(counted)) {
     derived("base::table", counted)
   } else found
 }, c(ppv = "ppv", npv = "npv"), c("Pos Pred Value", "Neg Pred Value")))

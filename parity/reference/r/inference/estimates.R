@@ -104,7 +104,7 @@ weight_of_one_more <- function(v, estimate) {
   }
   found <- (if (varies(estimate)) sqrt(of_row * of_cluster) else of_cluster) /
     sums_by(w, strata, size)
-  replace(found, is.na(found), 0)
+  replace(found, is.na(found), max(found, na.rm = TRUE))  # a stratum with no rows could have any
 }
 
 # NULL where the measure is undefined.

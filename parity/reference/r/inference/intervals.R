@@ -30,7 +30,7 @@ influence_on_share <- function(v, hit, among, of_class = NULL) {
   share <- total_of(v, hit & among) / total
   steps <- c(-share, 1 - share) / total
   list(value = share, each = function() among * (hit - share) / total, counted = TRUE,
-       possible = if (is.null(of_class)) rbind(0, steps) else cbind(steps),
+       possible = if (is.null(of_class)) rbind(0, steps) else diag(steps),
        strata = function() 1L + if (is.null(of_class)) among else of_class,
        form = ratio_form(v, hit & among, among))
 }
