@@ -181,7 +181,7 @@ def _crossed_columns(seen: Evidence, ids: list[Unused]) -> Iterator[Doubt]:
             yield from _fixed_readers(column, levels, also, seen)
         elif is_crossed and column.named(names.VARIANT):
             variants.append((column.name, levels))
-        elif is_crossed and not column.named(names.CATEGORY) and _levels_differ(codes, cases, seen):
+        elif is_crossed and _may_be_readers(column, levels) and _levels_differ(codes, cases, seen):
             yield from _fixed_readers(column, levels, also, seen)
     if variants:
         columns = [name for name, _ in variants]
@@ -194,6 +194,13 @@ def _crossed_columns(seen: Evidence, ids: list[Unused]) -> Iterator[Doubt]:
             "all rows come from the one audited model",
             message("All values of {column} belong to one model.", column=listed(columns)),
         )
+
+
+def _may_be_readers(column: Unused, levels: list[str]) -> bool:
+    """Two levels are more often eyes or views, and uneven numbers are doses or days."""
+    if len(levels) < 3 or column.named(names.CATEGORY) or column.named(names.OCCASION):
+        return False
+    return not column.is_numeric or bool((np.diff(np.unique(column.numbers)) == 1).all())
 
 
 def _first_of(variants: list[tuple[str, list[str]]]) -> str:

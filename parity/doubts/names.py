@@ -36,6 +36,7 @@ READER = _any_word(
     "|interpreter|judge|doctor|physician|clinician|lecteur|lector|leser|befunder|arzt) ?(id|no)?",
     "阅片|医生|医师|读者|読影",
 )
+OCCASION = _any_word("time ?point|wave|session|cycle|round|dose|view|slice|lead|tooth|lesion")
 VARIANT = _any_word(
     "model|algorithm|learner|config|tuning|epoch|checkpoint|mtry|lambda|alpha|cp|sigma|cost|decay"
     "|penalty|depth|trees|nrounds|neighbors|k|c",
