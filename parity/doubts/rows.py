@@ -91,6 +91,8 @@ def _held_out_level(name: str, levels: list[str]) -> str | None:
     )
     if (fitted and (held_out or tuned)) or (tuned and held_out):
         return f"={(held_out or tuned)[0]}"
+    if 0 < len(held_out) < len(levels) and names.says(names.SURE_SPLIT, name):
+        return f"={held_out[0]}"
     if 0 < len(fitted) < len(levels) and (names.says(names.SPLIT, name)):
         return f"!={fitted[0]}"
     yes, no = ([level for level in levels if level.lower() in each] for each in (YES, NO))

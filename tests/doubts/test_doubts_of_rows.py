@@ -189,6 +189,7 @@ def test_a_table_of_counts_under_any_name():
         ("Kohorte", ["derivation", "validation"], "Kohorte=validation"),
         ("组", ["训练集", "测试集"], "组=测试集"),
         ("is_train", [True, False], "is_train=false"),
+        ("subset", ["oppi", "test"], "subset=test"),
         ("holdout", [0, 1], "holdout=1"),
         ("split", ["train", "other"], '"split!=train"'),
     ],
