@@ -9,6 +9,7 @@ from msgspec import structs
 from parity.model.sample import Floats, Model, Sample, Target
 from parity.model.settings import Settings
 
+Altered = tuple[Sample, Settings]
 BY_ROW = ("predicted", "score", "proba", "present")
 
 
@@ -25,7 +26,8 @@ def class_sizes(sample: Sample, group: str | None = None) -> Floats:
     rows = members(sample, group)
     weights = None if sample.weights is None else sample.weights[rows]
     sizes = [np.bincount(each.truth[rows], weights, len(sample.classes)) for each in sample.targets]
-    return np.asarray(sizes[0] if sample.target.label is None else np.array(sizes)[:, 0], float)
+    of_one = sizes[0][: len(sample.classes)]
+    return np.asarray(of_one if sample.target.label is None else np.array(sizes)[:, 0], float)
 
 
 def some_rows(sample: Sample, rows: Any) -> Sample:
@@ -34,14 +36,11 @@ def some_rows(sample: Sample, rows: Any) -> Sample:
     def part(record: Any, *fields: str) -> dict[str, Any]:
         return {name: of[rows] for name in fields if (of := getattr(record, name)) is not None}
 
-    targets = tuple(
-        replace(
-            target,
-            models=tuple(replace(model, **part(model, *BY_ROW)) for model in target.models),
-            **part(target, "truth", "times"),
-        )
-        for target in sample.targets
-    )
+    def of_target(target: Target) -> Target:
+        models = tuple(replace(model, **part(model, *BY_ROW)) for model in target.models)
+        return replace(target, models=models, **part(target, "truth", "times"))
+
+    targets = tuple(map(of_target, sample.targets))
     changed = part(sample, "weights", "row_numbers")
     if sample.clusters is not None:
         labels, codes = np.unique(sample.clusters[rows], return_inverse=True)
@@ -53,7 +52,7 @@ def some_rows(sample: Sample, rows: Any) -> Sample:
     return replace(sample, targets=targets, groupings=(), unused_groupings=(), **changed)
 
 
-def unweighted(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
+def unweighted(sample: Sample, settings: Settings) -> Altered:
     """Each row of the input once, also where a frequency weight repeated it."""
     if settings.weight_type == "frequency" and sample.row_numbers is not None:
         sample = some_rows(sample, np.unique(sample.row_numbers, return_index=True)[1])
@@ -62,20 +61,18 @@ def unweighted(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
     return sample, replace(settings, weight=None, weight_type=None)
 
 
-def fixed_readers(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
+def fixed_readers(sample: Sample, settings: Settings) -> Altered:
     design = structs.replace(sample.design, reader_column=None)
     return replace(sample, readers=None, design=design), replace(settings, reader=None)
 
 
-def unclustered(sample: Sample, settings: Settings) -> tuple[Sample, Settings]:
+def unclustered(sample: Sample, settings: Settings) -> Altered:
     sample, settings = fixed_readers(sample, settings)
     design = structs.replace(sample.design, cluster_column=None, clusters=None)
     return replace(sample, clusters=None, design=design), replace(settings, cluster=None)
 
 
-def of_table(
-    sample: Sample, settings: Settings, model: str, table: Floats
-) -> tuple[Sample, Settings]:
+def of_table(sample: Sample, settings: Settings, model: str, table: Floats) -> Altered:
     """Truth in rows. Where the cells are sums of weights, only estimates may be taken from it."""
     sample, settings = unclustered(sample, replace(settings, fold=None, grade=None, bootstrap=0))
     truth, predicted = (codes.astype(np.int32) for codes in np.nonzero(table))

@@ -1,5 +1,6 @@
 """All that the claims ask of the plan and the engine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from math import nan
@@ -15,30 +16,25 @@ from parity.model.progress import Progress
 from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import Shape
+from parity.model.task import Task
 
 
+@dataclass(unsafe_hash=True)
 class Catalogued:
     """The checks that an audit can have, looked up as they are asked for."""
 
-    def __init__(self, offer: Offer) -> None:
-        self.offer, self.task = offer, cache(offer.task)
-        self.rows = cache(self._rows)
+    text: str
+    """Its shape and settings. Most altered samples have the same, and so share one of these."""
+    offer: Offer = field(compare=False)
+
+    def __post_init__(self) -> None:
+        self.task, self.rows = cache(self.offer.task), cache(self._rows)
 
     def _rows(self, statistic: str) -> dict[Key, Statistic]:
         return {each.key: each.row for each in self.offer.checks(statistic) if not each.row.drawn}
 
 
-@dataclass(frozen=True)
-class _Audit:
-    """A key for the cache: most altered samples have the same shape and settings."""
-
-    text: str
-    offer: Offer = field(compare=False)
-
-
-@lru_cache(maxsize=64)
-def _remembered(audit: _Audit) -> Catalogued:
-    return Catalogued(audit.offer)
+_first_equal: Callable[[Catalogued], Catalogued] = lru_cache(64)(lambda catalogued: catalogued)
 
 
 class Engine:
@@ -50,20 +46,24 @@ class Engine:
     @cached_property
     def catalogued(self) -> Catalogued:
         shape = Shape.of(self.sample)
-        return _remembered(_Audit(repr((shape, self.settings)), Offer(shape, self.settings)))
+        return _first_equal(Catalogued(repr((shape, self.settings)), Offer(shape, self.settings)))
 
     @cached_property
-    def _study(self) -> Study:
+    def study(self) -> Study:
         # Only the bootstrap must know its tasks beforehand, since they share its resamples.
         tasks = self.catalogued.offer.plan() if self.settings.bootstrap else []
         return engine.begin(self.sample, self.settings, tasks, Progress())
 
-    def __call__(self, key: Key) -> Any:
+    def task(self, key: Key) -> Task:
         """Raises KeyError for a check that such an audit does not have."""
         if (task := self.catalogued.task(key)) is None:
             raise KeyError(key)
+        return task
+
+    def __call__(self, key: Key) -> Any:
+        task = self.task(key)
         try:
-            return self._study.reading(task.work, task.part)
+            return self.study.reading(task.work, task.part)
         except (Undefined, Unsolved):
             return nan
 

@@ -8,7 +8,7 @@ from math import isnan
 import numpy as np
 
 from parity.catalogue.causes import CAUSES
-from parity.claims.causes.mistakes import MISTAKES, Causes
+from parity.claims.causes.explain import MISTAKES, Causes
 from parity.testing.trials import Attempt, Bench
 
 MOST_TRIES = 400

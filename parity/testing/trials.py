@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from parity.catalogue.plan import plan
+from parity.catalogue.plan import Offer
 from parity.claims import read_claims
-from parity.claims.causes.explain import Trial
-from parity.claims.causes.mistakes import Causes
+from parity.claims.causes.explain import Causes, Trial
 from parity.claims.causes.what_if import Original
-from parity.claims.judge.quantity import Quantity
-from parity.claims.read.digits import SINGLE_PRECISION_DIGITS, Written
+from parity.claims.judge.checks import Quantity
 from parity.claims.read.naming import Names
+from parity.claims.read.values import SINGLE_PRECISION_DIGITS, Written
 from parity.model.errors import InputError, suggestion
 from parity.model.machine import Machine
 from parity.model.outcome import Classes
@@ -36,7 +35,7 @@ OF_MANY_CLASSES = ("macro_", "micro_", "weighted_", "hand_till_", "ovr_")
 MODEL = "function"
 MOST_REMEMBERED = 2000
 
-# A suite tests many functions on the same cases, and R gives every statistic at once.
+# A suite may test many functions for the same statistic on the same cases.
 _from_r: dict[tuple[object, ...], Readings] = {}
 
 
@@ -154,14 +153,13 @@ class Bench:
 
     def _readings(self, case: Example, quantity: Quantity) -> Readings:
         rows = case.classes, case.truth.tobytes(), self.second_argument(case).tobytes()
-        key = (*rows, self.takes_scores, self.settings, os.environ.get("PARITY_R"))
-        if key in _from_r and _from_r[key].values.keys() >= set(quantity.keys):
+        key = (*rows, self.takes_scores, self.settings, quantity.keys, os.environ.get("PARITY_R"))
+        if key in _from_r:
             return _from_r[key]
         with Session(Machine(), Announcer()) as session:
             sample = self._sample(case)
-            session.begin(
-                sample, self.settings, plan(Shape.of(sample), self.settings, quantity.keys)
-            )
+            tasks = map(Offer(Shape.of(sample), self.settings).task, quantity.keys)
+            session.begin(sample, self.settings, [task for task in tasks if task])
             readings = session.finish()
         if not readings.failures and len(_from_r) < MOST_REMEMBERED:
             _from_r[key] = readings

@@ -12,7 +12,7 @@ from claim_support import Audited, many_classes, two_classes
 from parity.claims import read_claims
 from parity.claims.causes.explain import Trial, explain
 from parity.claims.causes.what_if import Original
-from parity.claims.read.digits import parse
+from parity.claims.read.values import parse
 from parity.model.place import Place
 
 BINARY = ("accuracy", "recall", "specificity", "precision", "f1", "kappa", "auc", "pr_auc")
@@ -78,7 +78,7 @@ def share(count, *outcomes):
 
 
 if __name__ == "__main__":
-    measured = measure(150)
+    measured = measure(60)
     print("| wrong value | decimals | claims | any cause | threshold | likely+ | near-certain |")
     print("|---|---|---|---|---|---|---|")
     order = ("possible", "likely", "near_certain")

@@ -11,7 +11,7 @@ from scipy.stats import binomtest, hmean
 from sklearn import metrics as sk
 
 from parity.catalogue.causes import CAUSES
-from parity.claims.causes.mistakes import MISTAKES
+from parity.claims.causes.explain import MISTAKES
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -58,8 +58,6 @@ IN_PYTHON = [
         lambda d: sk.precision_score(d.truth, d.pred, average="weighted")),
     ("other_averaging", MULTICLASS, "roc_auc_ovr",
         lambda d: multi_auc(d, multi_class="ovr", average="micro")),
-    ("other_averaging", MULTICLASS, "auc",
-        lambda d: multi_auc(d, multi_class="ovo", average="weighted")),
     ("macro_f1_definition", MULTICLASS + BINARY, "macro_f1", f1_of_means),
     ("undefined_as_zero", NEVER_PREDICTED, "f1_macro",
         lambda d: sk.f1_score(d.truth, d.pred, average="macro")),

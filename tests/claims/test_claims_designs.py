@@ -20,6 +20,9 @@ D["call"] = np.where(D.score.between(0.42, 0.55), "unsure", D.pred.astype(str))
 
 def audit(data=D, **options):
     columns = {} if {"pred", "score", "proba"} & set(options) else {"score": "score"}
+    # A column of patients or weights that no option names is a doubt.
+    unused = {"patient", "w", "times", "part"} - set(map(str, options.values()))
+    data = data.drop(columns=list(unused), errors="ignore")
     return Audited(data, with_r=False, truth="truth", **columns, **options)
 
 
@@ -115,10 +118,10 @@ def test_each_model_has_its_own_threshold_and_direction():
     "options",
     [
         {"score": ["score", "rival"], "by": "site", "baseline": "site=North", "prevalence": 0.1},
-        {"cluster": "patient", "weight": "w", "fold": "part", "bootstrap": 20},
+        {"cluster": "patient", "weight": "w", "fold": "part", "bootstrap": 100},
         {"pred": "call", "equivocal": "unsure"},
         {"grade": "site"},
-        {"data": many_classes(3), "proba": "p", "ordered": "0,1,2", "bootstrap": 20},
+        {"data": many_classes(3), "proba": "p", "ordered": "0,1,2", "bootstrap": 100},
     ],
 )
 def test_every_check_can_be_claimed_and_no_other_value_passes(options):

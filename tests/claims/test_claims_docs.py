@@ -9,17 +9,18 @@ from sklearn.linear_model import LogisticRegression
 from support import ROOT
 
 from parity.catalogue.causes import CAUSES
-from parity.claims.read.digits import parse
+from parity.claims.read.values import parse
 
 PAGE = (ROOT / "docs/why-python-and-r-disagree.md").read_text(encoding="utf-8")
 EXAMPLE = re.compile(r"(.+)  # (\S+)")
 
 R_NAMES_IN_MENDS = """
 positive <- "1"; negative <- "0"; threshold <- 0.5; hits <- 8; total <- 12
-prevalence <- 0.1; classes <- 0:2; names <- letters[1:3]
+prevalence <- 0.1; statistic <- 16; readers <- 1:5; classes <- 0:2; names <- letters[1:3]
 curve <- roc(truth, score); model <- knn3(truth ~ score, data)
 """
 OF_MANY_CLASSES = ("undefined", "macro_f1", "balanced", "ovr", "brier", "column", "name", "absent")
+OF_MANY_CLASSES += ("background",)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -52,7 +53,8 @@ def test_the_python_examples_and_mends():
     features = names["score"][:, None]
     names |= {"positive": 1, "threshold": 0.5, "hits": 8, "total": 12, "value": 0.7, "X": features}
     names |= {"sensitivity": 0.8, "specificity": 0.7, "prevalence": 0.1}
-    names |= {"classes": [2, 0, 1], "names": ["c", "a", "b"]}
+    names |= {"classes": [2, 0, 1], "names": ["c", "a", "b"], "statistic": 16, "readers": [1, 2]}
+    names["outcome"] = names["time"]
     names["model"] = LogisticRegression().fit(features, names["truth"])
     many = {"truth": names["truth3"], "prediction": names["prediction3"]}
     for id, cause in CAUSES.items():

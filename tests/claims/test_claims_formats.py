@@ -133,7 +133,7 @@ def test_carets_printout_of_a_mistake(printed, name, causes):
     claim = next(claim for claim in audit.judge(text) if claim.name == "Sensitivity")
     first = claim.explanations[0]
     assert (first.causes, first.rank, first.strength) == (causes, 1, "near_certain")
-    assert any("take '0' as positive" in str(note) for note in claim.notes) == (name != "swapped")
+    assert ("'Positive' Class" in audit.failing(text)) == (name != "swapped")
 
 
 def test_caret_drops_trailing_zeros_but_its_numbers_keep_their_digits(printed):

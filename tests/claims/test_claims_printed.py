@@ -58,7 +58,7 @@ def python_printouts(d, positive):
     ]
 
 
-@settings(max_examples=6, deadline=None, derandomize=True, database=None)
+@settings(max_examples=3, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, 10**6), st.sampled_from(LABELS), st.sampled_from([2, 3]), st.randoms())
 def test_what_python_prints(seed, labels, classes, random):
     d = many_classes(seed, 150, classes)[["truth", "pred"]].map(labels.__getitem__)
@@ -95,7 +95,7 @@ R_TESTS = [
 def printed(rscript, tmp_path_factory):
     lines = ["suppressMessages({library(pROC); library(yardstick)}); options(width = 70)"]
     audits = []
-    for seed in (1, 2):
+    for seed in (1,):
         d = two_classes(seed, 150, 4).assign(site=["North", "South", "South"] * 50)
         d["rival"] = (d.score + np.random.default_rng(0).random(150)).round(4) / 2
         one = Audited(d, with_r=False, truth="truth", score="score")

@@ -56,6 +56,8 @@ FORMS = [
     ",auc\nWHO,X",
     "metric,WHO\nauc,X",
     "WHO,value\nauc,X",
+    "| Metric | Value |\n|--|--|\n| **WHO** | |\n| AUC | X |",
+    "WHO.\nAUC: X",
     "Who,AUC\nWHO,X",
     "| Metric | Value | Notes |\n|--|--|--|\n| AUC | X | in WHO |",
     "auc    X\nName: WHO, dtype: float64",
@@ -86,6 +88,8 @@ def test_a_subgroup_of_the_audit_is_held_against_its_own_rows(form):
     [
         "Age > 65\nAUC: X",
         "65 and over\nAUC: X",
+        "Cases only\nAUC: X",
+        "Patients with a history of stroke.\nAUC: X",
         "Site B\nAUC: X",
         "Group 1\nAUC: X",
         "Group A\nAUC: X",

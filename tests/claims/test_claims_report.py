@@ -79,7 +79,7 @@ def test_an_unrecognised_name_fails_the_verdict(iris):
 def test_a_difference_without_a_cause_is_called_unexplained(iris):
     html = report_html(with_claims(iris, {"recall": 0.80004}))
     assert "<small>unexplained</small>" in html
-    assert '<td class="n">0.80000</td>' in html  # not 0.8000, which would look like a match
+    assert '<td class="number">0.80000</td>' in html  # not 0.8000, which would look like a match
 
 
 def test_without_r_matching_claims_are_no_pass():
@@ -101,7 +101,9 @@ def test_a_disputed_value_is_named_as_such(iris):
 
 def test_page_one_shows_the_failing_one_of_two_claims_of_a_number(iris):
     html = report_html(with_claims(iris, {"sensitivity": 0.8, "recall": "0.75"}))
-    assert re.findall(r'claimed"><span class="(\w+)">(\S+)', html) == [("mismatch", "0.75")]
+    assert re.findall(r'<span class="(\w+)">(0\.\d+) (?:FAILS|holds)', html) == [
+        ("mismatch", "0.75")
+    ]
 
 
 def test_undefined_and_infinite_claims_survive_results_json(iris):
@@ -133,8 +135,8 @@ def test_users_text_stays_text():
 
 def test_many_matches_come_after_the_causes(iris):
     html = report_html(with_claims(iris, "recall: 1\n" + "accuracy: 0.9\n" * 20))
-    before, after = html.split('id="claims"')[1].split("</section>")[0].split('class="finding', 1)
-    assert (before.count("is-mismatch"), before.count("is-match"), after.count("is-match")) == (
+    before, after = html.split('id="claims"')[1].split('id="claims_held"')
+    assert (before.count("is-mismatch"), before.count(">accuracy"), after.count(">accuracy")) == (
         1,
         0,
         20,
@@ -143,16 +145,16 @@ def test_many_matches_come_after_the_causes(iris):
 
 def test_ignored_claims_and_a_stated_threshold_in_the_report(tmp_path):
     files = ROOT / "tests/claims/files"
-    pasted = '{"epoch": 3, "<table>": "x", "threshold": 0.3, "f1": 0.6261, "direction": "higher"}'
+    pasted = '{"epoch": 3, "<title>": "x", "threshold": 0.3, "f1": 0.6261, "direction": "higher"}'
     (tmp_path / "mine.json").write_text(pasted, encoding="utf-8")
     options = ["--truth", "y", "--score", "s", "--no-pdf", "--claims", tmp_path / "mine.json"]
     done = run_parity("report", files / "scores.csv", *options, "--out", tmp_path / "out")
-    assert done.exit_code == 0
-    assert "Ignored: epoch, <table>." in done.stdout
+    assert done.exit_code == 0, done.output
+    assert "Ignored: epoch, <title>." in done.stdout
     results = stored(tmp_path / "out")
     assert [(c["name"], c["status"], c.get("at")) for c in results["claims"]] == [
         ("epoch", "ignored", None),
-        ("<table>", "ignored", None),
+        ("<title>", "ignored", None),
         ("f1", "match", "threshold=0.3"),
         ("direction", "match", None),
     ]
@@ -160,7 +162,7 @@ def test_ignored_claims_and_a_stated_threshold_in_the_report(tmp_path):
     html = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert "Claims that match Python and R: 2 of 2." in verdict_box(html)[1]
     assert "At a threshold of their own: 1. Ignored: 2." in verdict_box(html)[1]
-    assert "&lt;table&gt; = x" in html
+    assert "&lt;title&gt; = x" in html
     assert "The claims state the threshold 0.3" in html
     again = ["--no-pdf", "--out", tmp_path / "again"]
     assert run_parity("render", tmp_path / "out/results.json", *again).exit_code == 0

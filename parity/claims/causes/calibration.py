@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from parity.claims.causes.what_if import Alternatives, Original, Variants, alternatives
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.engine.classification import calibration_error as engine
 from parity.model.message import message
 
@@ -27,31 +27,26 @@ def _probabilities(base: Original) -> tuple[Any, Any]:
     if base.sample.weights is not None:
         raise KeyError("These variants take no weights.")
     if base.model.score is None:
-        return engine.top_label(base.model.proba, base.truth)
+        return engine.top_label(np.asarray(base.model.proba), base.truth)
     return base.model.score, (base.truth == 0).astype(float)
 
 
 def calibration_bins(quantity: Quantity, base: Original) -> Variants:
-    name = quantity.key.statistic
-    for bins, equal_count in (
-        product(BINS, (False, True)) if name in ("ece", *HOSMER_LEMESHOW) else ()
-    ):
+    if (name := quantity.key.statistic) not in ("ece", *HOSMER_LEMESHOW):
+        return
+    p, y = _probabilities(base)
+    for bins, equal_count in product(BINS, (False, True)):
         detail = message("With {bins} bins of equal width.", bins=bins)
         detail = message("With {bins} bins of equal count.", bins=bins) if equal_count else detail
-        rows = _probabilities(base)
         if name == "ece":
-            yield engine.binned_error(*rows, bins, equal_count), detail
-            yield engine.binned_error(*rows, bins, equal_count, right=False), detail
+            for right in (True, False):
+                yield engine.binned_error(p, y, bins, equal_count, right), detail
         else:
-            yield (
-                engine.hosmer_lemeshow_test(*rows, bins, equal_count)[name != "hosmer_lemeshow"],
-                detail,
-            )
-    if name == "ece" and base.binary:
-        p, y = _probabilities(base)
-        for bins in BINS[:2]:
-            error = engine.binned_error(np.maximum(p, 1 - p), 1.0 * ((p >= 0.5) == y), bins)
-            yield error, message("For the likelier class, in {bins} bins.", bins=bins)
+            test = engine.hosmer_lemeshow_test(p, y, bins, equal_count)
+            yield test[HOSMER_LEMESHOW.index(name)], detail
+    for bins in BINS[:2] if name == "ece" and base.binary else ():
+        error = engine.binned_error(np.maximum(p, 1 - p), 1.0 * ((p >= 0.5) == y), bins)
+        yield error, message("For the likelier class, in {bins} bins.", bins=bins)
 
 
 def fitted_degrees_of_freedom(quantity: Quantity, base: Original) -> Variants:
@@ -62,9 +57,6 @@ def fitted_degrees_of_freedom(quantity: Quantity, base: Original) -> Variants:
 def other_smoother(quantity: Quantity, base: Original) -> Variants:
     if (name := quantity.key.statistic) in ("ici", "e50", "e90", "emax"):
         for span, degree in ((0.75, 2), (0.75, 1), (0.5, 1), (0.3, 1)):
-            detail = message(
-                "With local fits of degree {degree} over {span} of the rows.",
-                degree=degree,
-                span=f"{span:.0%}",
-            )
+            how = {"degree": str(degree), "span": f"{span:.0%}"}
+            detail = message("With local fits of degree {degree} over {span} of the rows.", **how)
             yield engine.smooth_errors(*_probabilities(base), span, degree)[name], detail

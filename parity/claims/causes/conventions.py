@@ -1,17 +1,18 @@
-"""Other averages and definitions that go by the same name."""
+"""Other averages, definitions and scales that go by the same name."""
 
-from itertools import combinations
 from math import isnan, nan
 
 import numpy as np
 
 from parity.claims.altered import class_sizes
 from parity.claims.causes.what_if import Original, Variants
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
 from parity.model.message import message
-from parity.model.sample import MOST_CLASSES_IN_DETAIL, Floats
+from parity.model.outcome import Classes
+from parity.model.place import Key
+from parity.model.sample import Floats
 
 AVERAGINGS = ("macro", "micro", "weighted", "samples")
 AVERAGED = {"precision": "precision", "recall": "recall", "sensitivity": "recall", "f1": "f1"}
@@ -20,21 +21,19 @@ AVERAGING_DETAILS = {
     "macro": message("As the macro average."),
     "micro": message("As the micro average."),
     "weighted": message("As the average weighted by class size."),
+    "samples": message("As the mean over the rows."),
     "binary": message("For the positive class alone."),
 }
 ZERO_WHEN_UNDEFINED = {*AVERAGED, "specificity", "ppv", "npv", "mcc", "kappa", "average_precision"}
+CLIPS = (1e-15, 1e-7, float(np.finfo(np.float32).eps), 1e-12, 1e-10, 1e-9, 1e-8, 1e-6, 1e-16, 0.0)
 
 
 def _split(quantity: Quantity) -> tuple[str | None, str]:
     """The averaging, if any, and the statistic that is averaged."""
-    row = quantity.row
-    if row.id == "macro_f1_of_averages":
-        return "macro", "f1_of_averages"
-    derived = quantity.label.text != row.label and quantity.form not in AVERAGINGS
-    if row.modifier != "value" or derived:
-        return None, quantity.key.statistic
-    averaging = next((each for each in (quantity.form, row.average) if each in AVERAGINGS), None)
-    return averaging, row.measure
+    averaging, _, statistic = quantity.key.statistic.partition("_")
+    if averaging in AVERAGINGS:
+        return averaging, statistic
+    return None, statistic if averaging == "negative" else quantity.key.statistic
 
 
 def _each_class(base: Original, statistic: str) -> Floats:
@@ -53,10 +52,7 @@ def other_averaging(quantity: Quantity, base: Original) -> Variants:
     own, statistic = _split(quantity)
     if quantity.of_named_class or quantity.at:
         return
-    if statistic == "hand_till_auc":
-        yield _weighted_pairs(base), AVERAGING_DETAILS["weighted"]
-        return
-    if statistic not in AVERAGED and (base.binary or own is None):
+    if statistic not in AVERAGED and (own is None or len(class_sizes(base.sample)) == 2):
         return
     values = _each_class(base, statistic)
     for averaging in ("macro", "weighted"):
@@ -64,27 +60,15 @@ def other_averaging(quantity: Quantity, base: Original) -> Variants:
             yield _mean(values, base, averaging), AVERAGING_DETAILS[averaging]
     if own and base.binary and base.sample.target.label is None:
         yield float(values[0]), AVERAGING_DETAILS["binary"]
-    if own != "micro" and statistic in AVERAGED:
-        yield base.right.of(f"micro_{AVERAGED[statistic]}"), AVERAGING_DETAILS["micro"]
+    if statistic in AVERAGED or base.sample.target.label:
+        for averaging in (each for each in ("micro", "samples") if each != own):
+            id = f"{averaging}_{AVERAGED.get(statistic, statistic)}"
+            yield base.right.of(id), AVERAGING_DETAILS[averaging]
     elif statistic in ("auc", "average_precision") and (proba := base.model.proba) is not None:
         is_case = base.truth[:, None] == np.arange(len(base.classes))
         rows = np.repeat(np.arange(len(proba)), len(base.classes))
         pooled = base.kept("pooled", lambda: base.ranking(proba.ravel(), is_case.ravel(), rows))
         yield pooled.of(statistic), AVERAGING_DETAILS["micro"]
-
-
-def _weighted_pairs(base: Original) -> float:
-    """Hand and Till's mean, with each pair of classes weighted by its rows."""
-    proba, sizes = base.model.proba, class_sizes(base.sample)
-    pairs = list(combinations(np.flatnonzero(sizes), 2))
-    if proba is None or not pairs or len(sizes) > MOST_CLASSES_IN_DETAIL:
-        raise KeyError("hand_till_auc")
-    areas = []
-    for pair in pairs:
-        rows = np.isin(base.truth, pair)
-        both = [base.ranking(proba[rows, c], base.truth[rows] == c, rows).of("auc") for c in pair]
-        areas.append(sum(both) / 2)
-    return float(np.average(areas, weights=[sizes[a] + sizes[b] for a, b in pairs]))
 
 
 def macro_f1_definition(quantity: Quantity, base: Original) -> Variants:
@@ -103,10 +87,11 @@ def macro_f1_definition(quantity: Quantity, base: Original) -> Variants:
 def undefined_as_zero(quantity: Quantity, base: Original) -> Variants:
     averaging, statistic = _split(quantity)
     evaluation = base.right
-    if not isnan(quantity.value(evaluation)):
+    of_labels = base.sample.target.label is not None
+    if not (of_labels or isnan(quantity.value(evaluation))):
         return
-    if statistic == "f1_of_averages":
-        yield np.nan_to_num(evaluation.of("macro_f1_of_averages_as_zero")), None
+    if of_labels or statistic == "f1_of_averages":
+        yield np.nan_to_num(evaluation.of(f"{quantity.key.statistic}_as_zero")), None
     elif averaging in ("macro", "weighted") and statistic in AVERAGED:
         yield _mean(_each_class(base, statistic), base, averaging), None
     elif statistic in ZERO_WHEN_UNDEFINED or averaging:
@@ -145,8 +130,6 @@ def ovr_not_ovo(quantity: Quantity, base: Original) -> Variants:
         yield weighted, message("Each class against the rest, weighted by class size.")
     elif quantity.key.statistic == "macro_auc":
         yield base.right.of("hand_till_auc"), message("Each class against each other.")
-    elif quantity.key.statistic == "weighted_auc":
-        yield _weighted_pairs(base), message("Each class against each other.")
 
 
 def macro_accuracy(quantity: Quantity, base: Original) -> Variants:
@@ -168,13 +151,69 @@ def kappa_weights(quantity: Quantity, base: Original) -> Variants:
     yield base.right.of("kappa"), message("Without weights.")
     orders = natural_order(base.classes), sorted(base.classes), base.classes
     for order in dict.fromkeys(map(tuple, orders)):
-        ranks = np.array([order.index(label) for label in base.classes])
-        distance, table = abs(ranks[:, None] - ranks), base.table
-        by_chance = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-        details = (
-            message("With linear weights on the order {classes}.", classes=listed(order)),
-            message("With quadratic weights on the order {classes}.", classes=listed(order)),
-        )
-        for power, detail in enumerate(details, 1):
-            if expected := (distance**power * by_chance).sum():
-                yield 1 - (distance**power * table).sum() / expected, detail
+        ranks, classes = [order.index(label) for label in base.classes], listed(order)
+        relabelled = base.relabelled(ranks, ranks).sample
+        graded = base.right.on(relabelled.with_target(outcome=Classes(order, ordered=True)))
+        linear = message("With linear weights on the order {classes}.", classes=classes)
+        quadratic = message("With quadratic weights on the order {classes}.", classes=classes)
+        yield from ((graded.of("kappa_linear"), linear), (graded.of("kappa_quadratic"), quadratic))
+
+
+def clipped_probabilities(quantity: Quantity, base: Original) -> Variants:
+    if quantity.keys[0].statistic != "log_loss" or quantity.at:
+        return
+    scores, rows = base.model.score, np.arange(len(base.truth))
+    proba = base.model.proba if scores is None else np.column_stack([scores, 1 - scores])
+    of_truth = np.asarray(proba)[rows, base.truth]
+    for clip in (clip for clip in CLIPS if of_truth.min() <= clip):
+        # Of two classes the positive one's probability is clipped, and 1 − clip is rounded.
+        floor = np.where(base.binary & (base.truth == 1), 1 - (1 - clip), clip)
+        with np.errstate(divide="ignore"):
+            losses = -np.log(np.maximum(of_truth, floor))
+        clipped = message("Clipped at {clip}.", clip=f"{clip:.3g}")
+        mean = np.average(losses, weights=base.sample.weights)
+        yield quantity.formula(mean), clipped if clip else message("Not clipped.")
+        if not clip:
+            capped = np.average(losses.clip(max=100), weights=base.sample.weights)
+            yield quantity.formula(capped), message("With no loss above 100, as in PyTorch.")
+
+
+def partial_auc_scaling(quantity: Quantity, base: Original) -> Variants:
+    limits = base.settings.partial_auc
+    if limits is None or quantity.key.statistic not in ("partial_auc", "partial_auc_corrected"):
+        return
+    low, high = limits
+    raw = base.right.of("partial_auc")
+    yield raw, message("As the raw area.")
+    yield base.right.of("partial_auc_corrected"), message("With McClish's rescaling.")
+    yield raw / (high - low), message("Divided by the width of the range.")
+    mirrored = base.kept("other end", lambda: base.right.under(partial_auc=(1 - high, 1 - low)))
+    yield quantity.value(mirrored), message("With false-positive rates given as specificities.")
+
+
+def pr_trapezoid(quantity: Quantity, base: Original) -> Variants:
+    if quantity.row.measure != "average_precision" or quantity.row.bound:
+        return
+
+    def area(key: Key, start: list[list[float]]) -> float:
+        labels = base.classes if quantity.row.average else (key.class_,)
+        curves = [base.right(Key("pr_curve", key.model, label)) for label in labels]
+        if not all(isinstance(points, np.ndarray) for points in curves):
+            return nan
+        return float(np.mean([np.trapezoid(*np.vstack([*start, each]).T[::-1]) for each in curves]))
+
+    yield quantity.value(lambda key: area(key, [[0, 1]])), None
+    yield quantity.value(lambda key: area(key, [])), message("From the first threshold on.")
+
+
+def brier_scaling(quantity: Quantity, base: Original) -> Variants:
+    if quantity.key.statistic in ("brier", "neg_brier"):
+        yield 2 * quantity.value(base.right), None
+
+
+def percent_scale(quantity: Quantity, base: Original) -> Variants:
+    if quantity.kind in ("real", "variance"):
+        value = quantity.value(base.right)
+        factor = 100 if quantity.kind == "real" else 100**2
+        yield value * factor, message("As a percentage without its sign.")
+        yield value / factor, message("As a proportion with a percent sign.")

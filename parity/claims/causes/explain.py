@@ -2,21 +2,53 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from math import isfinite
+from typing import NamedTuple
 
-from parity.claims.causes import thresholds
-from parity.claims.causes.mistakes import MISTAKES, OF_ONE_FORM, Causes, Mistaken, mistaken_values
-from parity.claims.causes.what_if import Original
-from parity.claims.judge.quantity import Quantity
-from parity.claims.read.digits import Written
+from parity.catalogue.causes import CAUSES
+from parity.claims.causes import (
+    calibration,
+    conventions,
+    follow_up,
+    intervals,
+    study,
+    thresholds,
+    wrong_inputs,
+)
+from parity.claims.causes.what_if import Mistake, Original
+from parity.claims.judge.checks import Quantity
+from parity.claims.read.values import Written
+from parity.engine.undefined import Undefined, Unsolved
 from parity.model.claims import Explanation, Strength, to_stored
+from parity.model.message import Message
 
 # A number fits by chance less often the more digits it has. On a few hundred rows, a statistic
 # takes so few values that decimals past the fourth add nothing.
 MOST_DIGITS, LIKELY, NEAR_CERTAIN = 4, 3, 9
 WAYS_FOR_EACH_THRESHOLD = 25
+# These have many forms, of which one run can have had only one.
+OF_ONE_FORM = {"other_threshold", "column_order", "name_order", "absent_labels", "batch_mean"}
+
+Causes = tuple[str, ...]
+# A function is named after its cause, or after two with '_and_' between them.
+_MODULES = calibration, conventions, follow_up, intervals, study, thresholds, wrong_inputs
+_NAMED = {name: each for module in _MODULES for name, each in vars(module).items()}
+_NAMED |= {each.__name__: each for each in follow_up.MISTAKES}
+_TRIED = *((cause,) for cause in CAUSES), *permutations(CAUSES, 2)
+MISTAKES: dict[Causes, Mistake] = {c: _NAMED[n] for c in _TRIED if (n := "_and_".join(c)) in _NAMED}
+
+
+class Mistaken(NamedTuple):
+    """What a statistic becomes under one form of a mistake."""
+
+    causes: Causes
+    value: float
+    detail: Message | None
+    leeway: float = 0
 
 
 @dataclass(eq=False)
@@ -42,9 +74,15 @@ class Trial:
 
     @cached_property
     def values(self) -> list[Mistaken]:
+        found = []
         # The batch sizes give so many values near the right one that they fit most short claims.
-        found = mistaken_values(self.quantity, self.base)
-        return [e for e in found if e.causes != ("batch_mean",) or self.digits == MOST_DIGITS]
+        possible = self.base.causes - ({"batch_mean"} if self.digits < MOST_DIGITS else set())
+        for causes in filter(possible.issuperset, MISTAKES):
+            # A statistic that the changed rows do not have cannot come from that mistake.
+            with suppress(KeyError, Undefined, Unsolved):
+                for value, detail, *leeway in MISTAKES[causes](self.quantity, self.base):
+                    found.append(Mistaken(causes, float(value), detail, *leeway))
+        return found
 
     @cached_property
     def reproducing(self) -> list[Mistaken]:
@@ -74,9 +112,7 @@ def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
     for base in {trial.base for trial in differing}:
         base.searched = _search(base, by_base[base])
         _keep_one_form(by_base[base])
-    fits = {
-        causes: [trial for trial in differing if causes in trial.fitting] for causes in MISTAKES
-    }
+    fits = {causes: [t for t in differing if causes in t.fitting] for causes in MISTAKES}
     # Two mistakes together are named only if they explain more than either does alone.
     explained = {
         causes: found
@@ -124,9 +160,7 @@ def _search(base: Original, trials: Sequence[Trial]) -> float | None:
     they could have been written in far more ways than there are thresholds.
     """
     moved = _distinct(t for t in trials if t.differs and thresholds.moves(t.quantity, base))
-    if not moved or (
-        len(moved) == 1 and (moved[0].quantity.row.counts or moved[0].quantity.is_count)
-    ):
+    if not moved[1:] and all(t.quantity.row.counts or t.quantity.is_count for t in moved):
         return None
     most = 10 ** min(sum(trial.digits for trial in moved), NEAR_CERTAIN) / WAYS_FOR_EACH_THRESHOLD
     return thresholds.search([(trial.written, trial.quantity) for trial in trials], base, most)
@@ -137,14 +171,11 @@ def _keep_one_form(trials: Sequence[Trial]) -> None:
     for causes in ((cause,) for cause in OF_ONE_FORM):
         if not any(trial.differs and causes in trial.fitting for trial in trials):
             continue
-        forms = {
-            t: {str(e.detail): e for e in t.reproducing[::-1] if e.causes == causes} for t in trials
-        }
-        fits = Counter(form for found in forms.values() for form in found)
-        best = max(
-            (form for t in trials if t.differs for form in reversed(forms[t])), key=fits.__getitem__
-        )
+        forms = {t: [each for each in t.reproducing if each.causes == causes] for t in trials}
+        fits = Counter(form for t in trials for form in {str(each.detail) for each in forms[t]})
+        wanted = (str(each.detail) for t in trials if t.differs for each in forms[t])
+        best = max(wanted, key=fits.__getitem__)
         for trial in trials:
             trial.fitting.pop(causes, None)
-            if best in forms[trial]:
-                trial.fitting[causes] = forms[trial][best]
+            if same := [each for each in forms[trial] if str(each.detail) == best]:
+                trial.fitting[causes] = same[0]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from parity.claims.causes.what_if import Mistake, Original, Variants
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.engine.survival.conventions import estimate
 from parity.model.message import Message, message
 from parity.model.outcome import CENSORED, COMPETING
@@ -77,9 +77,8 @@ def _rows(base: Original) -> Rows:
 def _value(quantity: Quantity, base: Original, rows: Rows) -> float:
     if quantity.key.statistic in (*WEIGHTED, "harrell_c"):
         return estimate(quantity.key.statistic, **rows)
-    if len(rows) > len(_rows(base)) or (
-        len(rows["times"]) < len(base.truth) and base.settings.cluster
-    ):
+    fewer = len(rows["times"]) < len(base.truth)
+    if rows.keys() != _rows(base).keys() or (fewer and base.settings.cluster):
         raise KeyError("The engine has other conventions only for those five estimates.")
     model = replace(base.model, score=rows["risk"], horizon=rows["horizon"], present=None)
     sample = base.sample.with_target(times=rows["times"], truth=rows["status"], models=(model,))
@@ -100,18 +99,7 @@ def censoring_weights(quantity: Quantity, base: Original) -> Variants:
     yield quantity.value(base.right), detail, ERRORS * float(np.std(values))
 
 
-ALONE = [
-    _mistake(change)
-    for change in (
-        _no_truncation,
-        _competing_as_censored,
-        _ignored_censoring,
-        _tied_times,
-        _tied_risks,
-    )
-]
+_CHANGES = _competing_as_censored, _tied_times, _tied_risks
+MISTAKES = [_mistake(change) for change in (_no_truncation, _ignored_censoring, *_CHANGES)]
 # scikit-survival and lifelines never truncate Harrell's C, so that comes on top of other causes.
-PAIRED = [
-    _mistake(change, _no_truncation)
-    for change in (_reversed_direction, _competing_as_censored, _tied_times, _tied_risks)
-]
+MISTAKES += [_mistake(change, _no_truncation) for change in (_reversed_direction, *_CHANGES)]

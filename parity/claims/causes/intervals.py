@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from math import exp, isnan, pi, sqrt
 
+import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, expit, logit, ndtri
 
 from parity.claims.causes.what_if import Original, Variants
-from parity.claims.judge.checks import ROWS
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import ROWS, Quantity
+from parity.engine.pooling.random_effects import pool
+from parity.engine.pooling.sites import scale_of, sites_of
 from parity.model.message import Message, message
 
 Methods = Iterator[tuple[tuple[float, float], Message]]
@@ -55,6 +57,36 @@ def mcnemar_method(quantity: Quantity, base: Original) -> Variants:
                 chdtrc(1, (many - few) ** 2 / (few + many)),
                 message("Without continuity correction."),
             )
+
+
+def pooling_method(quantity: Quantity, base: Original) -> Variants:
+    """Other estimates of the variance between sites, and the normal quantile for Student's."""
+    if quantity.row.modifier not in ("pooled", "new_site"):
+        return
+    study, work = base.right.engine.study, base.right.engine.task(quantity.keys[0]).work
+    _, values, variances, _ = sites_of(study, work)
+    fixed, z = 1 / variances, ndtri((1 + base.settings.level) / 2)
+    if len(values) < 2:
+        return
+    q = fixed @ (values - np.average(values, weights=fixed)) ** 2
+    moments = max(0, (q - len(values) + 1) / (fixed.sum() - fixed @ fixed / fixed.sum()))
+    for tau2, detail in (
+        (None, message("By REML.")),
+        (moments, message("By DerSimonian and Laird's method.")),
+        (0, message("With a fixed effect.")),
+    ):
+        found, sign = (
+            pool(values, variances, tau2),
+            {"lower": -1, "upper": 1}.get(quantity.row.part, 0),
+        )
+        between = found.tau2 if quantity.row.modifier == "new_site" else 0
+        normal = z * sqrt(1 / (1 / (variances + found.tau2)).sum() + between)
+        for margin in (
+            normal,
+            (found.new_site_margin if between else found.margin)(base.settings.level),
+        ):
+            value = scale_of(work).back(found.mean + sign * margin)
+            yield found._asdict().get(quantity.row.part, value), detail
 
 
 def other_seed(quantity: Quantity, base: Original) -> Variants:

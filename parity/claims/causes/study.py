@@ -7,7 +7,7 @@ import numpy as np
 
 from parity.claims.altered import fixed_readers, unclustered, unweighted
 from parity.claims.causes.what_if import Alternatives, Original, Variants, alternatives
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.load.journal import quoted
 from parity.model.message import Message, message
 from parity.model.sample import MOST_CLASSES_IN_DETAIL
@@ -85,9 +85,8 @@ def batch_mean(quantity: Quantity, base: Original) -> Variants:
 def _means(quantity: Quantity, base: Original, codes: Any, detail: Message) -> Variants:
     """The plain mean, and that weighted by size. Training loops count an undefined value as 0."""
     if quantity.kind == "real" and not quantity.row.bound and not quantity.at:
-        parts = base.kept(
-            str(detail), lambda: [base.right.within(codes == c) for c in np.unique(codes)]
-        )
+        made = (base.right.within(codes == code) for code in np.unique(codes))
+        parts = base.kept(str(detail), lambda: list(made))
         values = np.nan_to_num([quantity.value(part) for part in parts], posinf=np.inf)
         yield values.mean(), detail
         yield np.average(values, weights=[part.sample.size for part in parts]), detail

@@ -2,56 +2,42 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from parity.claims.altered import some_rows
 from parity.claims.causes.what_if import Original, Variants
+from parity.claims.judge.checks import Quantity
 from parity.claims.judge.meanings import CELLS
-from parity.claims.judge.quantity import Quantity
-from parity.claims.read.digits import Written
+from parity.claims.read.values import Written
 from parity.model.message import Message, message
 from parity.model.place import At, Key
-from parity.model.sample import Floats
 
 
 class EveryThreshold:
-    """The table at each distinct score. It only finds a threshold; the engine then confirms it."""
+    """The table at each distinct score. The engine takes the tables as weightings of four rows."""
 
     def __init__(self, base: Original) -> None:
         assert base.model.score is not None
-        self._classes, self.sign = base.classes, 1 if base.direction == "higher" else -1
+        self.sign = 1 if base.direction == "higher" else -1
         scores, places = np.unique(self.sign * base.model.score, return_inverse=True)
         self.cuts = self.sign * scores
         weights = 1.0 if base.sample.weights is None else base.sample.weights
-        tp, fp = (
-            np.bincount(places, weights * (base.truth == code))[::-1].cumsum()[::-1]
-            for code in (0, 1)
-        )
-        fn, tn = tp[0] - tp, fp[0] - fp
-        with np.errstate(all="ignore"):
-            recall, specificity = tp / (tp + fn), tn / (tn + fp)
-            ppv, npv, agreement = tp / (tp + fp), tn / (tn + fn), tp * tn - fp * fn
-            self.values: dict[str, Floats] = {
-                **dict.fromkeys(("sensitivity", "recall"), recall),
-                **dict.fromkeys(("specificity", "negative_recall"), specificity),
-                **dict.fromkeys(("ppv", "precision"), ppv),
-                **dict.fromkeys(("npv", "negative_precision"), npv),
-                **dict(zip(CELLS, (tp, fn, fp, tn), strict=True)),
-                "accuracy": (tp + tn) / (tp[0] + fp[0]),
-                "f1": 2 * tp / (2 * tp + fp + fn),
-                "balanced_accuracy": (recall + specificity) / 2,
-                "youden_index": recall + specificity - 1,
-                "mcc": agreement / np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)),
-                "kappa": 2 * agreement / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
-            }
+        at_each = (np.bincount(places, weights * (base.truth == code)) for code in (0, 1))
+        tp, fp = (each[::-1].cumsum()[::-1] for each in at_each)
+        cells = np.column_stack([tp, tp[0] - tp, fp, fp[0] - fp])
+        four = some_rows(base.sample, np.zeros(4, int))
+        rows = base.right.on(replace(four, weights=cells))
+        self._tables = rows.labelled(np.array([0, 1, 0, 1]), truth=np.array([0, 0, 1, 1]))
 
-    def __call__(self, key: Key) -> Floats:
-        if key.statistic != "count":
-            return self.values[key.statistic]
-        missed = key.at != At("predicted", self._classes[0])
-        return self.values[CELLS[2 * (key.class_ != self._classes[0]) + missed]]
+    def __call__(self, key: Key) -> Any:
+        if key.statistic == "count":
+            positive = self._tables.sample.classes[0]
+            cell = CELLS[2 * (key.class_ != positive) + (key.at != At("predicted", positive))]
+            key = Key(cell, key.model, positive)
+        return self._tables(key)
 
     def roundest(self, place: int) -> float:
         """The threshold with the fewest digits among those that give this table."""
@@ -73,8 +59,8 @@ def _every(base: Original) -> EveryThreshold:
 
 
 def _cut_at(base: Original, cut: Any, strict: bool = False) -> Any:
-    labels = partial(base.cut_at, cut, base.model.score, strict=strict)
-    return base.kept((cut, strict), lambda: base.right.labelled(labels()))
+    right, scores = base.right, base.model.score
+    return base.kept((cut, strict), lambda: right.labelled(base.cut_at(cut, scores, strict)))
 
 
 def other_threshold(quantity: Quantity, base: Original) -> Variants:
@@ -89,7 +75,8 @@ def other_threshold(quantity: Quantity, base: Original) -> Variants:
 def _named(base: Original) -> list[tuple[float, Message]]:
     every = _every(base)
     youden, corner = (base.right.of(f"{rule}_threshold") for rule in ("youden", "closest_topleft"))
-    best_f1 = every.roundest(int(np.nan_to_num(every.values["f1"]).argmax()))
+    f1 = every(Key("f1", base.model.name, base.classes[0]))
+    best_f1 = every.roundest(int(np.nan_to_num(f1).argmax()))
     usual = 0.5 if base.model.probabilities else 0
     found = [
         (usual, message("At the threshold {cut}.", cut=f"{usual:g}")),
@@ -105,8 +92,9 @@ def search(claims: Sequence[tuple[Written, Quantity]], base: Original, most: flo
     every, close = _every(base), []
     for written, quantity in claims:
         with suppress(KeyError), np.errstate(all="ignore"):
-            if moves(quantity, base):
-                close.append(abs(quantity.value(every) - written.value) <= written.unit / 2 + 1e-9)
+            if moves(quantity, base) and (quantity.row.is_measure or quantity.is_count):
+                gaps = abs(quantity.value(every) - written.value)
+                close += [gaps <= written.unit / 2 + 1e-9] if np.ndim(gaps) else []
     places = np.flatnonzero(np.all(close, axis=0) if close and len(every.cuts) <= most else [])
     return min(map(every.roundest, places[:1000]), key=lambda cut: len(f"{cut:.7g}"), default=None)
 
@@ -127,7 +115,6 @@ def observed_threshold(quantity: Quantity, base: Original) -> Variants:
     if quantity.kind == "exact" and not quantity.is_count and base.model.score is not None:
         every, audited = _every(base), quantity.key == Key("threshold", base.model.name)
         own: Any = base.threshold if audited else quantity.value(base.right)
-        if isinstance(base.rule, str) or not audited:
-            yield from (
-                (cut, None) for cut in every.cuts[every.sign * every.cuts >= every.sign * own][:1]
-            )
+        beyond = every.cuts[every.sign * every.cuts >= every.sign * own]
+        if len(beyond) and (isinstance(base.rule, str) or not audited):
+            yield beyond[0], None

@@ -9,7 +9,7 @@ import numpy as np
 
 from parity.catalogue.causes import causes_for
 from parity.claims import altered
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.claims.recompute import Engine
 from parity.model.check import Check
 from parity.model.message import Message
@@ -22,14 +22,13 @@ Variants = Iterable[tuple[float, Message | None] | tuple[float, Message, float]]
 """The values that a mistake can give, each with the form of the mistake, and any leeway."""
 Mistake = Callable[[Quantity, "Original"], Variants]
 Alternatives = Iterable[tuple["Evaluation", Message | None]]
+Maker = Callable[["Original"], Alternatives]
 
 
-def alternatives(
-    applies: Callable[[Quantity, "Original"], object],
-) -> Callable[[Callable[["Original"], Alternatives]], Mistake]:
+def alternatives(applies: Callable[[Quantity, "Original"], object]) -> Callable[[Maker], Mistake]:
     """Most mistakes are other rows or settings. Each is made once, and serves every claim."""
 
-    def decorate(make: Callable[[Original], Alternatives]) -> Mistake:
+    def decorate(make: Maker) -> Mistake:
         @wraps(make)
         def mistake(quantity: Quantity, base: Original) -> Variants:
             found = base.kept(make, lambda: list(make(base))) if applies(quantity, base) else ()
@@ -45,7 +44,7 @@ class Evaluation:
 
     def __init__(self, sample: Sample, settings: Settings, place: Place) -> None:
         self.sample, self.settings, self.model = sample, settings, sample.models[0]
-        self._place, self._engine = place, Engine(sample, settings)
+        self._place, self.engine = place, Engine(sample, settings)
 
     def __call__(self, key: Key) -> Any:
         """Raises KeyError for a statistic that these rows do not have."""
@@ -53,7 +52,7 @@ class Evaluation:
         labels = [key.class_] if self._place.class_ is None else [None, self.sample.classes[0]]
         points = [key.at, None] if key.at == APPARENT else [key.at]
         keys = [key._replace(class_=label, at=at) for label in labels for at in points]
-        return self._engine(next(filter(self._engine.catalogued.task, keys), key))
+        return self.engine(next(filter(self.engine.catalogued.task, keys), key))
 
     def of(self, statistic: str, class_: str | None = None) -> float:
         return float(self(Key(statistic, self.model.name, class_)))
@@ -112,9 +111,8 @@ class Original:
         if place.group is not None or given.present is not None:
             rows = np.zeros(sample.size, bool)
             rows[altered.members(sample, place.group)] = True
-            sample = altered.some_rows(
-                sample, rows if given.present is None else rows & given.present
-            )
+            rows &= True if given.present is None else given.present
+            sample = altered.some_rows(sample, rows)
             self.rule = self.threshold  # a subgroup never chooses a threshold of its own
         self.sample = sample = replace(sample, groupings=())
         self.model, self.truth = sample.models[0], sample.truth
@@ -132,7 +130,7 @@ class Original:
             self._kept[name] = make()
         return self._kept[name]
 
-    def cut_at(self, cut: Any, scores: Any, *, strict: bool = False) -> Any:
+    def cut_at(self, cut: Any, scores: Any, strict: bool = False) -> Any:
         """The code of each row's label. The positive class is 0."""
         low, high = (scores, cut) if self.direction == "higher" else (cut, scores)
         return (low <= high if strict else low < high).astype(np.int32)
@@ -170,20 +168,14 @@ class Original:
 
     def ranking(self, scores: Floats, is_case: Any, rows: Any) -> Evaluation:
         """Of two classes, made from some of the rows and columns of many."""
-        name, truth = self.model.name, (~is_case).astype(np.int32)
-        model = Model(
-            name=name, score=scores, threshold=0.5, probabilities=True, score_columns=(name,)
-        )
-        sample = replace(altered.some_rows(self.sample, rows), prevalence=None, background=None)
-        return self.right.on(
-            sample.with_target(outcome=Classes(("1", "0")), truth=truth, models=(model,))
-        )
+        two = replace(altered.some_rows(self.sample, rows), prevalence=None, background=None)
+        ranked = self.right.on(two.with_target(outcome=Classes(("1", "0"))))
+        return ranked.changed(~is_case, score=scores, proba=None, score_columns=("score",))
 
     def by_class(self, statistic: str) -> Floats:
         """NaN where undefined. With several labels a row, for each of those."""
         right, labels = self.right, [each.label for each in self.sample.targets if each.label]
         if self.binary and not labels:
-            return np.array(
-                [right.of(statistic, self.classes[0]), right.of(f"negative_{statistic}")]
-            )
+            own = right.of(statistic, self.classes[0])
+            return np.array([own, right.of(f"negative_{statistic}")])
         return np.array([right.of(statistic, label) for label in labels or self.classes])

@@ -7,7 +7,7 @@ import numpy as np
 
 from parity.catalogue.row import Need
 from parity.claims.causes.what_if import Alternatives, Evaluation, Original, Variants, alternatives
-from parity.claims.judge.quantity import Quantity
+from parity.claims.judge.checks import Quantity
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
 from parity.model.message import message
@@ -138,7 +138,7 @@ def saturated_scores(base: Original) -> Alternatives:
             kept = (
                 scores.astype(kind)
                 if base.model.probabilities
-                else 1 / (1 + np.exp(-scores.astype(kind)))
+                else 1 / (1 + np.exp((-scores).astype(kind)))
             )
         if len(np.unique(kept)) < len(np.unique(scores)):
             detail = message("With the probabilities as {type}.", type=kind.__name__)

@@ -1,22 +1,23 @@
-"""A statistic among the audit's checks: of the other class, averaged, or with its sides turned."""
+"""What a claim is held against: a check, or a formula of the checks of classes or sides."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from parity.catalogue import STATISTICS
+from parity.catalogue import STATISTICS, table
 from parity.catalogue.names import DERIVED
 from parity.catalogue.row import Statistic
 from parity.catalogue.sides import contrast
 from parity.claims.altered import class_sizes
-from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.read.naming import SAME_NUMBER, Subject
 from parity.claims.recompute import Engine
 from parity.model.message import Message, message
-from parity.model.place import Key
+from parity.model.place import APPARENT, At, Key
 
+_OF_THE_TABLE = {row.measure for family in table.FAMILIES for row in family.statistics}
+OF_THE_TRUTH = {"rows", "positives", "negatives", "prevalence", "no_information_rate"}
 ROWS: dict[str, Statistic] = {id: row for (_, id), row in reversed(STATISTICS.items())}
 _MIRRORED = {
     "sensitivity": "specificity",
@@ -38,6 +39,59 @@ TURNED: dict[str | None, Callable[[float], float]] = {
     "ratio": lambda value: 1 / value if value else np.inf,
     "symmetric": lambda value: value,
 }
+
+
+@dataclass(frozen=True)
+class Quantity:
+    key: Key
+    keys: tuple[Key, ...]
+    """The checks that `formula` takes."""
+    row: Statistic
+    """That of the first check."""
+    label: Message
+    kind: str
+    formula: Callable[..., Any] = lambda value: value
+    form: Any = None
+    of_named_class: bool = False
+    cut: float | None = None
+    """A threshold that the audit must have among its points."""
+    note: Message | None = None
+    in_words: str | None = None
+    """What the audit has, where that is no number."""
+
+    def value(self, of_check: Callable[[Key], Any]) -> Any:
+        return self.formula(*map(of_check, self.keys))
+
+    @property
+    def at(self) -> At | None:
+        """None on the audit's own labels, also where those are not the cross-validated ones."""
+        return None if self.key.at == APPARENT else self.key.at
+
+    @property
+    def is_count(self) -> bool:
+        return self.kind == "exact" and not self.row.measure.endswith("threshold")
+
+    @property
+    def from_labels(self) -> bool:
+        """Whether the confusion matrix alone decides it."""
+        on_curve = self.row.scope in ("cut", "given_cut", "at_specificity", "at_sensitivity")
+        return self.row.measure in _OF_THE_TABLE - {"threshold"} and not on_curve
+
+    @property
+    def moves_with_threshold(self) -> bool:
+        of_labels = self.from_labels and self.row.measure not in OF_THE_TRUTH
+        return of_labels or self.row.measure == "net_benefit_at_threshold"
+
+
+def combined(parts: Sequence[Quantity], formula: Callable[..., Any], **changes: Any) -> Quantity:
+    """`formula` takes the value of each part."""
+    keys = tuple(dict.fromkeys(key for part in parts for key in part.keys))
+
+    def of_checks(*values: Any) -> Any:
+        known = dict(zip(keys, values, strict=True))
+        return formula(*(part.value(known.__getitem__) for part in parts))
+
+    return replace(parts[0], keys=keys, formula=of_checks, **changes)
 
 
 class Checks:
@@ -119,20 +173,17 @@ class Checks:
     def _average(self, subject: Subject) -> Quantity | None:
         name, averaging = subject.statistic, subject.averaging
         plain = subject._replace(averaging=None)
-        own = self.one(
-            plain._replace(statistic=f"{averaging}_{name.replace('sensitivity', 'recall')}")
-        )
+        measure = "recall" if name == "sensitivity" else name
+        own = self.one(plain._replace(statistic=f"{averaging}_{measure}"))
         if name == "accuracy" and averaging == "micro" and not self.shape.layout.labels:
             return self.one(plain)  # as torchmetrics calls the plain one
         if own or averaging not in ("macro", "weighted") or subject.bound:
             return own
         if self.shape.binary and name == "auc":  # both classes have the same curve
             return self.one(plain)
-        sizes = class_sizes(self._sample, subject.group)
+        sizes, background = class_sizes(self._sample, subject.group), self._sample.background
         weights = dict(zip(self.shape.classes, sizes ** (averaging == "weighted"), strict=True))
-        weights = {
-            label: w for label, w in weights.items() if w and label != self._sample.background
-        }
+        weights = {c: weight for c, weight in weights.items() if weight and c != background}
         found = [self.of_one_place(plain._replace(class_=label)) for label in weights]
         parts = [part for part in found if part and part.kind == "real" and not part.form]
         if len(parts) < len(found) or not parts:
@@ -147,9 +198,7 @@ def _with_end(name: str, subject: Subject) -> str:
     return "_".join(filter(None, (name, subject.method, subject.bound))) if subject.bound else name
 
 
-def _sum(
-    parts: Sequence[Quantity], weights: list[float], offset: float, **changes: Any
-) -> Quantity:
+def _sum(parts: list[Quantity], weights: list[float], offset: float, **changes: Any) -> Quantity:
     def formula(*values: Any) -> Any:
         return offset + sum(weight * value for weight, value in zip(weights, values, strict=True))
 

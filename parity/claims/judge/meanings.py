@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from parity.catalogue.row import Need
-from parity.claims.altered import of_table, unclustered, unweighted
-from parity.claims.judge.checks import ROWS, Checks
-from parity.claims.judge.quantity import Quantity, combined
+from parity.claims.altered import of_table
+from parity.claims.judge.checks import ROWS, Checks, Quantity, combined
 from parity.claims.read.naming import Subject
 from parity.claims.recompute import Engine
 from parity.model.message import Message, message
@@ -33,11 +32,9 @@ OPTIONS = {
 }
 # The method that a bound's id names, such as 'delong' in auc_delong_lower.
 METHOD_IN_ID = {
-    id: id.removeprefix(row.estimate).removesuffix(row.bound).strip("_")
+    id: id.removeprefix(row.estimate).removesuffix(row.part).strip("_")
     for id, row in ROWS.items()
-    if row.bound
-    and row.estimate
-    and (row.textbook or row.resampled or id == f"{row.estimate}_{row.bound}")
+    if row.estimate and (row.textbook or row.resampled or id == f"{row.estimate}_{row.bound}")
 }
 # A bound that names no method may be that of any interval that both sides compute.
 METHODS = (*dict.fromkeys(("delong", "", *sorted({*METHOD_IN_ID.values()} - {"boot"}))), "boot")
@@ -46,7 +43,7 @@ METHODS = (*dict.fromkeys(("delong", "", *sorted({*METHOD_IN_ID.values()} - {"bo
 class Meanings:
     def __init__(self, engine: Engine) -> None:
         self._sample, self._settings, self._checks = engine.sample, engine.settings, Checks(engine)
-        self._shape = self._checks.shape
+        self._shape, self._offer = self._checks.shape, engine.catalogued.offer
         self._total = "rows" if self._sample.weights is None else "total_weight"
         self._folds = self._sample.folds.names if self._sample.folds else ()
 
@@ -79,23 +76,17 @@ class Meanings:
             return subject._replace(statistic="positives", averaging=None)
         if name == "support" and not shape.layout.labels:
             return subject._replace(statistic=self._total, averaging=None)
-        if row and name in METHOD_IN_ID and not subject.bound:
+        if row and row.estimate and name in METHOD_IN_ID and not subject.bound:
             method = METHOD_IN_ID[name] or subject.method
-            subject = subject._replace(
-                statistic=row.estimate or name, bound=row.bound, method=method
-            )
-        if subject.pooling and (self._sample.sites or subject.pooling != "pooled"):
-            return subject._replace(
-                statistic=f"{subject.statistic}_{subject.pooling}", pooling=None
-            )
+            subject = subject._replace(statistic=row.estimate, bound=row.bound, method=method)
+        if (pooling := subject.pooling) and (self._sample.sites or pooling != "pooled"):
+            return subject._replace(statistic=f"{subject.statistic}_{pooling}", pooling=None)
         if name == "ovr_auc" or (name == "macro_auc" and averaging):
             macro = None if subject.class_ is not None else "macro"
             return subject._replace(statistic="auc", averaging=averaging or macro)
         if name == "hand_till_auc" and (averaging == "macro" or shape.binary):
             return subject._replace(statistic="auc" if shape.binary else name, averaging=None)
-        of_all = not (
-            shape.binary or shape.layout.labels or averaging or subject.class_ is not None
-        )
+        of_all = not (shape.binary or shape.layout.labels or averaging or subject.class_)
         return subject._replace(statistic="hand_till_auc") if name == "auc" and of_all else subject
 
     def _readings(self, subject: Subject) -> Iterator[Quantity | None]:
@@ -109,9 +100,8 @@ class Meanings:
             yield combined(parts, lambda *counts: sum(counts), key=key) if all(found) else None
         elif subject.part in ("numerator", "denominator", "n"):
             if count := row and row.counts and row.counts[subject.part != "numerator"]:
-                yield from self._at(
-                    plain._replace(statistic=self._total if count == "rows" else count)
-                )
+                count = self._total if count == "rows" else count
+                yield from self._at(plain._replace(statistic=count))
             if subject.part == "n" and (rows := self._rows(subject)):
                 yield rows
                 if self._folds:
@@ -123,6 +113,9 @@ class Meanings:
             yield from () if self._shape.binary else self._at(plain)
         else:
             yield from self._at(plain)
+            if subject.averaging == "samples" or subject.statistic.startswith("samples_"):
+                # The name is scikit-learn's, which counts a row without labels as 0.
+                yield from self._at(plain._replace(statistic=f"{subject.statistic}_as_zero"))
 
     def _rows(self, subject: Subject) -> Quantity | None:
         return self._checks.one(Subject("rows", subject.model, group=subject.group))
@@ -130,19 +123,15 @@ class Meanings:
     def _setting(self, subject: Subject) -> Quantity | None:
         """A setting that both sides were given. It is as well checked as their count of rows."""
         rows, classes = self._rows(subject), self._shape.classes
-        direction = self._settings.direction_of(subject.model)
+        way = self._settings.direction_of(subject.model)
         label, value, in_words = {
-            "direction": (
-                message("Scores that mean positive"),
-                1 - 2 * (direction == "lower"),
-                direction,
-            ),
+            "direction": (message("Scores that mean positive"), -1 if way == "lower" else 1, way),
             "positive": (message("Positive class"), 1, classes[0]),
             "classes": (message("Classes"), len(classes), None),
             "horizon": (message("Horizon"), self._model(subject).horizon, None),
         }[subject.statistic]
-        changes = {"key": Key(subject.statistic, subject.model or ""), "in_words": in_words}
-        return rows and combined([rows], lambda _: value, label=label, **changes)
+        key = Key(subject.statistic, subject.model or "")
+        return rows and combined([rows], lambda _: value, key=key, label=label, in_words=in_words)
 
     def _spreads(self, subject: Subject, part: str) -> Iterator[Quantity | None]:
         count, sample_sd = len(self._folds), partial(np.std, ddof=1)
@@ -154,10 +143,10 @@ class Meanings:
             note = message("The SD was read as NumPy's, which divides by n and not by n − 1.")
             yield combined([sd], lambda sd: sd * sqrt(1 - 1 / count), note=note)
         elif part == "se" and (own := self._checks.one(subject)):
-            variance = self._checks.one(subject._replace(statistic=f"{subject.statistic}_variance"))
-            yield variance and combined(
-                [variance], np.sqrt, kind="real", label=own.label, form="se"
-            )
+            ids = (f"{subject.statistic}_{name}" for name in ("standard_error", "variance"))
+            error, variance = (self._checks.one(subject._replace(statistic=id)) for id in ids)
+            root = variance and combined([variance], np.sqrt, kind="real", label=own.label)
+            yield error or (root and replace(root, form="se"))
 
     def _over_folds(self, subject: Subject, what: str, of: Callable[[Any], Any]) -> Quantity | None:
         found = [next(filter(None, self._at(subject._replace(group=f))), None) for f in self._folds]
@@ -198,15 +187,9 @@ class Meanings:
         counts = [self._checks.one(Subject(n, model, group=subject.group, at=at)) for n in CELLS]
         inferred = row.modifier != "value" or plain.kind == "p_value"
         benefit = plain.key.statistic == "net_benefit_at_threshold" and 0 <= (at.number or 1) < 1
-        if (
-            not all(counts)
-            or plain.key.versus
-            or (plain.key.at and subject.statistic != "count")
-            or not (plain.from_labels or benefit)
-            or row.resampled
-            or row.modifier == "folds"
-            or (inferred and self._settings.designed)
-        ):
+        elsewhere = plain.key.versus or (plain.key.at and subject.statistic != "count")
+        of_rows = row.resampled or row.modifier == "folds" or (inferred and self._settings.designed)
+        if elsewhere or of_rows or not all(counts) or not (plain.from_labels or benefit):
             return None
 
         def formula(*cells: float) -> float:
@@ -227,16 +210,16 @@ class Meanings:
         return combined([each for each in counts if each], formula, key=key, note=note, **same)
 
     def why_absent(self, subject: Subject) -> Message:
-        subject, settings = self._in_catalogue_terms(subject), self._settings
+        subject = self._in_catalogue_terms(subject)
         row, model = ROWS.get(subject.statistic), self._model(subject)
         needs = row.needs if row else Need.NOTHING
         scored = Need.SCORES in needs or subject.statistic == "threshold" or subject.cut
-        if (scored and not model.has_scores) or (
-            Need.PROBABILITIES in needs and not model.probabilities
-        ):
+        lacking = Need.PROBABILITIES in needs and not model.probabilities
+        if lacking or (scored and not model.has_scores):
             return message("This statistic needs the model's scores or probabilities.")
         if row and row.between and not subject.versus and self._checks.rows(row.id):
             return message("Name the other model too, as in: a / delong_p_value vs b.")
+        left_out = [({id for _, id in e.statistics}, e.reason) for e in self._offer.left_out]
         flags = [flag for need, flag in OPTIONS.items() if need in needs]
         if subject.horizon not in (None, model.horizon):
             flags = [f"--horizon {subject.horizon:g}"]
@@ -246,14 +229,10 @@ class Meanings:
             flags = ["--threshold T"]
         elif subject.part in ("sd", "se") and not self._folds:
             flags = ["--fold COL"]
-        elif settings.designed and Meanings(
-            Engine(*unweighted(*unclustered(self._sample, settings)))
-        ).of(subject):
-            return message(
-                "The audit leaves this out, since it takes the rows as independent and equal."
-            )
-        elif subject.bound and self.of(subject._replace(cut=None, bound=None, part=None)):
-            flags = [] if settings.bootstrap else [OPTIONS[Need.BOOTSTRAP]]
+        elif reasons := [why for ids, why in left_out if subject.statistic in ids]:
+            return reasons[0]
+        elif subject.method == "boot" and not self._settings.bootstrap:
+            flags = [OPTIONS[Need.BOOTSTRAP]]
         elif self._checks.rows(subject.statistic):
             flags = []
         if flags:

@@ -7,11 +7,12 @@ from math import isfinite
 
 import numpy as np
 
+from parity.catalogue.row import Need
+from parity.claims.judge.checks import ROWS, Quantity, combined
 from parity.claims.judge.meanings import Meanings
-from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.judge.subjects import Named
-from parity.claims.read.digits import Written, with_decimal_comma
 from parity.claims.read.naming import Subject
+from parity.claims.read.values import Written, with_decimal_comma
 from parity.claims.recompute import Engine
 from parity.model.errors import InputError
 from parity.model.message import message
@@ -22,20 +23,15 @@ MOST_POINTS = 200
 RULES = {"youden_threshold": "youden", "closest_topleft_threshold": "closest-topleft"}
 COSTS: dict[str, Callable[..., float]] = {
     "youden": lambda specificity, sensitivity: -(specificity + sensitivity),
-    "closest-topleft": lambda specificity, sensitivity: (
-        (1 - specificity) ** 2 + (1 - sensitivity) ** 2
-    ),
+    "closest-topleft": lambda one, other: (1 - one) ** 2 + (1 - other) ** 2,
 }
 TIED = 1e-13
 
 
 def with_points(settings: Settings, cuts: Sequence[float]) -> Settings:
-    points = tuple(dict.fromkeys((*settings.at_threshold, *cuts)))
-    if len(points) - len(settings.at_threshold) > MOST_POINTS:
-        raise InputError(
-            f"The claims state more than {MOST_POINTS} thresholds. Keep those that you report."
-        )
-    return replace(settings, at_threshold=points) if cuts else settings
+    if len({*cuts}) > MOST_POINTS:
+        raise InputError(f"The claims state over {MOST_POINTS} thresholds. Keep those you report.")
+    return replace(settings, at_threshold=tuple(dict.fromkeys((*settings.at_threshold, *cuts))))
 
 
 def possible_cuts(claim: Named, read: Engine) -> list[float]:
@@ -89,10 +85,7 @@ def equally_good(
 
 
 def place_at_thresholds(
-    named: Sequence[Named],
-    cuts: Sequence[list[float]],
-    meanings: Meanings,
-    fits: Callable[[Named], bool],
+    named: list[Named], cuts: list[list[float]], meanings: Meanings, fits: Callable[[Named], bool]
 ) -> list[Named]:
     """A threshold that places other claims is part of their names. Any other is a claim itself.
 
@@ -110,9 +103,8 @@ def place_at_thresholds(
             return [replace(c, subject=c.subject and c.subject._replace(cut=cut)) for c in claims]
 
         choices = [(at, None if _is_own(named[at], cut, fits) else cut) for at, cut in options]
-        choices += [(-1, None)]
-        if _is_best(named[thresholds[0]]):  # which need not be the one that was applied
-            choices.insert(0, choices.pop())
+        # A best threshold need not be the one that was applied, so the audit's then comes first.
+        choices.insert(0 if _is_best(named[thresholds[0]]) else len(choices), (-1, None))
         source, cut = max(choices, key=lambda choice: sum(map(fits, moved(choice[1]))))
         if cut is not None:
             used.add(source)
@@ -136,14 +128,14 @@ def _is_own(claim: Named, cut: float, fits: Callable[[Named], bool]) -> bool:
 
 
 def _depends_on_threshold(claim: Named, meanings: Meanings) -> bool:
-    subject = claim.subject
-    found = meanings.of(subject)[:1] if subject and subject.cut is None else []
-    return any(each.moves_with_threshold for each in found)
+    if (subject := claim.subject) is None or subject.cut is not None:
+        return False
+    if found := meanings.of(subject):
+        return found[0].moves_with_threshold
+    return subject.statistic in ROWS and Need.DECISION in ROWS[subject.statistic].needs
 
 
-def _runs(
-    named: Sequence[Named], cuts: Sequence[list[float]]
-) -> Iterator[tuple[list[int], list[int]]]:
+def _runs(named: list[Named], cuts: list[list[float]]) -> Iterator[tuple[list[int], list[int]]]:
     """One model's claims until a name comes again, with its thresholds and the one before."""
     runs: dict[str | None, list[dict[Subject, int]]] = defaultdict(lambda: [{}])
     for at, claim in enumerate(named):

@@ -6,13 +6,13 @@ from math import isnan
 from typing import Any
 
 from parity.claims.judge import points
+from parity.claims.judge.checks import Quantity, combined
 from parity.claims.judge.meanings import Meanings
-from parity.claims.judge.quantity import Quantity, combined
 from parity.claims.judge.subjects import Named, name_all
-from parity.claims.read.digits import FEWEST_DECIMALS_OF_A_WHOLE, Written, with_decimal_comma
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.records import from_node
 from parity.claims.read.sources import from_file, from_source
+from parity.claims.read.values import FEWEST_DECIMALS_OF_A_WHOLE, Written, with_decimal_comma
 from parity.claims.recompute import Engine
 from parity.compare.tolerances import ROUNDING
 from parity.load.journal import listed
@@ -21,6 +21,15 @@ from parity.model.message import Message, message
 from parity.model.place import At, Key
 from parity.model.sample import Sample
 from parity.model.settings import Settings
+
+VAGUE_SPREAD = message(
+    "A ± does not say whether it is an SD, a standard error or half an interval."
+)
+SHARES = {
+    "positives": message("Share of the true class"),
+    "predicted_positives": message("Share of the predicted class"),
+    "rows": message("Share of all rows"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,9 +55,8 @@ def read_claims(source: Any, sample: Sample, settings: Settings) -> list[ReadCla
     resolver = Resolver(names, own, [cut for each in cuts for cut in each])
     if any(cuts):
         named = points.place_at_thresholds(named, cuts, resolver.meanings, resolver.fits)
-    with_spread = {
-        c.subject._replace(part=None) for c in named if c.subject and c.subject.part == "spread"
-    }
+    subjects = [claim.subject for claim in named if claim.subject]
+    with_spread = {each._replace(part=None) for each in subjects if each.part == "spread"}
     readings = [resolver.reading(claim, claim.subject in with_spread) for claim in named]
     if all(reading.ignored for reading in readings):
         only = f" of a statistic, only {listed(each.name for each in readings)}" if readings else ""
@@ -92,13 +100,9 @@ class Resolver:
         if subject is None:
             return self._unrecognised(unknown, claim)
         options = self._meanings(claim, subject, has_spread)
-        if not options and (
-            subject.part == "spread" or (subject.part and isnan(stated.written.value))
-        ):
-            why = message(
-                "A ± does not say whether it is an SD, a standard error or half an interval."
-            )
-            return replace(unknown, notes=(why,), ignored=True)
+        vague = subject.part == "spread" or (subject.part and isnan(stated.written.value))
+        if vague and not options:
+            return replace(unknown, notes=(VAGUE_SPREAD,), ignored=True)
         if not options:
             return replace(unknown, notes=(*claim.notes, self.meanings.why_absent(subject)))
         quantity, written = options[0], stated.written
@@ -124,21 +128,12 @@ class Resolver:
         if not (found and (whole := claim.stated.share_of) and claim.stated.cell):
             return found
         classes, (truth, call) = self.names.classes, claim.stated.cell
-        cells = [
-            cell
-            for row in ([truth] if whole == "positives" else classes)
-            for column in ([call] if whole == "predicted_positives" else classes)
-            for cell in self.meanings.of(subject._replace(class_=row, at=At("predicted", column)))[
-                :1
-            ]
-        ]
-        name = {
-            "positives": message("Share of the true class"),
-            "predicted_positives": message("Share of the predicted class"),
-            "rows": message("Share of all rows"),
-        }[whole]
+        rows = [truth] if whole == "positives" else classes
+        columns = [call] if whole == "predicted_positives" else classes
+        places = (subject._replace(class_=r, at=At("predicted", c)) for r in rows for c in columns)
+        cells = [cell for place in places for cell in self.meanings.of(place)[:1]]
         key = found[0].key._replace(statistic="share")
-        return [combined([found[0], *cells], _share, key=key, label=name, kind="real")]
+        return [combined([found[0], *cells], _share, key=key, label=SHARES[whole], kind="real")]
 
     def _unrecognised(self, reading: ReadClaim, claim: Named) -> ReadClaim:
         names, stated = self.names, claim.stated

@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from parity.catalogue.names import letters, words
 from parity.claims.altered import class_sizes
-from parity.claims.judge.checks import ROWS
-from parity.claims.judge.quantity import OF_THE_TRUTH
+from parity.claims.judge.checks import OF_THE_TRUTH, ROWS
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Path, Stated
+from parity.claims.read.nodes import Path
 from parity.claims.read.qualifiers import understand
-from parity.claims.read.values import number
+from parity.claims.read.values import Stated, number
 from parity.load.journal import listed, quoted
 from parity.model.errors import InputError
 from parity.model.message import Message, message
@@ -36,10 +36,8 @@ class Named:
 def name_all(found: Sequence[Stated], names: Names) -> list[Named]:
     found = _with_own_labels(_with_own_folds(list(_with_rows_in_names(found)), names), names)
     named = [_named(each, names) for each in found]
-    aliases = {
-        (each.subject._replace(alias=None), each.subject.alias) for each in named if each.subject
-    }
-    under = Counter(subject for subject, alias in aliases if alias)
+    aliased = {claim.subject for claim in named if claim.subject and claim.subject.alias}
+    under = Counter(subject._replace(alias=None) for subject in aliased)
     for claim in named:
         if (subject := claim.subject) and (alias := subject.alias):
             claim.subject = subject = subject._replace(alias=None)
@@ -83,40 +81,31 @@ def _with_rows_in_names(found: Sequence[Stated]) -> Iterator[Stated]:
 
 def _with_own_folds(found: list[Stated], names: Names) -> list[Stated]:
     """Folds 1 to 5 are the audit's folds 0 to 4."""
-    numbers = sorted(
-        {int(n) for each in found for key in each.path for n in FOLD_NUMBER.findall(key)}
-    )
-    if not names.folds or len(numbers) != len(names.folds):
+    keys = {key: fold for each in found for key in each.path if (fold := FOLD_NUMBER.search(key))}
+    numbers = sorted({int(fold[1]) for fold in keys.values()})
+    if len(numbers) != len(names.folds):
         return found
     own = dict(zip(numbers, names.folds, strict=True))
+    return _renamed(found, {k: (own[int(n[1])], k.replace(n[0], "")) for k, n in keys.items()})
 
-    def renamed(key: str) -> Path:
-        fold = FOLD_NUMBER.search(key)
-        return (
-            tuple(filter(None, (own[int(fold[1])], key.replace(fold[0], "")))) if fold else (key,)
-        )
 
+def _renamed(found: list[Stated], keys: dict[str, Path], **note: Any) -> list[Stated]:
+    """The report still shows the names as they were written."""
+    paths = [tuple(new for key in e.path for new in keys.get(key, [key]) if new) for e in found]
     return [
-        replace(each, shown=each.name, path=tuple(new for key in each.path for new in renamed(key)))
-        for each in found
+        each if path == each.path else replace(each, shown=each.name, path=path, **note)
+        for each, path in zip(found, paths, strict=True)
     ]
 
 
 def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
     """A report may show other names. The labels in them, or the supports, say which is which."""
-    supports = {
-        key: each.written.value
-        for each in found
-        if "support" in map(letters, each.path)
-        for key in each.path[-2:]
-        if not names.is_known(key)
-    }
-    sizes = dict(zip(names.classes, class_sizes(names.sample), strict=True))
-    of_classes = {
-        key for each in found if "precision" in map(letters, each.path) for key in each.path
-    }
-    if len(supports) != len(sizes) or not of_classes.issuperset(supports):
+    keyed = [(each, key) for each in found for key in each.path[-2:] if not names.is_known(key)]
+    of_classes = {key for each, key in keyed if "precision" in map(letters, each.path)}
+    supports = {k: e.written.value for e, k in keyed if "support" in map(letters, e.path)}
+    if len(supports) != len(names.classes) or not of_classes.issuperset(supports):
         return found
+    sizes = dict(zip(names.classes, class_sizes(names.sample), strict=True))
     own = names.sorted_classes
     meant = (names.phrases.get((word,), ()) for key in supports for word in words(key) if word[2:])
     held = [each[1] for meanings in meant for each in meanings if each and each[0] == "class_"]
@@ -126,17 +115,9 @@ def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
     elif distinct and sorted(supports.values()) == sorted(sizes.values()):
         by_size = {size: label for label, size in sizes.items()}
         own = [by_size[size] for size in supports.values()]
-    labels = dict(zip(supports, own, strict=True))
-    note = message(
-        "The names {names} were read as the classes {classes}.",
-        names=listed(labels),
-        classes=listed(own),
-    )
-    paths = [tuple(labels.get(key, key) for key in each.path) for each in found]
-    return [
-        each if path == each.path else replace(each, shown=each.name, path=path, note=note)
-        for each, path in zip(found, paths, strict=True)
-    ]
+    read = {"names": listed(supports), "classes": listed(own)}
+    note = message("The names {names} were read as the classes {classes}.", **read)
+    return _renamed(found, dict(zip(supports, zip(own), strict=True)), note=note)
 
 
 def _set_aside_other_rows(named: Sequence[Named]) -> None:
@@ -147,9 +128,8 @@ def _set_aside_other_rows(named: Sequence[Named]) -> None:
         if each.stated.epoch is not None:
             latest[subject] = max(each.stated.epoch, latest.get(subject, each.stated.epoch))
     subjects = {subject for _, subject in claims}
-    held_out = any(
-        s.split != "train" and s.statistic not in (*OF_ANY_MODEL, "threshold") for s in subjects
-    )
+    measured = (each for each in subjects if each.statistic not in (*OF_ANY_MODEL, "threshold"))
+    held_out = any(each.split != "train" for each in measured)
     for each, subject in claims:
         if subject.split == "train" and held_out:
             each.ignored = message("About the training rows, where other claims are not.")
@@ -165,11 +145,8 @@ def _for_each_model(claim: Named, named: Sequence[Named], names: Names) -> list[
         return [claim]
     if len(names.models) == 2 and getattr(ROWS.get(subject.statistic), "between", None):
         return [claim]
-    models = dict.fromkeys(
-        each.subject.model
-        for each in named
-        if each.subject and each.subject.model and each.subject.statistic not in OF_ANY_MODEL
-    )
+    subjects = (each.subject for each in named if each.subject and each.subject.model)
+    models = dict.fromkeys(each.model for each in subjects if each.statistic not in OF_ANY_MODEL)
     if models and subject.statistic in ("threshold", "direction"):
         return [replace(claim, subject=subject._replace(model=model)) for model in models]
     raise InputError(

@@ -66,12 +66,8 @@ def _delimited(lines: Sequence[str], names: Names) -> tuple[Grid, int]:
     starts = {at for at, row in enumerate(grid) if any(map(is_value, row[1:]))}
     heads = (at for at in range(min(starts, default=len(grid)), len(grid)) if at not in starts)
     end = next((at for at in heads if all(grid[at][1:]) and at + 1 in starts), len(grid))
-    if (
-        not starts
-        or not all(grid)
-        or (end == 1 and not is_value(grid[0][-1]))
-        or _is_mixed(grid[0][0], names)
-    ):
+    whole = starts and all(grid) and (end > 1 or is_value(grid[0][-1]))
+    if not whole or _is_mixed(grid[0][0], names):
         return [], 0  # sentences, not a table
     return grid[:end], end
 
@@ -85,10 +81,7 @@ def aligned(lines: Sequence[str], names: Names) -> tuple[Grid, int]:
     corner = len(lines) > 2 and not _values(_joined(lines[1])) and "  " not in lines[1].strip()
     corner = corner and not lines[1].startswith(" ") and len(first.split()) > 1
     corner = corner and not DECIMAL.search(first) and not names.is_statistic(lines[1])
-    below = iter(lines)
-    for _ in range(1 + corner):
-        next(below)
-    rows = list(map(_joined, takewhile(_is_row, below)))
+    rows = list(map(_joined, takewhile(_is_row, islice(lines, 1 + corner, None))))
     if len(first.split()) == 1 and rows and _values(rows[0].split(maxsplit=1)[-1]) > 1:
         return [], 0  # a title, such as R prints above the head of a table
     sizes = [len(list(run)) for _, run in groupby(rows, _values)]
@@ -137,9 +130,8 @@ def _cuts(header: str, rows: list[str], names: Names) -> Iterator[Grid]:
 
 def _at_gutters(lines: list[str]) -> Grid:
     """Columns lie between the places that are blank in every line."""
-    ink = "".join(
-        "x" if "".join(place).strip(" ") else " " for place in zip_longest(*lines, fillvalue=" ")
-    )
+    places = zip_longest(*lines, fillvalue=" ")
+    ink = "".join("x" if "".join(place).strip(" ") else " " for place in places)
     spans: list[list[int]] = []
     waiting = None
     for found in re.finditer("x+", ink):
@@ -189,9 +181,8 @@ def _is_table(grid: Grid, names: Names) -> bool:
     if any(DECIMAL.search(cell) and not names.is_known(cell) for cell in header):  # no header
         return all(is_value(cell) for row in grid for cell in row) and len(header) > 1
     titled = not names.place(header[-1]) and all(names.is_statistic(row[0]) for row in body)
-    if len(header) == 2 and (
-        titled or (not header[0] and names.subject((header[1],)) == Subject("count"))
-    ):
+    of_matrix = not header[0] and names.subject((header[-1],)) == Subject("count")
+    if len(header) == 2 and (titled or of_matrix):
         return False
     return all(
         any(map(is_value, row[-1:] + row[1:]))

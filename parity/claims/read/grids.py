@@ -1,7 +1,7 @@
 """From a table of cells, wherever it came from, to a matrix or to a record for each row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from parity.catalogue.names import letters
@@ -15,14 +15,14 @@ from parity.claims.read.vocabulary import is_bookkeeping, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
-Grid = list[list[str]]
+Row = list[str]
+Grid = list[Row]
 
 EMPTY = {"", "-", "–", "—", "--"}
 
 
-def from_grid(
-    rows: Sequence[Sequence[str]], names: Names, axes: tuple[str, str] = ("", "")
-) -> Node:
+def from_grid(rows: Iterable[Sequence[str]], names: Names, axes: Path = ("", "")) -> Node:
+    """`axes` is what the rows and the columns are called."""
     header, *body = _rectangle(rows)
     size = len(names.classes)
     if all(map(is_value, header)) and (len(body) + 1, len(header)) == (size, size):
@@ -37,23 +37,32 @@ def from_grid(
     ):
         return matrix
     if _lacks_header(header, body, names):
-        header, body = _plain_header(header), [header, *body]
+        # Labels, then values, then remarks.
+        valued = [at for at in range(1, len(header)) if is_value(header[at])] or [len(header) - 1]
+        roles = ("value" if at in valued else "remark" for at in range(valued[0], len(header)))
+        header, body = [""] * valued[0] + [*roles], [header, *body]
     header, body, record = _without_row_numbers(header, body, names)
     labels = _label_columns(header, body, names)
     remarks = [at for at in range(len(header)) if _is_remark(header[at], body, at, names)]
-    above = [""] * len(header)
+    above, section = [""] * len(header), Path()
     for row in body:
+        lone_words = row[1:] and EMPTY.issuperset(row[1:]) and not re.search(r"^\d*$|\.\d", row[0])
+        if lone_words and not names.is_statistic(row[0]):
+            section = (row[0],)  # a heading within the table
+            continue
         # pandas and papers leave out a label that is the same as above.
         row = [cell or (above[at] if at in labels else "") for at, cell in enumerate(row)]
         above, found = row, Record()
         for at, (head, cell) in enumerate(zip(header, row, strict=True)):
             lone = _is_value_head(head, header) and len(header) == len(labels) + 1
-            if at not in labels and (cell not in EMPTY or (lone and _needs_value(row, names))):
+            lone = lone and any(map(names.is_statistic, row))
+            if at not in labels and (cell not in EMPTY or lone):
                 key = () if _is_value_head(head, header) else (head,)
                 found.items.append((key, Comment(cell) if at in remarks else cell))
         # pROC names the one row of its best point "threshold".
         named = [(header[at], row[at]) for at in labels if row[at] not in ("", *header[1:2])]
-        record.items.append((tuple(key for each in named for key in _keys(*each, names)), found))
+        keys = (key for each in named for key in _keys(*each, names))
+        record.items.append(((*section, *keys), found))
     is_report = len({*header, *(row[0] for row in body)} & {*REPORT_COLUMNS}) > 2
     return _accuracy_once(record) if is_report else record
 
@@ -78,7 +87,7 @@ def _table_of_counts(header: list[str], body: Grid, names: Names) -> Matrix | No
     return as_matrix(["", *columns], cells, (header[-3], header[-2]), names) if whole else None
 
 
-def _rectangle(rows: Sequence[Sequence[str]]) -> Grid:
+def _rectangle(rows: Iterable[Sequence[str]]) -> Grid:
     header, *body = [[bare(cell) for cell in row] for row in rows]
     if body and len(header) == len(body[0]) - 1:  # R leaves out the corner
         header = ["", *header]
@@ -98,26 +107,12 @@ def _lacks_header(header: Sequence[str], body: Grid, names: Names) -> bool:
     return bool(header[0]) and (any(numbers) or (len(header) == 2 and is_value(header[1])))
 
 
-def _plain_header(first: Sequence[str]) -> list[str]:
-    """Labels, then values, then remarks."""
-    valued = [at for at, cell in enumerate(first) if at and is_value(cell)] or [len(first) - 1]
-    return [
-        "value" if at in valued else "remark" if at > valued[0] else "" for at in range(len(first))
-    ]
-
-
 def _is_value_head(head: str, header: Sequence[str]) -> bool:
     """Whether a column's name says nothing, like 'value' or a bare Series's '0'."""
     return role_of(head) == "value" or list(header) in (["", "0"], ["", "x"], ["", "[,1]"])
 
 
-def _needs_value(row: Sequence[str], names: Names) -> bool:
-    return any(names.is_statistic(cell) for cell in row)
-
-
-def _without_row_numbers(
-    header: list[str], body: Grid, names: Names
-) -> tuple[list[str], Grid, Record]:
+def _without_row_numbers(header: Row, body: Grid, names: Names) -> tuple[Row, Grid, Record]:
     """A row's number is never a class. Only rows that nothing else tells apart go by position."""
     split = [re.fullmatch(r"(\d+)[.):]? +(\D.*)", row[0]) for row in body]
     if all(each and names.is_statistic(each[2]) for each in split):
@@ -129,12 +124,8 @@ def _without_row_numbers(
     numbers, summary = [row[0].strip("[],:") for row in numbered], body[len(numbered) :]
     places = (names.place(row[0]) or Subject() for row in summary)
     counts_rows = is_bookkeeping(header[0]) or qualifier(header[0], names) is not None
-    if (
-        header[0] == names.sample.truth_column
-        or not counts_rows
-        or not numbers
-        or not all(place.mean or place.part for place in places)
-    ):
+    summed_up = all(place.mean or place.part for place in places)
+    if header[0] == names.sample.truth_column or not (counts_rows and numbers and summed_up):
         return header, body, Record()
     rest = [row[1:] for row in numbered]
     telling = [

@@ -30,9 +30,8 @@ TIME_IN_NAME = re.compile(
 )
 SAME_NUMBER = {"recall": "sensitivity", "precision": "ppv"}
 FOLD_WORDS = {"test", "train", "val", "cv", "fold", "folds", "cross"}
-SETTING_NAMES = {"direction": "direction", "nclasses": "classes"} | dict.fromkeys(
-    ("positiveclass", "poslabel", "positivelabel"), "positive"
-)
+SETTING_NAMES = dict.fromkeys(("positiveclass", "poslabel", "positivelabel"), "positive")
+SETTING_NAMES |= {"direction": "direction", "nclasses": "classes"}
 SPLITS = ("train", "validation", "test")
 
 
@@ -105,7 +104,7 @@ class Names:
         if self.binary:
             other |= dict(zip(("positive", "negative"), self.classes, strict=True))
         spellings = text, bare, (other | self._displayed).get(bare.casefold(), bare)
-        found = () if self.shape.layout.follow_up else map(self._matcher.find, spellings)
+        found = map(self._matcher.find, spellings)
         return next((label for label in found if label is not None), None)
 
     def model_named(self, text: str) -> str | None:

@@ -1,10 +1,9 @@
-"""The few shapes that every source of claims is brought into, and the claims that they give."""
+"""The few shapes that every source of claims is brought into."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from parity.claims.read.digits import Written
 from parity.model.message import Message
 
 Path = tuple[str, ...]
@@ -41,27 +40,3 @@ class Comment:
 
 Node: TypeAlias = "str | Comment | Matrix | Record | list[Node]"
 Items = list[tuple[Path, Node]]
-
-
-@dataclass(frozen=True)
-class Stated:
-    """A claim as it was found, before its name is understood."""
-
-    path: Path
-    written: Written
-    cell: tuple[str, str] | None = None
-    """Of a confusion matrix: the true class and the predicted one."""
-    share_of: str | None = None
-    """The count that the cells of a normalised matrix are divided by."""
-    shown: str | None = None
-    """Its name in the report, where that is not its path."""
-    note: Message | None = None
-    epoch: float | None = None
-    ignored: Message | None = None
-    """Why it is no claim."""
-    remark: tuple[str, str] | None = None
-    """Of an ignored entry, its name and text, until they are applied to the claims beside it."""
-
-    @property
-    def name(self) -> str:
-        return self.shown or " / ".join(self.path)

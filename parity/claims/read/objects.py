@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from parity.claims.read.digits import SINGLE_PRECISION_DIGITS
 from parity.claims.read.grids import from_grid, says_what
 from parity.claims.read.matrices import as_matrix
 from parity.claims.read.naming import Names
 from parity.claims.read.nodes import Items, Matrix, Node, Path, Record
-from parity.claims.read.values import WRAPPERS, is_value
+from parity.claims.read.values import SINGLE_PRECISION_DIGITS, WRAPPERS, is_value
 from parity.model.errors import InputError
 
 DEEPEST = 12

@@ -28,6 +28,7 @@ class Heading:
     level: int | None
     kinds: set[str]
     """The fields of `Subject` that it sets; or 'settings'; or 'unknown'."""
+    aside: bool
     below: set[str] | None = None
     """The statistics under it. None before anything stands there."""
 
@@ -62,17 +63,14 @@ class Outline:
         if has_word(text, "of_all_rows") and text != "Overall Statistics":  # a part of caret's
             self._close(OF_SOME_ROWS)
         self._close(kinds)
-        # What stands under these may be set aside, so they must not reach far.
+        # A split replaces another. What is set aside must not reach past the next title.
+        self.open = [e for e in self.open if not (e.kinds == {"split"} and "split" in kinds)]
         if kinds or not names.is_known(text):
-            self.open = [
-                each
-                for each in self.open
-                if not (each.kinds == {"split"} and "split" in kinds)
-                and not (each.below is not None and self._sets_aside(each))
-            ]
+            self.open = [each for each in self.open if each.below is None or not each.aside]
         if not kinds:
             return None
-        self.open.append(Heading(text, self._level, kinds))
+        aside = "settings" in kinds or (kinds == {"split"} and stated["split"] != "test")
+        self.open.append(Heading(text, self._level, kinds, aside))
         return self.open[-1]
 
     def pass_claims(self, keys: list[Path]) -> None:
@@ -93,9 +91,3 @@ class Outline:
             if each.level is None and each.below is not None and each.kinds & kinds:
                 del self.open[at:]
                 break
-
-    def _sets_aside(self, heading: Heading) -> bool:
-        said = qualifier(heading.text, self._names)
-        return "settings" in heading.kinds or (
-            heading.kinds == {"split"} and said != Subject(split="test")
-        )

@@ -5,8 +5,7 @@ from collections import deque
 from itertools import chain, islice
 
 from parity.catalogue.names import words
-from parity.claims.read import arrangement, columns, printouts
-from parity.claims.read.counts import take_counts
+from parity.claims.read import columns, matrices, printouts
 from parity.claims.read.grids import from_grid
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.nodes import Comment, Items, Node, Path, Record
@@ -14,7 +13,7 @@ from parity.claims.read.objects import from_object, parse_literal
 from parity.claims.read.outline import Heading, Outline, heading_levels
 from parity.claims.read.qualifiers import TRAINED_ON, narrows, qualifier, remark, understand
 from parity.claims.read.records import REPORT_COLUMNS
-from parity.claims.read.sentences import named_values
+from parity.claims.read.sentences import named_values, take_counts
 from parity.claims.read.values import bare
 from parity.claims.read.vocabulary import among_settings, has_word, mentions_statistic, role_of
 from parity.load.journal import quoted
@@ -30,8 +29,7 @@ _TYPE = r"(?:<\w+>|str|[fiu]\d\d?|bool|cat)"
 NO_OUTPUT = re.compile(
     r"\s*(?:>>> |In \[|> .*(?:\w\(|<-)|> [\w.$]+\s*$|```|\\(?:\w+rule|hline|begin|end)|"
     rf"[-=_*|:+,;\s─-╿]*$|(?:[|\s]*{_TYPE})+[|\s]*$|(?:Name: .*, )?dtype: |shape: \(|"
-    r"# A tibble|"
-    r"\[\d+ rows x|attr\(,|[\w :]*\d%\|.*\| \d+/\d+ \[)"
+    r"# A tibble|\[\d+ rows x|attr\(,|[\w :]*\d%\|.*\| \d+/\d+ \[)"
 )
 # What stands before the content: a bullet, a log's stamp, a progress bar, a caption's number.
 PREFIX = re.compile(
@@ -45,7 +43,7 @@ EPOCH = re.compile(r"(?i)\s*(?:\[?epoch[ :]*\[?(\d+)(?:/\d+)?\]?(?![\d.])|\[(\d+
 SERIES = re.compile(r"(?m)^((?:\S.*  +\S+\n){1,200})Name: (.+), dtype: .*")
 END_COMMENT = re.compile(r"(?m)^(.*[\d%)]) +# (.*)")
 LEVEL = re.compile(r"\d\d ?% ?(?=CI|conf)")
-NO_TITLE = re.compile(r"(?i).*(?:\.$|warn|loading|saving|\btrained )")
+NO_TITLE = re.compile(r"(?i)(?:\S+ ){3}.*\.$|.*(?:warn|loading|saving|\btrained )")
 LITERAL = re.compile(
     r"(?P<name>[^\[{]{0,200}?)(?<![\d%] )(?<![\d%])[:=]?\s*"
     r"(?P<rest>(?:\{|\[\s*[-\[{\d.]|\((?=\[|[\d.]+(?:, \d+){4}\))).*)"
@@ -127,7 +125,7 @@ class Paste:
         name, _, value = (part.strip() for part in text.replace("=", ":").partition(":"))
         place = (self.names.place(text) if not text.isdigit() else None) or Subject()
         said = place.stated.keys() - ({"cut"} if "at" not in words(text) else set())
-        if re.search(r"[,;|\t]|^(?i:(?:positive|negative).class ?[:=]|[-+\d. ]+$)", line.strip()):
+        if re.search(r"(?i)[,;|\t]|(positive|negative)\W?.class ?[:=]|^[-+\d. ]+$", line.strip()):
             return False
         if role_of(name) == "model" and value and ":" not in value:
             self._entitle(remark(name, value, self.names) or "")
@@ -139,7 +137,7 @@ class Paste:
 
     def _states_arrangement(self, line: str) -> bool:
         holds_claims = columns.DECIMAL.search(line) or re.search(r"\{|\[\[", line)
-        return not holds_claims and bool(arrangement.stated_in(line, self.names))
+        return not holds_claims and bool(matrices.stated_in(line, self.names))
 
     def _comment(self, text: str) -> None:
         """It may be code that was commented out, so its numbers are listed and not judged."""
@@ -180,14 +178,10 @@ class Paste:
                 break
             grid = [row + piece[1:] for row, piece in zip(grid, more, strict=True)]
             self._drop(used)
-        while (
-            grid[1:]
-            and grid[0][1:]
-            and not any(grid[0][1:])
-            and not self.names.is_statistic(grid[0][0])
-        ):
+        while grid[1:] and {*grid[0][1:]} == {""} and not self.names.is_statistic(grid[0][0]):
             self._line(grid.pop(0)[0])  # a spreadsheet's title
         axes = (corner, grid[0][0]) if corner else ("", self.title)
+        grid[0][0] = grid[0][0] or corner
         node = from_grid(grid, self.names, axes)
         if isinstance(node, Record):
             node.padded = grid[0][1:] == list(REPORT_COLUMNS)
@@ -201,9 +195,7 @@ class Paste:
             return False
         text, depth = "", 0
         for used, line in enumerate(chain([start["rest"]], islice(self.lines, 1, None)), 1):
-            for bracket in re.finditer(
-                r"[\[\]{}()]" if start["rest"][0] == "(" else r"[\[\]{}]", line
-            ):
+            for bracket in re.finditer(r"[\[\]{}()]", line):
                 depth += 1 if bracket[0] in "[{(" else -1
                 if not depth:
                     literal = parse_literal(text + line[: bracket.end()])
@@ -242,10 +234,8 @@ class Paste:
                 f"The claims' line {quoted(line.strip())} cannot be read. Write a name and a "
                 "number, such as 'recall: 0.73', or remove the line."
             )
-        elif not text and qualifier(name, self.names) is None and NO_TITLE.match(name):
-            self._prose(name)
         elif not text:
-            self._title_or_prose(name)
+            self._prose(name) if NO_TITLE.match(name) else self._title_or_prose(name)
         elif key := remark(name, text, self.names):
             self._entitle(key)
         else:

@@ -46,7 +46,7 @@ def _models(shape: Shape) -> Phrases:
 
 
 def _classes(shape: Shape) -> Phrases:
-    classes = () if shape.layout.follow_up else shape.classes
+    classes = shape.classes
     for label in classes:
         for text in (label, shape.layout.class_names.get(label, label)):
             yield from ((f"{word}{text}", "class_", label) for word in ("", "class ", "label "))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import permutations
 
 from parity.catalogue.names import words
 from parity.claims.read.naming import Names
@@ -102,11 +103,8 @@ class RocLines:
         return [((self._last_area,), value)]
 
     def _interval(self, level: str, ends: str, method: str) -> Items:
-        if method == "DeLong":
-            return [(("AUC", level), ends)]
-        return [
-            (("auc_boot" if self._last_area == "AUC" else f"{self._last_area} boot", level), ends)
-        ]
+        resampled = "auc_boot" if self._last_area == "AUC" else f"{self._last_area} boot"
+        return [(("AUC" if method == "DeLong" else resampled, level), ends)]
 
 
 def roc_test(found: re.Match[str], names: Names) -> Record:
@@ -125,45 +123,29 @@ def roc_test(found: re.Match[str], names: Names) -> Record:
         items.append(((*pair, "auc_difference", f"{found['level']}%", end), found[end]))
     for side, value in ((first, found["first"]), (second, found["second"])):
         items += [((*side, found["kind"]), value)] if value else []
-    note = message(
-        "pROC's test was read as one of {first} against {second}.",
-        first=first[-1],
-        second=second[-1],
-    )
+    sides = {"first": first[-1], "second": second[-1]}
+    note = message("pROC's test was read as one of {first} against {second}.", **sides)
     return Record(items, note=note)
 
 
 def _sides(found: re.Match[str], names: Names) -> tuple[Path, Path]:
     """The two models or subgroups: those that pROC names, or else those with the nearest AUCs."""
-    sample, named = names.sample, set(words(found["data"]))
-    pairs: list[tuple[Path, Path]] = [
-        ((a,), (b,)) for a in names.models for b in names.models if a != b
-    ]
-    if not re.search("correlated|paired", found[0].replace("unpaired", "")) or not pairs:
-        groups = [(a, b) for each in sample.groupings for a in each.names for b in each.names]
-        pairs = [((m, a), (m, b)) for m in names.models for a, b in groups if a != b] or pairs
+    pairs: list[tuple[Path, Path]] = [((a,), (b,)) for a, b in permutations(names.models, 2)]
+    if not re.search(r"correlated|\bpaired", found[0]) or not pairs:
+        groups = [pair for each in names.sample.groupings for pair in permutations(each.names, 2)]
+        pairs = [((m, a), (m, b)) for m in names.models for a, b in groups] or pairs
     if not pairs:
         raise InputError(
             f"pROC's test compares two curves, but the audit has only {listed(names.models)}. "
             "Give both with --score, or the subgroups with --by."
         )
-    said = words(found["data"])
+    said, read = " ".join(words(found["data"])), Engine(names.sample, names.settings)
+    stated = [number((AREA,), found[at]).value for at in ("first", "second") if found[at]]
 
-    def position(side: Path) -> int | None:
-        own = words(side[-1].rpartition("=")[2])
-        return said.index(own[-1]) if own and named.issuperset(own) else None
+    def misfit(pair: tuple[Path, Path]) -> tuple[bool, float]:
+        first, second = (" ".join(words(side[-1].rpartition("=")[2])) for side in pair)
+        keys = (Key("auc", model, None, "".join(group) or None) for model, *group in pair)
+        distance = sum(abs(auc - read.or_nan(key)) for auc, key in zip(stated, keys, strict=False))
+        return not re.search(rf"\b{first}\b.*\b{second}\b", said), distance
 
-    in_order = [
-        (a, b)
-        for a, b in pairs
-        if (i := position(a)) is not None and (j := position(b)) is not None and i < j
-    ]
-    read = Engine(sample, names.settings)
-
-    def distance(pair: tuple[Path, Path]) -> float:
-        stated = (number((AREA,), found[at]).value for at in ("first", "second"))
-        areas = (read.or_nan(Key("auc", side[0], None, *side[1:])) for side in pair)
-        return sum(abs(a - b) for a, b in zip(areas, stated, strict=True))
-
-    pairs = in_order or pairs
-    return min(pairs, key=distance) if found["first"] and len(pairs) > 1 else pairs[0]
+    return min(pairs, key=misfit)

@@ -90,6 +90,8 @@ def _qualifier(text: str, names: Names) -> Subject | None:
     stated = filter(None, (names.settings.model_name, names.settings.title))
     if among_settings([text]) or letters(text) in map(letters, stated):
         return Subject()
+    if re.fullmatch(r"(?i)(only )?(cases|patients)( only)?", text):  # and not the controls
+        return None
     subject: Subject | None
     subject, rest = names.without_numbers(Subject(), text)
     if named := NAME_OF_A_MODEL.fullmatch(text):

@@ -6,18 +6,16 @@ from dataclasses import replace
 from math import nan
 
 from parity.catalogue.names import letters, words
-from parity.claims.read import arrangement
-from parity.claims.read.digits import Written, parse
-from parity.claims.read.matrices import from_matrix
+from parity.claims.read.matrices import arranged, from_matrix
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record, Stated
+from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
 from parity.claims.read.qualifiers import is_aside, remark, understand
 from parity.claims.read.sentences import named_values
-from parity.claims.read.values import is_value, to_common_digits, values
+from parity.claims.read.values import Stated, Written, is_value, parse, to_common_digits, values
 from parity.claims.read.vocabulary import among_settings, mentions_statistic, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
-from parity.model.message import Message, message
+from parity.model.message import message
 
 UNROUNDED_DECIMALS = 12
 LONGEST_COMMENT = 80
@@ -33,12 +31,10 @@ NO_STATISTIC = message("Not a statistic of the predictions.")
 
 
 def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
-    if isinstance(node, Record) and (node.items or not names.subject(path)):
+    if node == Record() and names.subject(path):
+        raise InputError(f"The claim {quoted(' / '.join(path))} has no value. Give one.")
+    if isinstance(node, Record):
         yield from _from_record(path, node, names)
-    elif isinstance(node, Record):
-        raise InputError(
-            f"The claim {quoted(' / '.join(path))} has no value. Give one or remove it."
-        )
     elif returned := _of_scikit_survival(path, node, names):
         yield from _from_record(path[:-1], Record(returned), names)
     elif isinstance(node, Matrix):
@@ -51,8 +47,8 @@ def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
     elif isinstance(node, Comment) or _claims_nothing(path, node, names):
         text = node.text if isinstance(node, Comment) else _as_text(node)
         short = text if len(text) <= LONGEST_COMMENT else text[:LONGEST_COMMENT] + "…"
-        said = None if isinstance(node, Comment) and node.heeded else ("".join(path[-1:]), text)
-        yield Stated(path, parse(short) or Written(short, nan), ignored=NO_STATISTIC, remark=said)
+        kept = None if isinstance(node, Comment) and node.heeded else ("".join(path[-1:]), text)
+        yield Stated(path, parse(short) or Written(short, nan), ignored=NO_STATISTIC, remark=kept)
     elif isinstance(node, list):
         yield from _from_list(path, node, names)
     else:
@@ -93,9 +89,7 @@ def _claims_nothing(path: Path, node: str | list[Node], names: Names) -> bool:
     if subject and path[-1] not in unknown:
         return subject.statistic == "direction" and str(node) not in DIRECTIONS
     texts = [node] if isinstance(node, str) else node
-    numbers = (
-        not isinstance(each, str) or (re.search(r"\d", each) and is_value(each)) for each in texts
-    )
+    numbers = (not isinstance(x, str) or (re.search(r"\d", x) and is_value(x)) for x in texts)
     misspelt = len(words(path[-1])) < 3 and mentions_statistic(path[-1])
     return not (any(numbers) or misspelt)
 
@@ -120,7 +114,7 @@ def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
     last: Path = ()
     if isinstance(keys.get("loss"), list):  # a training history, with a list for each name
         items = [(key, of[-1] if isinstance(of, list) and of else of) for key, of in items]
-    for (key, node), laid_out in zip(items, arrangement.for_each(items, names), strict=True):
+    for (key, node), laid_out in zip(items, arranged(items, names), strict=True):
         name = " ".join(key)
         if labels and role_of(name) == "value":
             key = ()
@@ -129,20 +123,16 @@ def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
         # An interval or a spread without a name is that of the statistic before it.
         follows = last if _qualifies(name, names) else ()
         last = key if (own := names.subject((name,))) and not (follows or own.bound) else last
-        for claim in from_node((*path, *labels, *follows, *key), node, laid_out):
-            after = claim.path[len(path) + len(labels) + len(follows) :]
-            caret = follows == ("Accuracy",) and "noinformationrate" in keys
-            found.append(replace(claim, shown=" / ".join((*path, *after))) if caret else claim)
+        found += from_node((*path, *labels, *follows, *key), node, laid_out)
     # Where both are given, the step is the finer, and so the larger.
     steps = (parse(str(node)) for name, node in keys.items() if role_of(name) == "epoch")
     epoch = max((each.value for each in steps if each), default=record.epoch)
-    note = record.note or _positive_note(keys.get("positiveclass"), names)
     return [
         replace(
             claim,
             written=replace(claim.written, padded=True) if record.padded else claim.written,
             epoch=epoch if claim.epoch is None else claim.epoch,
-            note=claim.note or note,
+            note=claim.note or record.note,
         )
         for claim in _with_remarks(
             _with_lost_zeros(found, set(keys)), len(path) + len(labels), names
@@ -154,11 +144,8 @@ def _with_remarks(found: list[Stated], depth: int, names: Names) -> list[Stated]
     """Ignored entries, such as sex = F, qualify the nearest claims. `depth` is the record's."""
     if all(each.ignored for each in found):
         return found
-    keys = (
-        remark(*each.remark, names, strict=len(each.path) == depth + 1)
-        for each in found
-        if each.remark
-    )
+    remarks = ((each.remark, len(each.path) == depth + 1) for each in found if each.remark)
+    keys = (remark(*said, names, strict=beside) for said, beside in remarks)
     added = tuple(dict.fromkeys(filter(None, keys)))
     return [
         replace(each, remark=None, path=each.path if each.ignored else (*added, *each.path))
@@ -171,8 +158,7 @@ def _labels(items: Items, names: Names, path: Path) -> tuple[Path, Items]:
     subjects = (names.subject(key) for key, _ in items if key)
     named = any(s and s.statistic not in ("rows", "support", "threshold") for s in subjects)
     valued = any(role_of(h := " ".join(key)) == "value" or h in ("mean", "") for key, _ in items)
-    alone = all(isinstance(node, str) and not is_value(node) for _, node in items) and not named
-    alone = alone and not valued
+    alone = not (named or valued) and all(isinstance(x, str) and not is_value(x) for _, x in items)
     labels: list[str | None] = []
     rest: Items = []
     for key, node in items:
@@ -207,18 +193,6 @@ def _qualifies(name: str, names: Names) -> bool:
 def _without_keras_number(key: Path) -> Path:
     """Keras numbers a metric each time that it is made anew."""
     return tuple(re.sub(r"^((?:val_)?(?:auc|precision|recall))_[1-9]\d*$", r"\1", k) for k in key)
-
-
-def _positive_note(stated: "Node | None", names: Names) -> Message | None:
-    ours = names.sample.classes[0]
-    if not isinstance(stated, str) or names.class_named(stated) == ours:
-        return None
-    return message(
-        "The claims take {theirs} as positive. Their numbers were held against those of "
-        "this audit's positive class, {ours}.",
-        theirs=quoted(stated),
-        ours=quoted(ours),
-    )
 
 
 def _with_lost_zeros(claims: list[Stated], keys: set[str]) -> list[Stated]:

@@ -34,20 +34,17 @@ def from_source(source: Any, names: Names) -> Node:
         return _from_text(source, names)
     node = from_object(source, names, _from_text)
     if isinstance(node, str):
-        raise InputError(
-            "claims= takes a mapping, pasted text, a path or a matrix; "
-            f"got {type(source).__name__}."
-        )
+        kind = type(source).__name__
+        raise InputError(f"claims= takes a mapping, pasted text, a path or a matrix; got {kind}.")
     return node
 
 
 def _is_path(text: str) -> bool:
     if "\n" in text or text.lstrip().startswith(("{", "[")):
         return False
-    holds_number = re.search(r"[:：=,;\s]\s*[-<(\[]?(\.?\d|NA|nan|tensor\()", text)
-    return (
-        not holds_number or bool(re.search(r"\.[A-Za-z]{2,5}$", text)) or os.access(text, os.F_OK)
-    )
+    holds_number = re.search(r"[:：=,;\s]\s*[-<(\[]?(\.?\d|NA|nan|[\w.]+\()", text)
+    has_suffix = re.search(r"\.[A-Za-z]{2,5}$", text)
+    return not holds_number or bool(has_suffix) or os.access(text, os.F_OK)
 
 
 def from_file(name: str, names: Names) -> Node:
@@ -109,9 +106,8 @@ def _is_title(comment: str, text: str, names: Names) -> bool:
         return False
     said, short = qualifier(comment, names), len(comment.split()) <= LONGEST_TITLE
     heads = short and re.search(rf"(?m)^#+ *{re.escape(comment)}:?$", text)
-    return bool(said.stated if said else heads and not NO_TITLE.match(comment)) or narrows(
-        comment, names
-    )
+    is_title = said.stated if said else heads and not NO_TITLE.match(comment)
+    return bool(is_title) or narrows(comment, names)
 
 
 def _document(text: str, suffix: str, names: Names) -> Any:
