@@ -64,7 +64,8 @@ def scaled_brier(follow_up: FollowUp, risk: Floats) -> Linearised:
     model = brier(follow_up, risk)
     only_if(follow_up.cases.any(), NO_CASES)
     ratio = over(model, brier(follow_up, follow_up.observed_risk.value))
-    return combined(1 - ratio.value, (-1, ratio))
+    # It has no reach, since an unlikely row would move both scores alike.
+    return Linearised(1 - ratio.value, -ratio.influence)
 
 
 def share(

@@ -134,6 +134,7 @@ timed$scaled_brier <- function(v) {
   if (!has_both(v)) return(NULL)
   model <- timed_reading(v, "brier")
   ratio <- over(model, brier_of(v, "Null model"))
+  ratio$reach <- c(0, 0)  # an unlikely row would move both scores alike
   if (can_score(v)) joined(model$scaled, -1, ratio, kind = from) else
     joined(1 - ratio$value, -1, ratio)
 }
