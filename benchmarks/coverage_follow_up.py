@@ -2,8 +2,8 @@
 
     python benchmarks/coverage_follow_up.py [STUDIES] [COLUMN ...]
 
-It prints Markdown rows. A cell is "lower bound too high / upper bound too low", in percent of the
-studies that have the interval. The true values are those of one very large study. The two subgroups
+It prints Markdown rows. A cell is "lower bound too high / upper bound too low", in percent; an
+undefined bound misses nothing. The true values are those of one very large study. The two subgroups
 are alike, so the two sides of their difference add up to the size of its test.
 """
 
@@ -132,8 +132,7 @@ def misses(of: Scenario, studies: int) -> dict[str, str]:
     ends = [end for _, *both in tasks.values() for end in both]
     bounds = np.array([values(study(random, of, rows), ends) for _ in range(studies)])
     lower, upper = bounds[:, ::2], bounds[:, 1::2]
-    defined = np.maximum((~np.isnan(lower)).sum(axis=0), 1)
-    high, low = (100 * missed.sum(axis=0) / defined for missed in (lower > truths, upper < truths))
+    high, low = (100 * missed.mean(axis=0) for missed in (lower > truths, upper < truths))
     cells = (
         f"**{a:.1f} / {b:.1f}**" if max(a, b) > 5 else f"{a:.1f} / {b:.1f}"
         for a, b in zip(high, low, strict=True)

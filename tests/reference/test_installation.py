@@ -275,7 +275,7 @@ def test_an_install_from_git_runs_the_demo_with_the_users_own_r(runtime, clean_p
         "PARITY_R": "",
     }
     pip(binaries, "uninstall", "--yes", "r-parity")
-    from_git = f"r-parity[system-r] @ git+{project.as_uri()}"
+    from_git = f"r-parity[system-r] @ git+file://localhost{project}"
     pip(binaries, "install", "--no-compile", from_git, **own, RPY2_CFFI_MODE="ABI")
     folder = installed_demo(binaries, tmp_path, "--no-pdf", "--offline", **own)
     provenance = stored(folder)["provenance"]

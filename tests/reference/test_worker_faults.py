@@ -81,7 +81,7 @@ def test_losing_a_step_leaves_only_its_checks_unchecked(sabotage, asah_csv, tmp_
     assert said in (tmp_path / "out" / "report.html").read_text()
     results = stored(tmp_path / "out")
     assert results["verdict"] == "incomplete"
-    assert [c["statistic"] for c in results["checks"] if c["status"] == "unchecked"] == ["mcc"]
+    assert {c["statistic"] for c in results["checks"] if c["status"] == "unchecked"} == {"mcc"}
 
 
 def test_a_fit_that_r_does_not_finish_is_neither_a_match_nor_a_difference(sabotage):

@@ -9,7 +9,6 @@ from parity.engine.survival.follow_up import (
     Linearised,
     combined,
     from_the_end,
-    reach_of_a_ranking,
     reach_of_a_share,
 )
 from parity.engine.undefined import only_if
@@ -41,9 +40,7 @@ def auc(follow_up: FollowUp, ranks: Integers) -> Linearised:
         (outranking[ranks] - area) / controls.sum(),
     )
     fewer = min(follow_up.size(follow_up.cases), follow_up.size(follow_up.controls))
-    return Linearised(
-        area, follow_up.influence_on_total(placements), reach_of_a_ranking(area, fewer)
-    )
+    return Linearised(area, follow_up.influence_on_total(placements), reach_of_a_share(area, fewer))
 
 
 def roc_curve(follow_up: FollowUp, ranks: Integers) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.engine.survival.follow_up import NO_CASES, FollowUp, Linearised, reach_of_a_ranking
+from parity.engine.survival.follow_up import NO_CASES, FollowUp, Linearised, reach_of_a_share
 from parity.engine.undefined import Numbers, only_if
 from parity.model.message import message
 from parity.model.sample import Floats, Integers
@@ -79,7 +79,7 @@ def _concordance(
     twice = (weights * pairs).sum()  # each pair was counted from both of its rows
     only_if(twice > 0, NO_PAIRS)
     index = float(np.clip((weights * concordant).sum() / twice, 0, 1))
-    reach = reach_of_a_ranking(index, follow_up.size(follow_up.cases))
+    reach = reach_of_a_share(index, follow_up.size(follow_up.cases))
     return Linearised(index, 2 * (concordant - index * pairs) / twice, reach)
 
 

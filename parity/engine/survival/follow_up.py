@@ -41,11 +41,6 @@ def reach_of_a_share(share: float, rows: float) -> tuple[float, float]:
     return -share / rows, (1 - share) / rows
 
 
-def reach_of_a_ranking(index: float, rows: float) -> tuple[float, float]:
-    """Half that of a share: hardly any row loses all its pairs, or wins them all."""
-    return reach_of_a_share(index, 2 * rows)
-
-
 @dataclass(frozen=True, eq=False)
 class FollowUp:
     """Sums are kept by step: one for each distinct time up to the horizon, and one for beyond."""

@@ -15,7 +15,7 @@ from parity.engine.inference.binomial import Interval, clopper_pearson, normal_q
 from parity.engine.inference.comparisons import estimated_gap, tested
 from parity.engine.inference.intervals import EMPTY_CELL, ends, estimate_of, guarded, holding
 from parity.engine.study import Answer, Study, modifier
-from parity.engine.survival.measures import AT_CUT, RATIOS, SHARES
+from parity.engine.survival.measures import AT_CUT, RANKING, RATIOS, SHARES
 from parity.engine.survival.rows import cohort_of
 from parity.engine.undefined import only_if
 from parity.model.estimate import Estimate
@@ -25,7 +25,6 @@ AMPLE = 100
 """Cases, and as many controls."""
 ENOUGH_OVERLAP = 20
 """Of the fewer of those times C (1 - C), for an AUC or a C."""
-RANKING = ("auc", "gini", "harrell_c", "uno_c")
 STEADY_WHEN_AMPLE = (*RANKING, "brier", "observed_expected", "calibration_slope")
 AS_SCORE = ("auc", "gini", "brier")
 """riskRegression's variances have the factor n / (n - 1), and the other packages' do not."""
@@ -131,7 +130,13 @@ def _effective_size(study: Study, work: Work) -> tuple[float, float]:
 
 def _share_guard(study: Study, work: Work) -> Interval:
     share, size = _effective_size(study, work)
-    return clopper_pearson(share * size, size, estimates.guard_level(study.settings.level))
+    level, estimate = estimates.guard_level(study.settings.level), estimate_of(study, work)
+    lower, upper = clopper_pearson(share * size, size, level)
+    if study.rows(work).weights is None or not estimate.variance > estimates.LEAST_ERROR**2:
+        return lower, upper
+    # The effective size does not see the heavy rows that a small sample lacks.
+    least, most = estimates.cautious(estimate, level)
+    return min(lower, least), max(upper, most)
 
 
 @modifier

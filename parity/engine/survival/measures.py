@@ -42,6 +42,11 @@ SHARES: dict[str, tuple[Counted, Counted, Message]] = {
     ),
 }
 RATIOS = {"lr_positive": ("sensitivity", "fpr"), "lr_negative": ("fnr", "specificity")}
+RANKING = ("auc", "gini", "harrell_c", "uno_c")
+OF_DECISIONS = {
+    *(*SHARES, *RATIOS, "selection_rate", "youden_index", "balanced_accuracy"),
+    "net_benefit_at_threshold",
+}
 
 
 def found(cohort: Cohort, name: str) -> Linearised:
@@ -69,9 +74,13 @@ def _value(name: str, tallies: Tallies) -> Numbers:
 def _file(name: str, measure: Measure, limits: Limits = (0, 1), scale: Scale = "identity") -> None:
     def influence(tallies: Tallies, cut: float | None = None) -> Influence:
         _, each, reach = found(cohort_of(tallies.rows, cut), name)
+        if name in RANKING and tallies.rows.weights is None:
+            # Hardly any row loses all its pairs. Under sampling weights those that do tend to be
+            # the rows that were sampled least, and so weigh most.
+            reach = reach[0] / 2, reach[1] / 2
         possible = np.array([[*reach, each.min(), each.max()]])
         strata = np.zeros(len(each), np.intp)
-        counted = name in SHARES or name == "selection_rate"
+        counted = name in OF_DECISIONS
         return Influence(lambda: each, limits, possible, lambda: strata, None, counted, scale)
 
     TIMED[name] = measure

@@ -174,3 +174,13 @@ def test_the_plain_script_gives_the_reports_values(name, request, runtime, tmp_p
     count, largest = done.stdout.split()[-2:]
     assert int(count) >= 12
     assert float(largest) < 1e-4  # Python's values stand there with four digits
+
+
+def test_the_aucs_variance_is_right_above_the_rows_at_which_score_overflows():
+    rows = {"time": [1, 2, 2, 4, 5], "status": [1, 1, 0, 0, 0], "risk": [6, 2, 3, 4, 1]}
+    many = {name: np.tile(column, 9300) for name, column in rows.items()}
+    options = {"truth": "status", "time": "time", "horizon": 3, "score": "risk"}
+    audit = parity.audit(many, **options)
+    assert audit.verdict == "pass"
+    # Each case wins all or half of its pairs, and so does each control.
+    assert audit.value("auc_variance") == pytest.approx(2 * 0.25**2 / 18600, rel=1e-3)

@@ -12,8 +12,9 @@ moving <- function(reading, influence, reach = c(0, 0)) {
 
 share_reach <- function(share, rows) c(-share, 1 - share) / rows
 
-# Half that of a share: hardly any row loses all its pairs, or wins them all.
-ranking_reach <- function(index, rows) share_reach(index, 2 * rows)
+# Half that of a share, since hardly any row loses all its pairs. Under sampling weights it is
+# whole: the rows that do lose them tend to be those that were sampled least, and so weigh most.
+ranking_reach <- function(v, index, rows) share_reach(index, rows * if (weighted(v)) 1 else 2)
 
 size_of <- function(cohort, rows) sum(cohort$weight * rows)
 
@@ -60,9 +61,13 @@ scored <- function(row, value) {
   c(from("riskRegression::Score", value), list(error = row$se, bounds = c(row$lower, row$upper)))
 }
 
+# Above this, the square of the rows overflows an integer in Score, and the AUC's standard error is
+# wrong without a warning.
+most_rows_for_score <- 46340
+
 scored_auc <- function(v) once(v, "Score's AUC", {
   score(v, rank(oriented_scores(v)) / length(v$truth), metrics = "auc", plots = "roc",
-        breaks = NULL)
+        breaks = NULL, se.fit = length(v$truth) <= most_rows_for_score)
 })
 
 timed$auc <- function(v) {
@@ -70,8 +75,8 @@ timed$auc <- function(v) {
   cohort <- cohort_of(v)
   control <- !cohort$case & !is_censored(cohort)
   fewer <- min(size_of(cohort, cohort$case), size_of(cohort, control))
-  reach <- function(auc) ranking_reach(auc, fewer)
-  if (can_score(v)) {
+  reach <- function(auc) ranking_reach(v, auc, fewer)
+  if (can_score(v) && nrow(cohort) <= most_rows_for_score) {
     found <- scored_auc(v)
     own <- found$AUC$score
     return(moving(scored(own, own$AUC), function() found$influence(found$AUC, "IF.AUC"),
@@ -80,7 +85,9 @@ timed$auc <- function(v) {
   known <- !is_censored(cohort)
   fit <- survival::concordancefit(as.numeric(cohort$case[known]), oriented_scores(v)[known],
                                   weights = (cohort$weight * known_weights(v))[known], influence = 1)
-  moving(derived("survival::concordance", fit$concordance), function() {
+  reading <- if (can_score(v)) from("riskRegression::Score", scored_auc(v)$AUC$score$AUC) else
+    derived("survival::concordance", fit$concordance)
+  moving(reading, function() {
     through_censoring(cohort, replace(numeric(length(known)), known, fit$dfbeta) / cohort$weight)
   }, reach(fit$concordance))
 }

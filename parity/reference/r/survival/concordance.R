@@ -1,9 +1,10 @@
 # ---- Follow-up times: Harrell's and Uno's C --------------------------------------------------
 
-concordance_reading <- function(kind, cohort, index, influence) {
+concordance_reading <- function(kind, v, index, influence) {
+  cohort <- cohort_of(v)
   if (is.na(index)) return(NULL)
   moving(kind("survival::concordance", index), function() influence / cohort$weight,
-         ranking_reach(index, size_of(cohort, cohort$case)))
+         ranking_reach(v, index, size_of(cohort, cohort$case)))
 }
 
 by_concordance <- function(v, step, timewt) {
@@ -12,7 +13,7 @@ by_concordance <- function(v, step, timewt) {
   fit <- survival::concordancefit(survival::Surv(step, cohort$case), oriented_scores(v),
                                   weights = cohort$weight, timewt = timewt, reverse = TRUE,
                                   influence = 1)
-  concordance_reading(from, cohort, fit$concordance, fit$dfbeta)
+  concordance_reading(from, v, fit$concordance, fit$dfbeta)
 }
 
 # Wolbers' form: a row with a competing event outlasts every case.
@@ -55,5 +56,5 @@ timed$uno_c <- function(v) {
     pair_sums(cohort$case, oriented_scores(v), -place, known, -place - 1,
               known * (cohort$status == 2))
   index <- sum(sums[, 1]) / sum(sums[, 2])
-  concordance_reading(derived, cohort, index, 2 * (sums[, 1] - index * sums[, 2]) / sum(sums[, 2]))
+  concordance_reading(derived, v, index, 2 * (sums[, 1] - index * sums[, 2]) / sum(sums[, 2]))
 }

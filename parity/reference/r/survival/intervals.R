@@ -6,6 +6,10 @@ timed_limits <- list(
   observed_expected_in_full = c(0, Inf), lr_positive = c(0, Inf), lr_negative = c(0, Inf),
   calibration_slope = c(-Inf, Inf), calibration_intercept = c(-Inf, Inf))
 
+of_decisions <- c("sensitivity", "fnr", "specificity", "fpr", "ppv", "npv", "accuracy", "f1",
+                  "selection_rate", "youden_index", "balanced_accuracy", "lr_positive",
+                  "lr_negative", "net_benefit_at_threshold")
+
 for (each in names(timed)) local({
   name <- each
   measures[[paste0("timed_", name)]] <<- function(v) {
@@ -24,7 +28,7 @@ for (each in names(timed)) local({
          possible = rbind(c(reading$reach, range(rows))),
          limits = if (name %in% names(timed_limits)) timed_limits[[name]] else c(0, 1),
          scale = if (name == "observed_expected") "log" else "identity",
-         counted = !is.null(reading$among) && name != "observed_risk")
+         counted = name %in% of_decisions)
   }
 })
 
@@ -81,11 +85,9 @@ modifiers$timed_variance <- function(v, task) {
   estimate <- estimate_of(v, task$measure)
   if (is.null(estimate) || estimate$degrees < 1) return(undefined("riskRegression::Score"))
   reading <- timed_reading(v, timed_name(task))
-  list(variance = if (!varies(estimate)) derived(reading$source, 0) else if (is_plain(v)) {
-    from(reading$source, reading$error^2)
-  } else {
-    derived(reading$source, estimate$variance)
-  })
+  if (!varies(estimate)) return(list(variance = derived(reading$source, 0)))
+  list(variance = if (is_plain(v) && !is.null(reading$error)) from(reading$source, reading$error^2)
+       else derived(reading$source, estimate$variance))
 }
 
 modifiers$timed_interval <- function(v, task) {
@@ -131,8 +133,10 @@ sized_share <- function(v, name) {
     kish_size(by_cluster(v, reading$among * weights_of(v)))
   level <- v$settings$level
   size <- size * (t_quantile(level, Inf) / t_quantile(level, estimate$degrees))^2
-  list(value = share, size = size, source = reading$source,
-       guard = clopper_pearson(share, size, guard_level(level)))
+  guard <- clopper_pearson(share, size, guard_level(level))
+  # The effective size does not see the heavy rows that a small sample lacks.
+  if (weighted(v) && varies(estimate)) guard <- range(guard, cautious(estimate, guard_level(level)))
+  list(value = share, size = size, source = reading$source, guard = guard)
 }
 
 modifiers$timed_proportion <- function(v, task) {
