@@ -130,12 +130,12 @@ def _effective_size(study: Study, work: Work) -> tuple[float, float]:
 
 def _share_guard(study: Study, work: Work) -> Interval:
     share, size = _effective_size(study, work)
-    level, estimate = estimates.guard_level(study.settings.level), estimate_of(study, work)
-    lower, upper = clopper_pearson(share * size, size, level)
+    level, estimate = study.settings.level, estimate_of(study, work)
+    lower, upper = clopper_pearson(share * size, size, estimates.guard_level(level, exact=True))
     if study.rows(work).weights is None or not estimate.variance > estimates.LEAST_ERROR**2:
         return lower, upper
     # The effective size does not see the heavy rows that a small sample lacks.
-    least, most = estimates.cautious(estimate, level)
+    least, most = estimates.cautious(estimate, estimates.guard_level(level))
     return min(lower, least), max(upper, most)
 
 

@@ -1,5 +1,6 @@
 """Audits with follow-up times, against values from paper and from R's packages called directly."""
 
+import shutil
 import subprocess
 
 import numpy as np
@@ -130,7 +131,7 @@ def printed(audit):
     blocks = list(document.walk(sections.document(audit._results).sections))
     said = [document.plain(each.text) for each in blocks if isinstance(each, document.Paragraph)]
     tables = {
-        each.title: [[document.plain(cell) for cell in row.cells] for row in each.rows]
+        each.caption: [[document.plain(cell) for cell in row.cells] for row in each.rows]
         for each in blocks
         if isinstance(each, document.TableBlock)
     }
@@ -166,6 +167,7 @@ def test_the_report_shows_the_follow_up_and_the_numbers_at_risk(gammopathy, exam
 @pytest.mark.parametrize("name", ["breast", "gammopathy"])
 def test_the_plain_script_gives_the_reports_values(name, request, runtime, tmp_path):
     request.getfixturevalue(name).write(tmp_path, pdf=False, handoff=True)
+    shutil.unpack_archive(tmp_path / "handoff.zip", tmp_path / "bundle")
     (script,) = tmp_path.rglob("analysis.R")
     check = "cat('\\n', nrow(results), max(abs(results[, 1:3] - results[, 4:6]), na.rm = TRUE))"
     command = [runtime.rscript, "--vanilla", "-e", "source('analysis.R')", "-e", check]

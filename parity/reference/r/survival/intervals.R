@@ -133,7 +133,7 @@ sized_share <- function(v, name) {
     kish_size(by_cluster(v, reading$among * weights_of(v)))
   level <- v$settings$level
   size <- size * (t_quantile(level, Inf) / t_quantile(level, estimate$degrees))^2
-  guard <- clopper_pearson(share, size, guard_level(level))
+  guard <- clopper_pearson(share, size, guard_level(level, exact = TRUE))
   # The effective size does not see the heavy rows that a small sample lacks.
   if (weighted(v) && varies(estimate)) guard <- range(guard, cautious(estimate, guard_level(level)))
   list(value = share, size = size, source = reading$source, guard = guard)
