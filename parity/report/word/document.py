@@ -114,7 +114,6 @@ class _Writer:
             heading = self._paragraph(
                 text(section.title, section.status), f"Heading {min(level, 3)}"
             )
-            heading.paragraph_format.page_break_before = section is self.document.sections[-1]
         elif section is self.document.sections[0]:
             heading = self.file.add_paragraph(style="Note")
         else:
@@ -144,8 +143,9 @@ class _Writer:
             paragraph = holder.add_paragraph()
             picture = paragraph.add_run().add_picture(BytesIO(png), width=width)
             picture._inline.docPr.set("descr", spelled_out(figure.caption))
-            paragraph.paragraph_format.keep_with_next = bool(figure.note)
-            if figure.note:
+            picture._inline.attrib.update({f"dist{side}": "0" for side in "TBLR"})
+            if figure.note and not (figure.table and figure.table.note == figure.note):
+                paragraph.paragraph_format.keep_with_next = True
                 self._spans(holder.add_paragraph(style="Note"), figure.note)
         # The numbers in a picture can be neither searched nor copied.
         for table in filter(None, (figure.table for figure in figures)):
@@ -178,7 +178,7 @@ class _Writer:
             row = self._row(table, heading=line.cells is heads)
             row.height = SIGNATURE_HEIGHT if block.kind == "signatures" and number else None
             is_last = number == len(lines) - 1
-            stays = not number or (len(lines) <= ROWS_KEPT_TOGETHER and not is_last)
+            stays = bool(block.note) if is_last else not number or len(lines) <= ROWS_KEPT_TOGETHER
             for cell, column, spans in zip(row.cells, columns, line.cells, strict=False):
                 paragraph = self._cell(cell.paragraphs[0], spans, stays_with_next=stays)
                 if column.kind == "number":
@@ -195,7 +195,7 @@ class _Writer:
             cells = (row.cells[at] for row in block.rows if at < len(row.cells))
             lines = [sum(len(span.text) + 1 for span in cell if not span.below) for cell in cells]
             longest = max(4, *words, *lines)
-            return 3 + min(longest, LONGEST_UNBROKEN + longest / 8)
+            return 4 + min(longest, LONGEST_UNBROKEN + longest / 8)
 
         stated = [column.width / 100 * self._width for column in block.columns]
         free = [0 if width else needed(at) for at, width in enumerate(stated)]

@@ -53,7 +53,7 @@ def blank(document: Document, results: Results) -> WordFile:
     for name in PARAGRAPHS:
         _style(file, name, document.lang)
     table = file.styles.add_style(TABLE, WD_STYLE_TYPE.TABLE)
-    padding = (element(side, w=50, type="dxa") for side in ("left", "right"))
+    padding = (element(side, w=75, type="dxa") for side in ("left", "right"))
     lines = rules("tblBorders", top=6, bottom=6, insideH=2)
     table.element.append(element("tblPr", lines, element("tblCellMar", *padding)))
     about = file.core_properties
