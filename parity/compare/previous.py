@@ -14,7 +14,7 @@ from parity.model.errors import InputError
 from parity.model.layout import Layout
 from parity.model.lists import first_few
 from parity.model.message import Note, message
-from parity.model.place import APPARENT, Key
+from parity.model.place import Key
 from parity.model.previous import Change, OtherSetting, Previous
 from parity.model.results import Results
 from parity.model.sample import Sample
@@ -92,9 +92,6 @@ def beside(earlier: Results, offer: Offer, sample: Sample, named: Iterable[Key])
     further = (key for key in (*on_all_rows(["sensitivity"]), *named) if key not in shown)
     before = _as_applied(earlier.settings, earlier.layout, earlier.classes)
     now = _as_applied(settings, layout, shape.classes)
-    chosen = any(isinstance(model.threshold, str) for model in earlier.layout.models)
-    if chosen and all(key.at != APPARENT for key in checks):
-        before["threshold"] = f"{before['threshold']}, not cross-validated"
     return Previous(
         id=earlier.id,
         created=earlier.created,

@@ -59,10 +59,13 @@ class Gate:
             self.doubts += doubts.of_settings(self._changed, self._previous)
 
     def _plan(self, flag: str, text: str) -> Planned:
-        wanted = parse(text, self._offer.shape.layout, self._offer.checks)
-        since_earlier = wanted.statistic.startswith(("psi_scores", "psi_grades"))
-        if since_earlier and self._no_psi and not self._offer.checks(wanted.statistic):
-            raise refusal(text, f"there is no such index. {' '.join(map(str, self._no_psi))}")
+        def has(statistic: str) -> bool:
+            offered = bool(self._offer.checks(statistic))
+            if not offered and self._no_psi and statistic.startswith(("psi_scores", "psi_grades")):
+                raise refusal(text, f"there is no such index. {' '.join(map(str, self._no_psi))}")
+            return offered
+
+        wanted = parse(text, self._offer.shape.layout, has)
         found = [x for x in covered(wanted, self._offer) if self._has_rows(x.check.key)]
         if not found:
             raise refusal(text, "no row of that subgroup has that grade.")

@@ -67,4 +67,4 @@ def test_older_results_lend_their_histogram_if_it_is_fine_enough():
     assert audit.verdict == "pass"
     rare = from_an_older_release(BEFORE.assign(risk=BEFORE.risk / 30))
     with pytest.raises(parity.InputError, match="keep too little of the scores"):
-        parity.compute(NOW, **RISK, previous=rare, require="psi_scores<=0.1")
+        parity.compute(NOW, **RISK, previous=rare, by="site", require="psi<=0.1")
