@@ -18,7 +18,7 @@ ENDS = ("", "_lower", "_upper", "_p_value")
 # Each reason, with the measures that it holds for and what they lack.
 EXCEPTIONS = {
     "It describes the truth, which is the same for every model.": (
-        "prevalence no_information_rate observed_risk",
+        "prevalence no_information_rate",
         {BETWEEN_MODELS, WITHIN},
     ),
     "It is a line fitted through the curve's points, whose residuals are no sampling error.": (
@@ -46,10 +46,10 @@ EXCEPTIONS = {
         COMPARISONS,
     ),
 }
-NO_MEASURES = ("design", "original")  # these families describe the rows, and no model
+NO_MEASURES = ("design", "original")  # these families, and the two ids below, describe the rows
 MEASURES = {
     id for (family, id), row in STATISTICS.items() if row.is_measure and family not in NO_MEASURES
-}
+} - {"total_weight", "median_follow_up"}
 
 RANDOM, ROWS = np.random.default_rng(6), 120
 CASES = pd.DataFrame(scored(ROWS)).assign(
