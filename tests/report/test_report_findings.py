@@ -234,3 +234,20 @@ def test_long_class_names_stay_whole_beside_the_matrix():
     )._results
     said = prose(results, "Confusion matrix: p")
     assert f"(1) {names[0]}; (2) {names[1]}" in said
+
+
+def test_page_one_has_the_values_that_criteria_judge_at_a_stated_prevalence():
+    audit = parity.compute(two_classes(), **BINARY, score="beta", prevalence=0.02)
+    table = Reading(report_html(audit._results, for_pdf=True)).tables[0]
+    printed = {row[0].text: row[1].text for row in table.rows}
+    right = 0.02 * audit.value("sensitivity") + 0.98 * audit.value("specificity")
+    assert printed["Accuracy at the stated prevalence"] == f"{right:.4f}"
+    assert not {"Accuracy", "F1", "PPV"} & printed.keys()
+
+
+def test_no_section_is_printed_twice():
+    data = two_classes().assign(band=lambda rows: np.where(rows.beta > 0.5, "high", "low"))
+    page = parsed(report_html(results_of(data, score="beta", grade="band", by="site")))
+    ids = [each.get("id") for each in page.iter() if each.get("id")]
+    assert {"calibration", "calibration_numbers", "grades"} <= set(ids)
+    assert len(ids) == len(set(ids))

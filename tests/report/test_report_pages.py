@@ -40,7 +40,9 @@ def review(asah_csv, tmp_path_factory):
         *("--score", "s100b", "--score", "wfns", "--bootstrap", 30, "--venkatraman", 5),
         *(
             "--assume",
-            "few-replicates",
+            "few-replicates:bootstrap",
+            "--assume",
+            "few-replicates:venkatraman",
             "--smooth",
             "--power",
             0.9,

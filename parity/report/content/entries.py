@@ -52,6 +52,8 @@ class Lookup:
         self.rows = {name: as_computed(*name, self.settings) for name in used}
         self.printed: set[tuple[str, str]] = set()
         """The family and id of each statistic whose value has been put into text."""
+        self.printed_first: set[tuple[str, str]] = set()
+        """Those of them on page 1."""
         self.on_page_one: set[str] = set()
         """The captions of its figures."""
         self.r_ran = results.tally.unchecked < results.tally.checks

@@ -68,7 +68,7 @@ def section(lookup: Lookup) -> Section:
         said.append(words("Each count is a sum of weights."))
     blocks = [
         lede(words.paragraph(said)),
-        *forests(main, "measures"),
+        *forests(_with_counts(main), "measures"),
         *fitted(_at_prevalence(lookup), _apparent(lookup)),
         *([] if lookup.binary else fitted(_by_class(lookup))),
         *_further(lookup, {*drawn, *ONLY_IN_THE_APPENDIX}),
@@ -76,6 +76,15 @@ def section(lookup: Lookup) -> Section:
         *(fitted(_points(lookup)) if lookup.binary or not lookup.for_pdf else ()),
     ]
     return Section(words("The decision"), blocks)
+
+
+def _with_counts(grid: Grid) -> Grid:
+    """One model leaves room to give the counts a column, and each row a single line."""
+    if len(grid.columns) != 1 or any(cell.bootstrap for cell in grid.cells):
+        return grid
+    rows = [replace(row, cells=[row.estimates[0].counts, *row.cells]) for row in grid.rows]
+    columns = [Heading(grid.lookup.words("Counts")), *grid.columns]
+    return replace(grid, columns=columns, rows=rows, counted=False).tidied()
 
 
 def _matrices(lookup: Lookup) -> list[Block]:

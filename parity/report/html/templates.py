@@ -124,15 +124,18 @@ def _spans(spans: Text) -> Markup:
     """Not a macro, because the list of all checks has tens of thousands."""
     parts = []
     for span in spans:
-        html = escape(span.text)
+        html = str(escape(span.text))
         if span.link:
-            html = Markup('<a href="#{}">{}</a>').format(span.link, html)
+            html = f'<a href="#{escape(span.link)}">{html}</a>'
         if span.look or span.below:
             tag = "small" if span.below else {"strong": "b", "code": "code"}.get(span.look, "span")
-            look = Markup(' class="{}"').format(span.look) if span.look else ""
-            html = Markup(f"<{tag}{look}>{html}</{tag}>")
+            html = (
+                f'<{tag} class="{span.look}">{html}</{tag}>'
+                if span.look
+                else f"<{tag}>{html}</{tag}>"
+            )
         parts.append(html)
-    return Markup(" ").join(parts)
+    return Markup(" ".join(parts))
 
 
 def _headings(html: str) -> list[tuple[str, Markup]]:

@@ -144,10 +144,10 @@ def _r_output(lookup: Lookup) -> Iterator[Block]:
 
 
 def _definitions(lookup: Lookup) -> Iterator[Block]:
-    """Statistics that share a definition share a line. Paper defines only those that it prints."""
+    """Statistics that share a definition share a line. Paper defines only those of page 1."""
     words, labels = lookup.words, defaultdict[str, list[str]](list)
     for (family, id), row in lookup.rows.items():
-        printed = (family, id) in lookup.printed or not lookup.for_pdf
+        printed = (family, id) in lookup.printed_first or not lookup.for_pdf
         if family != "counts" and row.scope != "cut" and printed:
             name = words(row.label)
             label = words("{name}, interval", name=name) if row.bound else name
@@ -164,6 +164,8 @@ def _definitions(lookup: Lookup) -> Iterator[Block]:
             "negatives."
         )
     )
+    if lookup.for_pdf:
+        yield lede(words("These are the measures of page 1. report.html defines all the others."))
     for definition, names in labels.items():
         name = words("{names}.", names="; ".join(dict.fromkeys(names)))
         yield Paragraph(text(Span(name, "strong"), definition))

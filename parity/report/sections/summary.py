@@ -53,6 +53,7 @@ def section(page: Page) -> Section:
         "lead": _lead(page),
     }
     found = (Section("", list(blocks), id) for id, blocks in parts.items())
+    page.printed_first = set(page.printed)
     return Section("", [part for part in found if part.blocks], "summary")
 
 
