@@ -181,6 +181,10 @@ def in_words(lookup: Lookup, check: Check) -> Iterator[str]:
     first, second = sides_of(check)
     values = {"first": f"“{first}”", "second": f"“{second}”", "value": cell.quoted}
     values["name"] = words.in_sentence(_label_of(lookup, check))
+    if between_groups(check) and lookup.several:
+        values["second"] = words(
+            "{group}, for {model}", group=f"“{second}”", model=lookup.called(check.model)
+        )
     if not shown(lookup, check):
         yield words(
             "The data do not show a difference in {name} between {first} and {second}: it is "

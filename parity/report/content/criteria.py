@@ -47,8 +47,6 @@ class CriterionView:
         row = STATISTICS.get((check.family, criterion.statistic))
         label = criterion.label or (row or self.lookup.row(check)).label
         name = words.in_sentence(label)
-        if (measure := str(label).removesuffix(", difference")) != str(label):
-            name = words("difference in {name}", name=words.in_sentence(measure))
         if row and row.bound:
             name = {
                 "lower": words("lower bound of the {name}", name=name),

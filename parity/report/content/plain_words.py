@@ -60,7 +60,7 @@ def _of_two_classes(lookup: Lookup, model: str) -> Iterator[str]:
         yield words(
             "{opening} finds {found} positive cases, and clears {cleared} negative ones.", **values
         )
-    if found.bounds and found.fraction and not settings.sampling_weights:
+    if found.bounds and found.fraction and not settings.designed:
         yield words(
             "With {count} positive cases, the interval of the {name} is {width} points wide.",
             count=found.fraction[1].python,

@@ -131,7 +131,7 @@ def small_multiples(title: str, plots: Sequence[Plot], note: str = "") -> Figure
     """A panel for each plot, under its title. The first gives the name, the axes and the key."""
     across = min(5, max(3, len(plots))) if len(plots) not in (6, 7, 8) else (len(plots) + 1) // 2
     width = (FULL - 12) / across
-    height = min(0.75 * width, 110) + 13
+    height = min(0.75 * width, 96) + 13
     panels = Drawing(FULL - 12, height * -(-len(plots) // across))
     for number, plot in enumerate(plots):
         x, y = number % across * width, number // across * height

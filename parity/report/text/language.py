@@ -65,6 +65,9 @@ class Words:
 
     def in_sentence(self, label: str | Message) -> str:
         """One of our labels, without the capital that only began it."""
+        words = self  # the name by which texts are found for translation
+        if (measure := str(label).removesuffix(", difference")) != str(label):
+            return words("difference in {name}", name=self.in_sentence(measure))
         text = self(label)
         plain = re.match(r"[A-Z][a-z]+\b", text) and not re.match(EPONYMS, text)
         return text[0].lower() + text[1:] if plain and self.lang == "en" else text
