@@ -200,8 +200,8 @@ def test_a_design_is_stated_with_what_it_leaves_out_and_what_it_changes():
         t for t in reading.tables if any(r[0].text == "Sensitivity, all rows" for r in t.rows)
     )
     west = [row[-1].text for row in forest.rows if row[0].text == "west"]
-    assert any(re.fullmatch(r"1\.000 \(0\.\d+ to 1\.000\)[*†]", text) for text in west)
-    assert re.search(r"\* Interval of|† Widened", forest.after)
+    assert any(re.fullmatch(r"1\.000 \(0\.\d+ to 1\.000\)[*§]", text) for text in west)
+    assert re.search(r"§ Interval of|\* Widened", forest.after)
     printouts = [text for text in said if "::" in text and " · alpha" in text]
     assert [text.endswith("rows only") for text in printouts] == [True, True]
 

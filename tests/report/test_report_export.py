@@ -83,7 +83,7 @@ def test_a_figure_carries_its_numbers_and_says_that_r_did_not_check_them(audit, 
     cells = "true_positives", "false_negatives", "false_positives", "true_negatives"
     assert list(map(float, counts[:4])) == [audit.value(name) for name in cells]
     forest = texts((folder / "measures_by_site.svg").read_bytes())
-    first = forest[forest.index("north") + 3].strip(")†").replace("(", "").split()
+    first = forest[forest.index("north") + 3].strip(")*").replace("(", "").split()
     for text, name in zip(first, ("auc", "auc_lower", None, "auc_upper"), strict=True):
         assert not name or shows(text, audit.value(name, group="site=north"))
     assert "Not all checked by R." in " ".join(forest)

@@ -24,6 +24,7 @@ from parity.report.figures.scale import Scale
 # In millimetres of an A4 page: all the columns after the first, and each kind of column.
 ROOM, NUMBER, STACKED, IN_LINE = 150, 14, 23, 33
 LONG_LABEL = 25
+LINES_BESIDE_A_CHART = 17
 MOST_ROWS_IN_A_FOREST = 24
 
 
@@ -111,12 +112,18 @@ def _parts(grid: Grid) -> Iterator[TableBlock]:
     yield from (table(grid.only(part), stacked=stacked) for part in parts)
 
 
+def fits_beside(grid: Grid) -> bool:
+    """Whether it is no larger than a chart."""
+    lines = sum(max(map(len, row.cells)) for row in table(grid, stacked=len(grid.columns) > 1).rows)
+    return len(grid.columns) <= 2 and lines <= LINES_BESIDE_A_CHART
+
+
 def gallery(figures: Sequence[FigureBlock | None], *grids: Grid) -> list[Block]:
     """Figures side by side, and then tables. A narrow table fills the place beside an odd one."""
     blocks: list[Block] = [figure for figure in figures if figure]
     rest = [grid for grid in grids if grid.rows]
     halves = sum(figure.drawing.width <= HALF for figure in figures if figure)
-    if halves % 2 and rest and len(rest[0].columns) <= 2 and len(rest[0].rows) <= 14:
+    if halves % 2 and rest and fits_beside(rest[0]):
         first = rest.pop(0)
         blocks.append(table(first, stacked=len(first.columns) > 1))
     return [Gallery(blocks), *fitted(*rest)] if blocks else [*fitted(*rest)]

@@ -11,7 +11,7 @@ from parity.model.check import Check, Status
 from parity.report.content.entries import BRIEF, Entry, Lookup, listed, reasons, worst
 from parity.report.document import Span, Text, below, text
 
-MARK, WIDENED_MARK = "*", "†"
+MARK, WIDENED_MARK = "§", "*"
 """Of an interval that another method stood in for, and of one that was widened."""
 
 
@@ -47,6 +47,13 @@ class Measured:
         if _at_stated_prevalence(lookup, self.check):
             return lookup.words("{name} at the stated prevalence", name=name)
         return name
+
+    @property
+    def measure(self) -> str:
+        """Of a difference, the name of what is compared."""
+        label = self.estimate.row.label
+        compared = label.removesuffix(", difference")
+        return self.name if compared == label else self.estimate.lookup.words(compared)
 
     @property
     def from_labels(self) -> bool:
@@ -185,11 +192,11 @@ def remarks(lookup: Lookup, cells: Sequence[Measured]) -> list[str]:
             if interval.other_method:
                 other[interval.other_method].append(cell.name)
     marked = [
-        lookup.words("* Interval of {names}: {method}", names=listed(names), method=method)
+        lookup.words("§ Interval of {names}: {method}", names=listed(names), method=method)
         for method, names in other.items()
     ]
     if any(WIDENED_MARK in cell.mark and cell.defined for cell in cells):
-        marked.append(lookup.words("† Widened for a small sample."))
+        marked.append(lookup.words("* Widened for a small sample."))
     if from_labels:
         marked.append(lookup.words("The AUC of {names} is from labels.", names=listed(from_labels)))
     return [*marked, *reasons(lookup, shown)]

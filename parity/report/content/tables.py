@@ -74,7 +74,7 @@ class Grid:
         lookup, words, methods = self.lookup, self.lookup.words, defaultdict(list)
         for cell in self.cells if with_methods else ():
             if cell.interval:
-                methods[cell.interval.method].append(cell.name)
+                methods[cell.interval.method].append(cell.measure)
         *few, most = sorted(methods, key=lambda method: len(set(methods[method]))) or [""]
         named = [f"{method} ({listed(methods[method])})" for method in few]
         if most:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from parity.report.content import charts
-from parity.report.content.blocks import fitted, forests, gallery
+from parity.report.content.blocks import fits_beside, fitted, forests, gallery
 from parity.report.content.entries import BRIEF, Lookup
 from parity.report.content.measured import Measured, quotable
 from parity.report.content.tables import (
@@ -51,9 +51,8 @@ def section(lookup: Lookup) -> Section:
     if charts.in_panels(lookup):  # so tall that they would leave a gap before them
         blocks += [*fitted(whole), *_by_class(lookup), *gallery(figures)]
     else:
-        blocks += gallery(
-            figures if len(lookup.facts) > 2 else lookup.unseen(figures), _with_delong(whole)
-        )
+        whole = _with_delong(whole)
+        blocks += gallery(lookup.unseen(figures) if fits_beside(whole) else figures, whole)
         blocks += fitted(_gains(lookup)) if lookup.binary else _by_class(lookup)
     return Section(words("Discrimination"), blocks)
 

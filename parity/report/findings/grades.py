@@ -34,7 +34,7 @@ def _columns(lookup: Lookup, model: Heading, at: str | None = None) -> list[Head
     words, styles = lookup.words, dict(zip(RATES, (Style(COLOURS[-1]), model.style), strict=True))
     short = {"grade_p_value": words("p, too many"), "grade_fewer_p_value": words("p, too few")}
     columns = []
-    for row in lookup.statistics("grades"):
+    for row in lookup.statistics("grades", "timed_grades"):
         place: dict[str, Any] = {"statistic": row.id, **model.place}
         label = short.get(row.id, "")
         if at and row.id in RATES:

@@ -32,7 +32,8 @@ FONTS = {path.stem: path for path in sorted((TEMPLATES / "fonts").glob("*.woff")
 FONT_SCHEME = "parity-font:"
 ORIGINALS = "parity"
 FIXED_SECTIONS = """summary heading statements verdicts claims_verdict criteria_verdict notices
-conclusion facts notes headlines lead disagreements claims criteria rows methods signatures appendix
+conclusion facts notes headlines lead all_models
+disagreements claims criteria rows methods signatures appendix
 claims_held checks r_output definitions provenance"""
 # Sections whose template has another name than their id.
 SHOWN_BY = {

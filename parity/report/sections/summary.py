@@ -49,10 +49,11 @@ def section(page: Page) -> Section:
         "conclusion": [Paragraph(concluded, "prose")],
         "facts": [Facts([(words("Design"), design(page)), *_facts(page)])],
         "notes": _bullets(words("Read with care"), notes),
-        "headlines": [*headlines.first_model(page), *headlines.all_models(page)],
+        "headlines": headlines.first_model(page),
         "lead": _lead(page),
+        "all_models": headlines.all_models(page),
     }
-    found = (Section("", list(blocks), id) for id, blocks in parts.items())
+    found = [Section("", list(blocks), id) for id, blocks in parts.items()]
     page.printed_first = set(page.printed)
     return Section("", [part for part in found if part.blocks], "summary")
 
