@@ -193,7 +193,7 @@ def labels_of_another_model(seen: Evidence) -> Iterator[Doubt]:
                 pred,
                 f"The labels in {pred} do not follow from {scores}: the rule that fits best misses "
                 f"{wrong:,} of {len(predicted):,}. They would stand as that model's.",
-                [(option("--comparator", pred), "in place of --pred: they are another model's")],
+                [(option("--comparator", pred), "they are another model's")],
                 "they are that model's own decisions",
                 message(
                     "The labels in {pred} are the decisions of the model with the scores {scores}.",

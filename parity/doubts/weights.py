@@ -40,7 +40,9 @@ def _asked(column: Unused, why: str, counts: bool, seen: Evidence) -> Doubt:
         remedies = [
             (f"{weight} --weight-type frequency", "it counts cases that were each observed"),
             (f"{weight} --weight-type sampling", "one observed case stands for so many"),
-        ][:: 1 if counts else -1]
+        ]
+        if not counts:
+            remedies.reverse()
     return doubt(
         "unweighted",
         column.name,

@@ -38,6 +38,9 @@ def read(
 
     `noticed` receives what a file could have been read as instead, also if an error follows.
     """
+    # --comparator takes a column over from --pred, so that a doubt's remedy can be appended.
+    own = tuple(name for name in settings.pred if name not in settings.comparator)
+    settings = replace(settings, pred=own)
     is_path = isinstance(data, str | os.PathLike)
     check_options(settings, has_data=data is not None, data_is_path=is_path)
     _check_join(settings, join)

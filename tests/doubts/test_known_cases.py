@@ -50,7 +50,12 @@ TWO_READINGS = [
         ("sensitivity", 0.853),
     ),
     ("logits_as_proba", "--truth truth --proba z_", "ranks", ("hand_till_auc", 0.974)),
-    ("labels_not_from_scores", "--truth truth --score model --pred clinician", "own-labels", None),
+    (
+        "labels_not_from_scores",
+        "--truth truth --score model --pred clinician",
+        "own-labels",
+        ("sensitivity", 0.776),
+    ),
     (
         "two_thresholds",
         "--truth truth --score new --score old --threshold 0.6 --threshold 0.2",
@@ -92,11 +97,8 @@ def test_two_readings_stop_and_every_remedy_can_be_pasted(name, options, codes, 
     doubts = remaining(name, options)
     assert [doubt.code for doubt in doubts] == codes.split()
     for doubt in doubts:
-        for option, meaning in doubt.remedies:
-            kept = (
-                re.sub(r"--pred \S+", "", options) if "in place of --pred" in meaning else options
-            )
-            assert doubt.code not in [each.code for each in remaining(name, f"{kept} {option}")]
+        for option, _ in doubt.remedies:
+            assert doubt.code not in [each.code for each in remaining(name, f"{options} {option}")]
     if right:
         mended = f"{options} {doubts[-1].remedies[0].option}"
         assert value(name, mended, right[0]) == pytest.approx(right[1], abs=6e-4)
