@@ -8,6 +8,7 @@ from math import isinf
 from typing import Any
 
 import xlsxwriter
+from msgspec.structs import replace
 
 from parity.model.results import Results
 from parity.store import checks_table
@@ -19,18 +20,24 @@ FAILING = {"mismatch", "fail", "missed", "undefined", "disputed", "unrecognised"
 UNSURE = {"unchecked", "incomplete"}
 
 
+Tables = Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]
+
+
 def workbook(results: Results) -> bytes:
-    tables = {
+    return of_tables(results, tables_of(results))
+
+
+def tables_of(results: Results) -> Tables:
+    watched = replace(results, criteria=results.watched)
+    return {
         "Checks": (checks_table.COLUMNS, checks_table.rows(results)),
         "Criteria": (checks_table.CRITERIA_COLUMNS, checks_table.criteria_rows(results)),
+        "Watched": (checks_table.CRITERIA_COLUMNS, checks_table.criteria_rows(watched)),
         "Claims": (checks_table.CLAIMS_COLUMNS, checks_table.claims_rows(results)),
     }
-    return of_tables(results, tables)
 
 
-def of_tables(
-    results: Results, tables: Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]
-) -> bytes:
+def of_tables(results: Results, tables: Tables) -> bytes:
     """A sheet for each table, and one that says which audit they are from."""
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
@@ -52,6 +59,7 @@ def _about(results: Results) -> Iterator[tuple[str, Cell]]:
     yield "Python against R", results.verdict
     yield "Claimed numbers", results.claims_verdict
     yield "Acceptance criteria", results.criteria_verdict
+    yield from (("The author assumes", str(each.statement)) for each in results.assumed)
     yield "Data", results.source.name
     yield "SHA-256", results.source.sha256
     yield "Rows analysed", results.rows_analysed

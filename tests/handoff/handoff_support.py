@@ -33,7 +33,7 @@ KEEP_LABELS = {"missing_value": "", "label_case": "keep"}
 
 
 # The invented patients repeat, and a quick bootstrap has few replicates.
-ASSUMED = {"assume": ["independent", "few-replicates"]}
+ASSUMED = {"assume": ["independent", "few-replicates:bootstrap", "few-replicates:venkatraman"]}
 NEW_KINDS = {
     "own rows": {"truth": "truth", "score": ["risk", "gappy"], "missing": "drop", "by": "site"},
     "no decision": {"truth": "truth", "score": ["risk", "marker"], "threshold": "none"}

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import zipfile
 
 import pypdf
 import pytest
@@ -158,9 +159,26 @@ def test_numbers_are_founded_if_a_stored_one_rounds_to_them(audit):
 
 def test_the_export_is_held_by_its_hashes_and_its_numbers(audit, tmp_path):
     audit.write(tmp_path, pdf=False, handoff=True, export=True)
-    assert "export" not in assert_verify(tmp_path, 0)
+    assert "'export'" not in assert_verify(tmp_path, 0)
     edit(tmp_path / "export/summary.csv", repr(audit.value("auc")), "0.98765")
     (tmp_path / "export/roc.png").write_bytes(b"another figure")
     (tmp_path / "export/mine.csv").write_text("a,b")
     told = "summary.csv shows 0.98765", "export/roc.png has changed", "export/mine.csv was added"
     assert_verify(tmp_path, 1, *told)
+
+
+def test_the_word_file_is_packed_and_read(audit, tmp_path):
+    audit.write(tmp_path, pdf=False, handoff=True, docx=True)
+    assert_verify(tmp_path, 0)
+    folder = unpack(tmp_path / "handoff.zip", tmp_path / "bundle")
+    parts, auc = contents(folder / "report.docx"), f"{audit.value('auc'):.4f}".encode()
+    text = parts["word/document.xml"].replace(auc, b"1.9876", 1).replace(b"NOT MET", b"MET")
+    with zipfile.ZipFile(folder / "report.docx", "w") as changed:
+        for name, content in (parts | {"word/document.xml": text}).items():
+            changed.writestr(name, content)
+    reseal(folder)
+    assert_verify(folder, 1, "report.docx shows 1.9876", "report.docx does not show the verdicts")
+    (folder / "report.docx").replace(tmp_path / "report.docx")
+    assert_verify(tmp_path, 1, "report.docx beside handoff.zip is not the one inside it")
+    with pytest.raises(parity.InputError, match="parity did not write it"):
+        audit.write(tmp_path, pdf=False, docx=True)

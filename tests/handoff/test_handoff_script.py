@@ -8,11 +8,24 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from handoff_support import AWKWARD, KEEP_LABELS, contents, edit, reseal, study, unpack
-from support import FORMULA, MARKUP, command, multiclass, scored, stored
+from handoff_support import (
+    ASSUMED,
+    AWKWARD,
+    KEEP_LABELS,
+    NEW_KINDS,
+    assert_verify,
+    contents,
+    edit,
+    readings,
+    reseal,
+    study,
+    unpack,
+)
+from support import FORMULA, MARKUP, multiclass, scored
 
 import parity
 from parity.catalogue.plan import plan_of
+from parity.doubts import WORDS
 from parity.handoff import r_text
 from parity.reference import sources
 
@@ -40,19 +53,12 @@ def bundled(audit, tmp_path):
     return unpack(tmp_path / "out" / "handoff.zip", tmp_path / "with space")
 
 
-def assert_reproduced(done, folder):
-    assert done.returncode == 0, done.stderr + done.stdout[-3000:]
-    count = len(stored(folder)["checks"])
-    assert f"PASS. R agrees with Python on all {count} checks" in done.stdout
-    assert len(re.findall(r"  (match|both undefined)$", done.stdout, re.M)) == count
-
-
 @pytest.fixture(scope="module")
 def plain():
     return parity.audit(scored(), truth="truth", score="risk")
 
 
-def test_binary_with_awkward_names_and_scores_one_bit_apart(reproduce, tmp_path):
+def awkward_binary():
     rows = scored()
     misread = 0.550586532362976  # by R, as decimal text
     rows["risk"][:5] = misread, np.nextafter(misread, 0), np.nextafter(misread, 1), misread, 5e-324
@@ -62,78 +68,78 @@ def test_binary_with_awkward_names_and_scores_one_bit_apart(reproduce, tmp_path)
         "=marker": rows["marker"],
         "row": np.where(rows["site"] == "North", MARKUP, "阴性"),
     }
-    audit = parity.audit(
-        data,
-        truth="真值",
-        score=['a "b", `c`\n)', "=marker"],
-        by="row",
-        positive=FORMULA,
-        threshold=misread,
-        prevalence=1 / 3,
-        **KEEP_LABELS,
+    options = {"truth": "真值", "score": ['a "b", `c`\n)', "=marker"], "by": "row"}
+    options |= {"positive": FORMULA, "threshold": misread, "prevalence": 1 / 3}
+    return data, options | KEEP_LABELS | {"assume": list(WORDS)}
+
+
+SLOW = {"truth": "truth", "score": ["risk", "marker"], "bootstrap": 20, "venkatraman": 20}
+SLOW |= {"seed": -7, "level": 0.9, "partial_auc": (0.7, 1), "at_specificity": 0.9}
+SLOW |= {"smooth": True, "power": 0.8, "threshold": 0.5} | ASSUMED
+DESIGN = {"truth": "truth", "score": "marker", "direction": {"marker": "lower"}, "threshold": -4}
+DESIGN |= {"comparator": "reading", "equivocal": "unsure", "cluster": "patient"}
+DESIGN |= {"weight": "sampled", "fold": "fold", "by": "site", "baseline": "site=South"}
+KINDS = ["awkward", "many classes", "slow", "design", "matrix", "readers", *NEW_KINDS]
+
+
+def studies(folder):
+    rows = pd.DataFrame(study())
+    rows.assign(site=rows.site.mask(rows.index % 9 == 0)).to_csv(folder / "gaps.csv", index=False)
+    rows.to_csv(folder / "d.csv", index=False)
+    (folder / "m.csv").write_text(",+,-\n+,26,14\n-,15,58\n")
+    yield awkward_binary()
+    yield (
+        multiclass(AWKWARD),
+        {"truth": "truth", "proba": "p_", "assume": list(WORDS)} | KEEP_LABELS,
     )
-    folder = bundled(audit, tmp_path)
-    assert_reproduced(reproduce(folder), folder)
+    yield scored(), SLOW
+    yield folder / "d.csv", DESIGN | {"carry": "patient"} | ASSUMED
+    yield None, {"matrix": folder / "m.csv", "rows": "prediction", "positive": "+"}
+    yield readings()
+    for name, options in NEW_KINDS.items():
+        yield folder / ("gaps.csv" if name == "own rows" else "d.csv"), options | ASSUMED
+
+
+@pytest.fixture(scope="module")
+def reproduced(runtime, tmp_path_factory):
+    """Each study's bundle. One R runs all their scripts, since the packages load slowly."""
+    top, made = tmp_path_factory.mktemp("scripts"), {}
+    for name, (data, options) in zip(KINDS, studies(top), strict=True):
+        audit = parity.audit(data, **options)
+        made[name] = audit, bundled(audit, top / name)
+    code = (
+        "for (at in commandArgs(TRUE)) { setwd(at); writeLines(con = '../printed', "
+        "capture.output(try(source('reproduce.R', new.env()), outFile = stdout()))) }"
+    )
+    subprocess.run(
+        [runtime.rscript, "--vanilla", "-e", code, *(folder for _, folder in made.values())],
+        env={"PATH": os.defpath, "LC_ALL": "C", "HOME": str(top)},
+        check=True,
+    )
+    return made
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_r_alone_reproduces_every_check_and_the_bundle_verifies(reproduced, name):
+    audit, folder = reproduced[name]
+    printed = (folder.parent / "printed").read_text("latin-1")
+    checks = [check for check in audit._results.checks if check.family != "original"]
+    assert f"PASS. R agrees with Python on all {len(checks)} checks" in printed, printed[-2000:]
+    assert len(re.findall(r"  (match|both undefined)$", printed, re.M)) == len(checks)
+    last = next(c.python for c in reversed(checks) if c.python and not c.curve)
+    assert f"{last:.12g}" in printed
+    assert ("Watched limits" in printed) == (name == "no decision")
     assert (folder / "reproduce.R").read_bytes().isascii()
-    assert command("verify", folder).exit_code == 0
+    assert "the printed numbers" not in assert_verify(folder, 0)
 
 
-def test_multiclass_with_awkward_labels(reproduce, tmp_path):
-    data = multiclass(AWKWARD)
-    audit = parity.audit(data, truth="truth", proba="p_", **KEEP_LABELS)
-    folder = bundled(audit, tmp_path)
-    assert sorted(stored(folder)["classes"]) == sorted(AWKWARD)
-    assert_reproduced(reproduce(folder), folder)
-    assert command("verify", folder).exit_code == 0
-
-
-def test_bootstrap_and_the_other_slow_methods(reproduce, tmp_path):
-    audit = parity.audit(
-        scored(),
-        truth="truth",
-        score=["risk", "marker"],
-        by="site",
-        bootstrap=20,
-        venkatraman=20,
-        seed=-7,
-        level=0.9,
-        partial_auc=(0.7, 1),
-        at_specificity=0.9,
-        smooth=True,
-        power=0.8,
-    )
-    folder = bundled(audit, tmp_path)
-    done = reproduce(folder)
-    assert_reproduced(done, folder)
-    assert f"{audit.value('auc_boot_lower', model='risk'):.12g}" in done.stdout
-
-
-def test_every_part_of_a_design(reproduce, tmp_path):
-    audit = parity.audit(
-        study(),
-        truth="truth",
-        score="marker",
-        direction={"marker": "lower"},
-        comparator="reading",
-        equivocal="unsure",
-        cluster="patient",
-        weight="sampled",
-        fold="fold",
-        by="site",
-        baseline="site=South",
-        carry="patient",
-    )
-    folder = bundled(audit, tmp_path)
-    assert_reproduced(reproduce(folder), folder)
-    assert command("verify", folder).exit_code == 0
-
-
-def test_a_bare_matrix(reproduce, tmp_path):
-    (tmp_path / "m.csv").write_text(",+,-\n+,26,14\n-,15,58\n")
-    audit = parity.audit(matrix=tmp_path / "m.csv", rows="prediction", positive="+")
-    folder = bundled(audit, tmp_path)
-    assert_reproduced(reproduce(folder), folder)
-    assert command("verify", folder).exit_code == 0
+@pytest.mark.parametrize("name", ["design", "own rows", "no decision", "follow-up", "labels"])
+def test_r_has_read_the_original_and_reads_it_again_on_request(reproduced, name):
+    audit, folder = reproduced[name]
+    assert audit._results.file_not_read is None
+    if name == "own rows":
+        given = "--data", audit._run.data_path
+        assert "what R found in the original" not in assert_verify(folder, 0, more=given)
 
 
 CRITERIA = {
@@ -153,7 +159,7 @@ CRITERIA = {
 def test_it_judges_the_criteria_and_leaves_data_frames(rscript, tmp_path):
     rows = scored() | {"id": [f"{number:03}" for number in range(40)], "times": [1, 1, 2, 2] * 10}
     options = {"truth": "truth", "score": ["risk", "marker"], "by": "site", "carry": "id"}
-    options |= {"weight": "times", "weight_type": "frequency"}
+    options |= {"weight": "times", "weight_type": "frequency", "assume": list(WORDS)}
     earlier = parity.audit(rows, **options)
     audit = parity.audit(rows, **options, previous=earlier, require=list(CRITERIA))
     folder = bundled(audit, tmp_path)
@@ -245,7 +251,7 @@ def test_the_calls_planned_from_stored_results_are_the_bridges(options):
     rows = scored()
     rows |= {"pred": rows["truth"][::-1], "p_yes": rows["risk"], "p_no": 1 - rows["risk"]}
     rows["many"] = np.minimum(np.arange(40) // 3, 10)
-    audit = parity.compute(rows, truth="truth", **options)
+    audit = parity.compute(rows, truth="truth", **options, assume=list(WORDS))
     assert [task.key for task in plan_of(audit._results)] == [c.key for c in audit._results.checks]
 
 

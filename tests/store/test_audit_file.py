@@ -195,3 +195,27 @@ def test_each_models_decision_survives_the_saved_file(project):
         rates = [found[model, rate] for model in "ab" for rate in ("sensitivity", "specificity")]
         assert rates == pytest.approx([1, 2 / 3, 2 / 3, 1])
     assert stored(Path("saved"))["id"] == stored(Path("flags"))["id"]
+
+
+def test_the_saved_file_holds_every_option_of_a_study(project):
+    rows = {"status": [1, 0, 2, 1, 0, 1] * 2, "years": range(1, 13), "split": ["test"] * 11 + ["x"]}
+    pd.DataFrame(rows | {"a": [0.9, 0.2, 0.4, 0.6, 0.1, 0.8] * 2}).to_csv("data/t.csv", index=False)
+    stated = """data = "../data/t.csv"
+        truth = "status"
+        positive = "1"
+        score = "a"
+        time = "years"
+        horizon = { a = 7.5 }
+        censored = "0"
+        where = { split = "test" }
+        names = { 1 = "relapse" }
+        assume = ["independent"]
+        watch = "auc>=0.99"
+        checklist = "tripod-ai"
+        docx = true"""
+    job = audit_file.read(Path(project("study.toml", stated)), {})
+    assert (job.settings.horizon_of("a"), job.settings.name) == (7.5, ("1=relapse",))
+    assert (job.settings.where, job.delivery.docx) == (("split=test",), True)
+    audit = parity.compute(Path(project("study.toml", stated)))
+    audit.write("out", pdf=False, docx=False)
+    assert audit_file.read(Path("out/audit.toml"), {}).settings == job.settings

@@ -36,7 +36,7 @@ from parity.reference.session import Session
 from parity.store import migration, results_file
 
 VERDICT_NAMES = "Python against R", "claimed numbers", "acceptance criteria"
-RECORD = "the record of the run (date, command, versions, sessionInfo.txt)"
+RECORD = "the record of the run (date, command, versions, sessionInfo.txt, the author's statements)"
 
 
 def verify_bundle(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pypdf
 
-from parity.handoff import bundle, expected, printed
+from parity.handoff import bundle, expected, printed, workbook
 from parity.handoff.bundle import REPORTS
 from parity.handoff.manifest import CONTENTS, MANIFEST, Contents, sha256
 from parity.handoff.rerun import audit_toml
@@ -31,11 +31,6 @@ ONLY_HASHED = (
     "tasks.csv",
 )
 PLACE = ["statistic", "model", "class", "group", "versus", "at"]
-SHEETS = {
-    "Checks": (checks_table.COLUMNS, checks_table.rows),
-    "Criteria": (checks_table.CRITERIA_COLUMNS, checks_table.criteria_rows),
-    "Claims": (checks_table.CLAIMS_COLUMNS, checks_table.claims_rows),
-}
 
 
 def compare_documents(
@@ -104,11 +99,11 @@ def _table_faults(files: Files, stored: Results) -> Iterator[str]:
                 yield f"{name} does not follow from results.json."
     with reading("checks.xlsx", files, Exception) as content:
         book = printed.sheets(content)
-        for title, (heading, rows) in SHEETS.items():
+        for title, (heading, rows) in workbook.tables_of(stored).items():
             # A sheet that is full goes on in "Checks 2".
             parts = [sheet for name, sheet in book.items() if name.split()[0] == title]
             theirs = [_values(sheet[0], row) for sheet in parts for row in sheet[1:]]
-            wanted = [_values(heading, row) for row in rows(stored)]
+            wanted = [_values(heading, row) for row in rows]
             if len(theirs) != len(wanted) or not all(map(_same_cells, theirs, wanted)):
                 yield "checks.xlsx does not follow from results.json."
 

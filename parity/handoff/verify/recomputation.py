@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from parity import pipeline, rereading
-from parity.claims import Reading, judge_claims, read_claims
+from parity.claims import ReadClaim, judge_claims, read_claims
 from parity.compare.tolerances import tolerances
 from parity.handoff import expected
 from parity.handoff.manifest import Contents
@@ -83,7 +83,7 @@ class Recomputation:
             exactly = not (found.excused or stored.tally.unchecked or now.tally.unchecked)
             statements.compare_claims(stored.claims, judged, found, exactly=exactly)
 
-    def _claims(self, sample: Sample, settings: Settings) -> list[Reading]:
+    def _claims(self, sample: Sample, settings: Settings) -> list[ReadClaim]:
         if name := self.contents.claims:
             settings = replace(settings, claims=str(unpacked(self.files, name, self.scratch)))
             with reading(name, self.files):

@@ -13,8 +13,7 @@ from parity.model.readings import Remark
 from parity.model.results import Results
 
 # Every other field must come out as it is stored, so a new one is verified by default.
-RECORDED = {"format", "created", "provenance", "settings", "r_failures"}
-RECORDED |= {"assumed", "file_not_read"}
+RECORDED = {"format", "created", "provenance", "settings", "r_failures", "assumed", "file_not_read"}
 COMPARED_APART = {
     *("id", "verdict", "tally", "checks", "criteria", "criteria_verdict", "watched", "claims"),
     *("r_printouts", "r_warnings", "tolerances"),
@@ -47,6 +46,7 @@ def _settings_fit(results: Results) -> bool:
             for model, facts in zip(layout.models, results.models, strict=True)
             if model.threshold is not None
         )
+        and all(each.code in settings.assume for each in results.assumed)
         and (stated is None) == (layout.prevalence is None)
         and not (isinstance(stated, float) and layout.prevalence and layout.prevalence[0] != stated)
         and (settings.cluster is None) == (layout.design.cluster_column is None)
