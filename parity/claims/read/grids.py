@@ -11,7 +11,7 @@ from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
 from parity.claims.read.qualifiers import qualifier, remark
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.values import bare, is_value
-from parity.claims.read.vocabulary import is_bookkeeping, role_of
+from parity.claims.read.vocabulary import has_word, is_bookkeeping, role_of
 from parity.load.journal import quoted
 from parity.model.errors import InputError
 
@@ -71,9 +71,8 @@ def _keys(head: str, label: str, names: Names) -> Path:
     """A column's head counts too: 'yes' under 'Smoker' is no class."""
     if role_of(head) == "name" or qualifier(head, names) == Subject():
         return (label,)
-    if names.is_statistic(label):
-        return head, label
-    return (remark(head, label, names) or label,)
+    key = None if names.is_statistic(label) else remark(head, label, names)
+    return (key,) if key else (label,) if has_word(head, "about_the_work") else (head, label)
 
 
 def _table_of_counts(header: list[str], body: Grid, names: Names) -> Matrix | None:

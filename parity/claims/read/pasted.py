@@ -162,7 +162,7 @@ class Paste:
 
     def _entitle(self, text: str) -> None:
         heading = self.outline.enter(text)
-        if heading and heading.level is None and (": " in text or narrows(text, self.names)):
+        if heading and heading.level is None and heading.kinds & {"unknown", "group", "cut"}:
             self._footnotes.append((heading, range(self._section, len(self.found.items))))
         self.title, self.open, self._section = text, None, len(self.found.items)
 
@@ -285,6 +285,7 @@ class Paste:
 def _content(line: str) -> str:
     while prefix := PREFIX.match(line):
         line = line[prefix.end() :].strip('"')
+    line = re.sub(r"^\s*(?:=+ *(\w.*?)[ =]*|\\caption\{(.*)\})$", r"\1\2", line)
     line = re.sub(r"(?i)\b(fold \d+) ?(?:/|of) ?\d+\b", r"\1", line)
     line = re.sub(r"(?i)^the (positive (?:class|label)) is (.+?)\.?$", r"\1: \2", line)
     return line.rstrip(" \\")

@@ -25,7 +25,8 @@ LEADS = r"\b(?:in|for|among|on|with|without|from|at|within|by|over|under|per|of|
 # Words with a number that is no class and no group, and the articles.
 NUMBERED = re.compile(
     r"(?i:(?<![a-z])(?:run|trial|version|seed|epoch|step|round|experiment|exp|table|figure|sheet|"
-    r"dataloader|model|checkpoint|unnamed)[ _:#-]*\d+)|^An? |(?<!group )(?<!site )\ban? "
+    r"dataloader|model|checkpoint|unnamed)[ _:#-]*\d+|after \d+ epochs)|"
+    r"^An? |(?<!group )(?<!site )\ban? "
 )
 NAME_OF_A_MODEL = re.compile(r"(?i)(?:model|dataset): (.+)|([\w.-]+)[-_ ]v\d[\d.]*")
 OF_TRAINING = re.compile(
@@ -194,4 +195,4 @@ def remark(head: str, text: str, names: Names, *, strict: bool = True) -> str | 
     plain = role != "name" and known.issuperset(words(head))
     unknown = strict and not (plain or is_value(text) or NO_ROWS.match(head))
     of_rows = role_of(letters(head).removesuffix("id").removesuffix("name")) == "group"
-    return whole if of_rows or unknown or narrows(text, names) else None
+    return whole if of_rows or unknown or _of_some(head, names) or narrows(text, names) else None
