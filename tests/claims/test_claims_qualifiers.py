@@ -136,6 +136,7 @@ def test_other_words_that_may_narrow(text):
         "LightGBM (tuned)\nAUC: X",
         "# Sepsis classifier\n\n## Results\nAUC: X",
         "Model: Hermes\nAUC: X",
+        "val_loss 0.48\nAUC: X",
         "Experiment 3\nAUC: X",
         "Loading the data...\nAUC: X\nDone",
         "The model takes age, sex and blood pressure as its inputs.\nAUC: X",

@@ -235,7 +235,8 @@ class Paste:
                 "number, such as 'recall: 0.73', or remove the line."
             )
         elif not text:
-            self._prose(name) if NO_TITLE.match(name) else self._title_or_prose(name)
+            logged = len(name.split()) == 2 and has_word(name, "bookkeeping")  # as 'val_loss 0.48'
+            (self._prose if logged or NO_TITLE.match(name) else self._title_or_prose)(name)
         elif key := remark(name, text, self.names):
             self._entitle(key)
         else:
