@@ -12,8 +12,8 @@ import numpy as np
 
 from parity.catalogue.plan import Offer
 from parity.claims import read_claims
-from parity.claims.causes.explain import Causes, Trial
-from parity.claims.causes.what_if import Original
+from parity.claims.causes.explain import Causes, Probe
+from parity.claims.causes.what_if import OwnRows
 from parity.claims.judge.checks import Quantity
 from parity.claims.read.naming import Names
 from parity.claims.read.values import SINGLE_PRECISION_DIGITS, Written
@@ -42,7 +42,7 @@ _from_r: dict[tuple[object, ...], Readings] = {}
 @dataclass(frozen=True, eq=False)
 class Attempt:
     case: Example
-    trial: Trial
+    trial: Probe
     error: Exception | None
 
     @property
@@ -130,7 +130,7 @@ class Bench:
     def against_engine(self, case: Example) -> Attempt:
         """Quick, for the search for a smaller case. R has the last word on what it finds."""
         sample = self._sample(case)
-        quantity, base = self._quantity(sample), Original(sample, self.settings, Place(MODEL))
+        quantity, base = self._quantity(sample), OwnRows(sample, self.settings, Place(MODEL))
         error = None
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -139,7 +139,7 @@ class Bench:
                 )
         except Exception as raised:  # any failure of the user's code is a finding
             given, error = Written("", nan), raised
-        return Attempt(case, Trial(given, quantity.value(base.right), quantity, base), error)
+        return Attempt(case, Probe(given, quantity.value(base.right), quantity, base), error)
 
     def against_r(self, case: Example) -> Attempt:
         __tracebackhide__ = True

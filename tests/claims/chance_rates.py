@@ -10,8 +10,8 @@ import numpy as np
 from claim_support import Audited, many_classes, two_classes
 
 from parity.claims import read_claims
-from parity.claims.causes.explain import Trial, explain
-from parity.claims.causes.what_if import Original
+from parity.claims.causes.explain import Probe, explain
+from parity.claims.causes.what_if import OwnRows
 from parity.claims.read.values import parse
 from parity.model.place import Place
 
@@ -46,7 +46,7 @@ def measure(data_sets):
         sample, settings = audit.sample, audit.settings
         # One set of altered samples serves all the claims on a data set.
         base, theirs = (
-            Original(a.sample, settings, Place(sample.models[0].name)) for a in (audit, rival)
+            OwnRows(a.sample, settings, Place(sample.models[0].name)) for a in (audit, rival)
         )
         claims = {kind: [] for kind in KINDS}
         for name, reading in zip(
@@ -62,7 +62,7 @@ def measure(data_sets):
         for (kind, decimals), count in counts.items():
             for together in claims[kind]:
                 trials = [
-                    Trial(parse(f"{value:.{decimals}f}"), *rest, base) for value, *rest in together
+                    Probe(parse(f"{value:.{decimals}f}"), *rest, base) for value, *rest in together
                 ]
                 found = explain(trials)
                 for trial in (trial for trial in trials if trial.differs):

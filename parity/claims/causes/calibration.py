@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from parity.claims.causes.what_if import Alternatives, Original, Variants, alternatives
+from parity.claims.causes.what_if import Alternatives, OwnRows, Variants, alternatives
 from parity.claims.judge.checks import Quantity
 from parity.engine.classification import calibration_error as engine
 from parity.model.message import message
@@ -16,13 +16,13 @@ HOSMER_LEMESHOW = ("hosmer_lemeshow", "hosmer_lemeshow_p_value")
 
 
 @alternatives(lambda quantity, base: quantity.key.statistic == "calibration_intercept")
-def joint_intercept(base: Original) -> Alternatives:
+def joint_intercept(base: OwnRows) -> Alternatives:
     """With the logits multiplied by the fitted slope, the intercept alone is the joint one."""
     if base.model.score is not None and np.isfinite(slope := base.right.of("calibration_slope")):
         yield base.right.changed(score=expit(slope * logit(base.model.score))), None
 
 
-def _probabilities(base: Original) -> tuple[Any, Any]:
+def _probabilities(base: OwnRows) -> tuple[Any, Any]:
     """With each row's outcome. Of many classes, those of the likeliest."""
     if base.sample.weights is not None:
         raise KeyError("These variants take no weights.")
@@ -31,7 +31,7 @@ def _probabilities(base: Original) -> tuple[Any, Any]:
     return base.model.score, (base.truth == 0).astype(float)
 
 
-def calibration_bins(quantity: Quantity, base: Original) -> Variants:
+def calibration_bins(quantity: Quantity, base: OwnRows) -> Variants:
     if (name := quantity.key.statistic) not in ("ece", *HOSMER_LEMESHOW):
         return
     p, y = _probabilities(base)
@@ -49,12 +49,12 @@ def calibration_bins(quantity: Quantity, base: Original) -> Variants:
         yield error, message("For the likelier class, in {bins} bins.", bins=bins)
 
 
-def fitted_degrees_of_freedom(quantity: Quantity, base: Original) -> Variants:
+def fitted_degrees_of_freedom(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.key.statistic == "hosmer_lemeshow_p_value":
         yield engine.hosmer_lemeshow_test(*_probabilities(base), fitted=2)[1], None
 
 
-def other_smoother(quantity: Quantity, base: Original) -> Variants:
+def other_smoother(quantity: Quantity, base: OwnRows) -> Variants:
     if (name := quantity.key.statistic) in ("ici", "e50", "e90", "emax"):
         for span, degree in ((0.75, 2), (0.75, 1), (0.5, 1), (0.3, 1)):
             how = {"degree": str(degree), "span": f"{span:.0%}"}

@@ -5,7 +5,7 @@ from math import isnan, nan
 import numpy as np
 
 from parity.claims.altered import class_sizes
-from parity.claims.causes.what_if import Original, Variants
+from parity.claims.causes.what_if import OwnRows, Variants
 from parity.claims.judge.checks import Quantity
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
@@ -36,11 +36,11 @@ def _split(quantity: Quantity) -> tuple[str | None, str]:
     return None, statistic if averaging == "negative" else quantity.key.statistic
 
 
-def _each_class(base: Original, statistic: str) -> Floats:
+def _each_class(base: OwnRows, statistic: str) -> Floats:
     return base.by_class(AVERAGED.get(statistic, statistic))
 
 
-def _mean(values: Floats, base: Original, averaging: str, *, left_out: bool = False) -> float:
+def _mean(values: Floats, base: OwnRows, averaging: str, *, left_out: bool = False) -> float:
     """An undefined class counts as 0 unless it is left out."""
     weights = class_sizes(base.sample) if averaging == "weighted" else np.ones(len(values))
     weights = weights * ~np.isnan(values) if left_out else weights
@@ -48,7 +48,7 @@ def _mean(values: Floats, base: Original, averaging: str, *, left_out: bool = Fa
     return float(counted @ weights / weights.sum()) if weights.any() else nan
 
 
-def other_averaging(quantity: Quantity, base: Original) -> Variants:
+def other_averaging(quantity: Quantity, base: OwnRows) -> Variants:
     own, statistic = _split(quantity)
     if quantity.of_named_class or quantity.at:
         return
@@ -71,7 +71,7 @@ def other_averaging(quantity: Quantity, base: Original) -> Variants:
         yield pooled.of(statistic), AVERAGING_DETAILS["micro"]
 
 
-def macro_f1_definition(quantity: Quantity, base: Original) -> Variants:
+def macro_f1_definition(quantity: Quantity, base: OwnRows) -> Variants:
     averaging, statistic = _split(quantity)
     if statistic == "f1_of_averages":
         mean = _mean(base.by_class("f1"), base, "macro")
@@ -84,7 +84,7 @@ def macro_f1_definition(quantity: Quantity, base: Original) -> Variants:
             yield 2 * p * r / (p + r) if p + r else nan, detail
 
 
-def undefined_as_zero(quantity: Quantity, base: Original) -> Variants:
+def undefined_as_zero(quantity: Quantity, base: OwnRows) -> Variants:
     averaging, statistic = _split(quantity)
     evaluation = base.right
     of_labels = base.sample.target.label is not None
@@ -98,7 +98,7 @@ def undefined_as_zero(quantity: Quantity, base: Original) -> Variants:
         yield quantity.value(lambda key: 0.0 if isnan(evaluation(key)) else evaluation(key)), None
 
 
-def undefined_left_out(quantity: Quantity, base: Original) -> Variants:
+def undefined_left_out(quantity: Quantity, base: OwnRows) -> Variants:
     averaging, statistic = _split(quantity)
     if averaging not in ("macro", "weighted") or not isnan(quantity.value(base.right)):
         return
@@ -113,7 +113,7 @@ def undefined_left_out(quantity: Quantity, base: Original) -> Variants:
         yield _mean(np.where(never_found, 0, values), base, averaging, left_out=True), None
 
 
-def balanced_accuracy_definition(quantity: Quantity, base: Original) -> Variants:
+def balanced_accuracy_definition(quantity: Quantity, base: OwnRows) -> Variants:
     if _split(quantity)[1] != "balanced_accuracy" or quantity.of_named_class:
         return
     recalls = base.by_class("recall")
@@ -123,7 +123,7 @@ def balanced_accuracy_definition(quantity: Quantity, base: Original) -> Variants
         yield (mean - chance) / (1 - chance), message("As the mean recall, adjusted for chance.")
 
 
-def ovr_not_ovo(quantity: Quantity, base: Original) -> Variants:
+def ovr_not_ovo(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.key.statistic == "hand_till_auc":
         yield base.right.of("macro_auc"), message("Each class against the rest.")
         weighted = _mean(_each_class(base, "auc"), base, "weighted")
@@ -132,12 +132,12 @@ def ovr_not_ovo(quantity: Quantity, base: Original) -> Variants:
         yield base.right.of("hand_till_auc"), message("Each class against each other.")
 
 
-def macro_accuracy(quantity: Quantity, base: Original) -> Variants:
+def macro_accuracy(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.key.statistic == "accuracy" and not quantity.at:
         yield _mean(base.by_class("recall"), base, "macro", left_out=True), None
 
 
-def absent_labels(quantity: Quantity, base: Original) -> Variants:
+def absent_labels(quantity: Quantity, base: OwnRows) -> Variants:
     averaging, statistic = _split(quantity)
     if averaging == "macro" and statistic in AVERAGED:
         total, present = np.nansum(_each_class(base, statistic)), len(base.classes)
@@ -145,7 +145,7 @@ def absent_labels(quantity: Quantity, base: Original) -> Variants:
             yield total / labels, message("As the mean over {labels} labels.", labels=labels)
 
 
-def kappa_weights(quantity: Quantity, base: Original) -> Variants:
+def kappa_weights(quantity: Quantity, base: OwnRows) -> Variants:
     if _split(quantity)[1] not in ("kappa", "kappa_linear", "kappa_quadratic") or base.binary:
         return
     yield base.right.of("kappa"), message("Without weights.")
@@ -159,7 +159,7 @@ def kappa_weights(quantity: Quantity, base: Original) -> Variants:
         yield from ((graded.of("kappa_linear"), linear), (graded.of("kappa_quadratic"), quadratic))
 
 
-def clipped_probabilities(quantity: Quantity, base: Original) -> Variants:
+def clipped_probabilities(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.keys[0].statistic != "log_loss" or quantity.at:
         return
     scores, rows = base.model.score, np.arange(len(base.truth))
@@ -178,7 +178,7 @@ def clipped_probabilities(quantity: Quantity, base: Original) -> Variants:
             yield quantity.formula(capped), message("With no loss above 100, as in PyTorch.")
 
 
-def partial_auc_scaling(quantity: Quantity, base: Original) -> Variants:
+def partial_auc_scaling(quantity: Quantity, base: OwnRows) -> Variants:
     limits = base.settings.partial_auc
     if limits is None or quantity.key.statistic not in ("partial_auc", "partial_auc_corrected"):
         return
@@ -191,7 +191,7 @@ def partial_auc_scaling(quantity: Quantity, base: Original) -> Variants:
     yield quantity.value(mirrored), message("With false-positive rates given as specificities.")
 
 
-def pr_trapezoid(quantity: Quantity, base: Original) -> Variants:
+def pr_trapezoid(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.row.measure != "average_precision" or quantity.row.bound:
         return
 
@@ -206,12 +206,12 @@ def pr_trapezoid(quantity: Quantity, base: Original) -> Variants:
     yield quantity.value(lambda key: area(key, [])), message("From the first threshold on.")
 
 
-def brier_scaling(quantity: Quantity, base: Original) -> Variants:
+def brier_scaling(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.key.statistic in ("brier", "neg_brier"):
         yield 2 * quantity.value(base.right), None
 
 
-def percent_scale(quantity: Quantity, base: Original) -> Variants:
+def percent_scale(quantity: Quantity, base: OwnRows) -> Variants:
     if quantity.kind in ("real", "variance"):
         value = quantity.value(base.right)
         factor = 100 if quantity.kind == "real" else 100**2

@@ -19,7 +19,7 @@ from parity.claims.causes import (
     thresholds,
     wrong_inputs,
 )
-from parity.claims.causes.what_if import Mistake, Original
+from parity.claims.causes.what_if import Mistake, OwnRows
 from parity.claims.judge.checks import Quantity
 from parity.claims.read.values import Written
 from parity.engine.undefined import Undefined, Unsolved
@@ -52,13 +52,13 @@ class Mistaken(NamedTuple):
 
 
 @dataclass(eq=False)
-class Trial:
+class Probe:
     """A claim, its right value, and the rows that both are about."""
 
     written: Written
     right: float
     quantity: Quantity
-    base: Original
+    base: OwnRows
 
     @cached_property
     def differs(self) -> bool:
@@ -104,7 +104,7 @@ class Trial:
         return not self.differs and tried and causes not in self.fitting
 
 
-def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
+def explain(trials: Sequence[Probe]) -> dict[Probe, list[Explanation]]:
     differing = [trial for trial in trials if trial.differs]
     by_base = defaultdict(list)
     for trial in trials:
@@ -123,7 +123,7 @@ def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
         causes: sum(t.rules_out(causes) for base in {t.base for t in found} for t in by_base[base])
         for causes, found in explained.items()
     }
-    explanations: dict[Trial, list[Explanation]] = {trial: [] for trial in trials}
+    explanations: dict[Probe, list[Explanation]] = {trial: [] for trial in trials}
     ranked = sorted(explained, key=lambda c: (-len(explained[c]), len(c), against[c]))
     for rank, causes in enumerate(ranked, 1):
         strength = _strength(causes, explained[causes], len(differing))
@@ -141,19 +141,19 @@ def explain(trials: Sequence[Trial]) -> dict[Trial, list[Explanation]]:
     return explanations
 
 
-def _distinct(trials: Iterable[Trial]) -> list[Trial]:
+def _distinct(trials: Iterable[Probe]) -> list[Probe]:
     """One number under two names, such as recall and sensitivity, counts once."""
     return [*{(t.base, f"{t.right:.9g}", f"{t.written.value:.9g}"): t for t in trials}.values()]
 
 
-def _strength(causes: Causes, explained: Sequence[Trial], differing: int) -> Strength:
+def _strength(causes: Causes, explained: Sequence[Probe], differing: int) -> Strength:
     digits = sum(t.digits for t in _distinct(explained) if not t.fitting[causes].leeway)
     if digits >= NEAR_CERTAIN and 2 * len(explained) >= differing:
         return "near_certain"
     return "likely" if digits >= LIKELY else "possible"
 
 
-def _search(base: Original, trials: Sequence[Trial]) -> float | None:
+def _search(base: OwnRows, trials: Sequence[Probe]) -> float | None:
     """A threshold at which all the claims on the table hold, if that is no accident.
 
     Some threshold gives nearly any one proportion. Other claims must have so many digits that
@@ -166,7 +166,7 @@ def _search(base: Original, trials: Sequence[Trial]) -> float | None:
     return thresholds.search([(trial.written, trial.quantity) for trial in trials], base, most)
 
 
-def _keep_one_form(trials: Sequence[Trial]) -> None:
+def _keep_one_form(trials: Sequence[Probe]) -> None:
     """Of the thresholds or orders that were tried, only the one that reproduces most claims."""
     for causes in ((cause,) for cause in OF_ONE_FORM):
         if not any(trial.differs and causes in trial.fitting for trial in trials):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from parity.claims.causes.what_if import Mistake, Original, Variants
+from parity.claims.causes.what_if import Mistake, OwnRows, Variants
 from parity.claims.judge.checks import Quantity
 from parity.engine.survival.conventions import estimate
 from parity.model.message import Message, message
@@ -57,7 +57,7 @@ def _tied_risks(_: Rows, __: str) -> Changes:
 def _mistake(*changes: Callable[[Rows, str], Changes]) -> Mistake:
     """All these changes at once. It is named after them."""
 
-    def mistake(quantity: Quantity, base: Original) -> Variants:
+    def mistake(quantity: Quantity, base: OwnRows) -> Variants:
         own = _rows(base)
         for chosen in product(*(change(own, quantity.row.measure) for change in changes)):
             rows = own | {name: to for changed, _ in chosen for name, to in changed.items()}
@@ -67,14 +67,14 @@ def _mistake(*changes: Callable[[Rows, str], Changes]) -> Mistake:
     return mistake
 
 
-def _rows(base: Original) -> Rows:
+def _rows(base: OwnRows) -> Rows:
     if base.sample.weights is not None or base.model.horizon is None:
         raise KeyError("Only for follow-up times without weights.")
     times, model = base.sample.target.times, base.model
     return {"times": times, "status": base.truth, "risk": model.score, "horizon": model.horizon}
 
 
-def _value(quantity: Quantity, base: Original, rows: Rows) -> float:
+def _value(quantity: Quantity, base: OwnRows, rows: Rows) -> float:
     if quantity.key.statistic in (*WEIGHTED, "harrell_c"):
         return estimate(quantity.key.statistic, **rows)
     fewer = len(rows["times"]) < len(base.truth)
@@ -85,7 +85,7 @@ def _value(quantity: Quantity, base: Original, rows: Rows) -> float:
     return float(quantity.value(base.right.on(replace(sample, sites=None, folds=None))))
 
 
-def censoring_weights(quantity: Quantity, base: Original) -> Variants:
+def censoring_weights(quantity: Quantity, base: OwnRows) -> Variants:
     """A training set's censoring is unknown here. Resamples show what another sample's changes."""
     if (measure := quantity.key.statistic) not in WEIGHTED:
         return

@@ -6,7 +6,7 @@ from math import exp, isnan, pi, sqrt
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, expit, logit, ndtri
 
-from parity.claims.causes.what_if import Original, Variants
+from parity.claims.causes.what_if import OwnRows, Variants
 from parity.claims.judge.checks import ROWS, Quantity
 from parity.engine.pooling.random_effects import pool
 from parity.engine.pooling.sites import scale_of, sites_of
@@ -22,7 +22,7 @@ DISCORDANT = {
 }
 
 
-def interval_method(quantity: Quantity, base: Original) -> Variants:
+def interval_method(quantity: Quantity, base: OwnRows) -> Variants:
     row, key, level = quantity.row, quantity.keys[0], base.settings.level
     if not (row.bound and row.estimate) or key.versus or quantity.at or len(quantity.keys) > 1:
         return
@@ -41,7 +41,7 @@ def interval_method(quantity: Quantity, base: Original) -> Variants:
         yield usual, message("At the level 95%.")
 
 
-def mcnemar_method(quantity: Quantity, base: Original) -> Variants:
+def mcnemar_method(quantity: Quantity, base: OwnRows) -> Variants:
     """McNemar's test is of two counts of errors: two models', or one model's two kinds."""
     key, counts = quantity.keys[0], DISCORDANT.get(quantity.key.statistic)
     if counts and (base.binary or key.versus) and not base.settings.designed:
@@ -59,7 +59,7 @@ def mcnemar_method(quantity: Quantity, base: Original) -> Variants:
             )
 
 
-def pooling_method(quantity: Quantity, base: Original) -> Variants:
+def pooling_method(quantity: Quantity, base: OwnRows) -> Variants:
     """Other estimates of the variance between sites, and the normal quantile for Student's."""
     if quantity.row.modifier not in ("pooled", "new_site"):
         return
@@ -89,7 +89,7 @@ def pooling_method(quantity: Quantity, base: Original) -> Variants:
             yield found._asdict().get(quantity.row.part, value), detail
 
 
-def other_seed(quantity: Quantity, base: Original) -> Variants:
+def other_seed(quantity: Quantity, base: OwnRows) -> Variants:
     """A quantile of B replicates has the standard error √(p (1 − p) / B) over their density."""
     row, key = quantity.row, quantity.keys[0]
     keys = {end: key._replace(statistic=f"{row.estimate}_boot_{end}") for end in ("lower", "upper")}
@@ -134,7 +134,7 @@ def _score_bound(hits: float, total: int, z: float) -> float:
     return (hits + z * z / 2 + half) / (total + z * z)
 
 
-def _of_an_auc(base: Original, label: str | None, level: float) -> Methods:
+def _of_an_auc(base: OwnRows, label: str | None, level: float) -> Methods:
     z, auc = float(ndtri((1 + level) / 2)), base.right.of("auc", label)
     if isnan(auc):
         return

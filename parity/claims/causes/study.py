@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from parity.claims.altered import fixed_readers, unclustered, unweighted
-from parity.claims.causes.what_if import Alternatives, Original, Variants, alternatives
+from parity.claims.causes.what_if import Alternatives, OwnRows, Variants, alternatives
 from parity.claims.judge.checks import Quantity
 from parity.load.journal import quoted
 from parity.model.message import Message, message
@@ -17,26 +17,26 @@ MOST_BATCHES = 32
 
 
 @alternatives(lambda _, base: base.settings.weight)
-def ignored_weights(base: Original) -> Alternatives:
+def ignored_weights(base: OwnRows) -> Alternatives:
     yield base.right.on(*unweighted(base.sample, base.settings)), None
 
 
 @alternatives(lambda _, base: base.settings.cluster)
-def ignored_clusters(base: Original) -> Alternatives:
+def ignored_clusters(base: OwnRows) -> Alternatives:
     yield base.right.on(*unclustered(base.sample, base.settings)), None
 
 
 @alternatives(lambda _, base: base.settings.weight and base.settings.cluster)
-def ignored_weights_and_ignored_clusters(base: Original) -> Alternatives:
+def ignored_weights_and_ignored_clusters(base: OwnRows) -> Alternatives:
     yield base.right.on(*unweighted(*unclustered(base.sample, base.settings))), None
 
 
 @alternatives(lambda _, base: base.settings.reader)
-def readers_as_fixed(base: Original) -> Alternatives:
+def readers_as_fixed(base: OwnRows) -> Alternatives:
     yield base.right.on(*fixed_readers(base.sample, base.settings)), None
 
 
-def sample_prevalence(quantity: Quantity, base: Original) -> Variants:
+def sample_prevalence(quantity: Quantity, base: OwnRows) -> Variants:
     if base.sample.prevalence is not None:
         plain = replace(base.sample, prevalence=None), replace(base.settings, prevalence=None)
         own = base.kept("own prevalence", lambda: base.right.on(*plain))
@@ -45,7 +45,7 @@ def sample_prevalence(quantity: Quantity, base: Original) -> Variants:
 
 
 @alternatives(lambda q, base: base.model.equivocal and q.from_labels and not q.at)
-def equivocal_results(base: Original) -> Alternatives:
+def equivocal_results(base: OwnRows) -> Alternatives:
     right, calls = base.right, base.predicted
     clear = calls < len(base.classes)
     if clear.any():
@@ -58,7 +58,7 @@ def equivocal_results(base: Original) -> Alternatives:
 
 
 @alternatives(lambda quantity, base: quantity.row.average and not base.binary)
-def background_class(base: Original) -> Alternatives:
+def background_class(base: OwnRows) -> Alternatives:
     """Tagging leaves out the commonest class, or the one called O, 0 or the like."""
     commonest = base.classes[base.table.sum(axis=1).argmax()]
     usual = [c for c in base.classes if c.casefold() in ("o", "0", "none", "other", "background")]
@@ -69,20 +69,20 @@ def background_class(base: Original) -> Alternatives:
             yield base.right.on(*other), without if label else message("Averaged over all classes.")
 
 
-def fold_mean(quantity: Quantity, base: Original) -> Variants:
+def fold_mean(quantity: Quantity, base: OwnRows) -> Variants:
     for by in filter(None, (base.sample.folds, base.sample.sites, *base.sample.unused_groupings)):
         detail = message("As the mean over the column {column}.", column=quoted(by.column))
         yield from _means(quantity, base, by.codes, detail)
 
 
-def batch_mean(quantity: Quantity, base: Original) -> Variants:
+def batch_mean(quantity: Quantity, base: OwnRows) -> Variants:
     rows = len(base.truth) if len(base.classes) <= MOST_CLASSES_IN_DETAIL else 0
     for size in (size for size in BATCH_SIZES if size < rows <= size * MOST_BATCHES):
         detail = message("As the mean over batches of {size} rows.", size=size)
         yield from _means(quantity, base, np.arange(rows) // size, detail)
 
 
-def _means(quantity: Quantity, base: Original, codes: Any, detail: Message) -> Variants:
+def _means(quantity: Quantity, base: OwnRows, codes: Any, detail: Message) -> Variants:
     """The plain mean, and that weighted by size. Training loops count an undefined value as 0."""
     if quantity.kind == "real" and not quantity.row.bound and not quantity.at:
         made = (base.right.within(codes == code) for code in np.unique(codes))

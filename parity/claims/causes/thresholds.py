@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from parity.claims.altered import some_rows
-from parity.claims.causes.what_if import Original, Variants
+from parity.claims.causes.what_if import OwnRows, Variants
 from parity.claims.judge.checks import Quantity
 from parity.claims.judge.meanings import CELLS
 from parity.claims.read.values import Written
@@ -19,7 +19,7 @@ from parity.model.place import At, Key
 class EveryThreshold:
     """The table at each distinct score. The engine takes the tables as weightings of four rows."""
 
-    def __init__(self, base: Original) -> None:
+    def __init__(self, base: OwnRows) -> None:
         assert base.model.score is not None
         self.sign = 1 if base.direction == "higher" else -1
         scores, places = np.unique(self.sign * base.model.score, return_inverse=True)
@@ -48,22 +48,22 @@ class EveryThreshold:
             return float(self.sign * next((cut for cut in rounded if low < cut <= high), high))
 
 
-def moves(quantity: Quantity, base: Original) -> bool:
+def moves(quantity: Quantity, base: OwnRows) -> bool:
     scored = "other_threshold" in base.causes and base.model.score is not None and len(base.truth)
     return bool(scored) and quantity.from_labels and quantity.moves_with_threshold
 
 
-def _every(base: Original) -> EveryThreshold:
+def _every(base: OwnRows) -> EveryThreshold:
     found: EveryThreshold = base.kept("every threshold", lambda: EveryThreshold(base))
     return found
 
 
-def _cut_at(base: Original, cut: Any, strict: bool = False) -> Any:
+def _cut_at(base: OwnRows, cut: Any, strict: bool = False) -> Any:
     right, scores = base.right, base.model.score
     return base.kept((cut, strict), lambda: right.labelled(base.cut_at(cut, scores, strict)))
 
 
-def other_threshold(quantity: Quantity, base: Original) -> Variants:
+def other_threshold(quantity: Quantity, base: OwnRows) -> Variants:
     if moves(quantity, base):
         for cut, detail in base.kept("named thresholds", lambda: _named(base)):
             yield quantity.value(_cut_at(base, cut)), detail
@@ -72,7 +72,7 @@ def other_threshold(quantity: Quantity, base: Original) -> Variants:
             yield quantity.value(_cut_at(base, cut)), detail
 
 
-def _named(base: Original) -> list[tuple[float, Message]]:
+def _named(base: OwnRows) -> list[tuple[float, Message]]:
     every = _every(base)
     youden, corner = (base.right.of(f"{rule}_threshold") for rule in ("youden", "closest_topleft"))
     f1 = every(Key("f1", base.model.name, base.classes[0]))
@@ -87,7 +87,7 @@ def _named(base: Original) -> list[tuple[float, Message]]:
     return [(cut, detail) for cut, detail in found if np.isfinite(cut)]
 
 
-def search(claims: Sequence[tuple[Written, Quantity]], base: Original, most: float) -> float | None:
+def search(claims: Sequence[tuple[Written, Quantity]], base: OwnRows, most: float) -> float | None:
     """A threshold at which every claim on the table holds, if there are at `most` so many."""
     every, close = _every(base), []
     for written, quantity in claims:
@@ -99,7 +99,7 @@ def search(claims: Sequence[tuple[Written, Quantity]], base: Original, most: flo
     return min(map(every.roundest, places[:1000]), key=lambda cut: len(f"{cut:.7g}"), default=None)
 
 
-def strict_threshold(quantity: Quantity, base: Original) -> Variants:
+def strict_threshold(quantity: Quantity, base: OwnRows) -> Variants:
     cut = base.threshold if quantity.cut is None else quantity.cut
     if base.model.score is None or cut is None:
         return
@@ -110,7 +110,7 @@ def strict_threshold(quantity: Quantity, base: Original) -> Variants:
         yield quantity.value(strict), None
 
 
-def observed_threshold(quantity: Quantity, base: Original) -> Variants:
+def observed_threshold(quantity: Quantity, base: OwnRows) -> Variants:
     """The first score that is called positive, where pROC gives the midpoint before it."""
     if quantity.kind == "exact" and not quantity.is_count and base.model.score is not None:
         every, audited = _every(base), quantity.key == Key("threshold", base.model.name)

@@ -20,17 +20,17 @@ from parity.model.settings import Settings
 
 Variants = Iterable[tuple[float, Message | None] | tuple[float, Message, float]]
 """The values that a mistake can give, each with the form of the mistake, and any leeway."""
-Mistake = Callable[[Quantity, "Original"], Variants]
+Mistake = Callable[[Quantity, "OwnRows"], Variants]
 Alternatives = Iterable[tuple["Evaluation", Message | None]]
-Maker = Callable[["Original"], Alternatives]
+Maker = Callable[["OwnRows"], Alternatives]
 
 
-def alternatives(applies: Callable[[Quantity, "Original"], object]) -> Callable[[Maker], Mistake]:
+def alternatives(applies: Callable[[Quantity, "OwnRows"], object]) -> Callable[[Maker], Mistake]:
     """Most mistakes are other rows or settings. Each is made once, and serves every claim."""
 
     def decorate(make: Maker) -> Mistake:
         @wraps(make)
-        def mistake(quantity: Quantity, base: Original) -> Variants:
+        def mistake(quantity: Quantity, base: OwnRows) -> Variants:
             found = base.kept(make, lambda: list(make(base))) if applies(quantity, base) else ()
             return ((quantity.value(evaluation), detail) for evaluation, detail in found)
 
@@ -77,7 +77,7 @@ class Evaluation:
         return self.changed(truth, **vars(bare) | {"equivocal": equivocal})
 
 
-class Original:
+class OwnRows:
     """The rows of one model, group and label, with the labels that the model gave them."""
 
     def __init__(

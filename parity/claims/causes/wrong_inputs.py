@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from parity.catalogue.row import Need
-from parity.claims.causes.what_if import Alternatives, Evaluation, Original, Variants, alternatives
+from parity.claims.causes.what_if import Alternatives, Evaluation, OwnRows, Variants, alternatives
 from parity.claims.judge.checks import Quantity
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
@@ -19,21 +19,21 @@ BINS = (200, 100, 1000)
 
 
 @alternatives(lambda quantity, base: not base.needs_scores(quantity))
-def swapped_arguments(base: Original) -> Alternatives:
+def swapped_arguments(base: OwnRows) -> Alternatives:
     yield base.relabelled(swapped=True), None
 
 
 @alternatives(lambda quantity, base: base.binary and not base.needs_scores(quantity))
-def swapped_arguments_and_other_positive_class(base: Original) -> Alternatives:
+def swapped_arguments_and_other_positive_class(base: OwnRows) -> Alternatives:
     yield base.relabelled(OTHER, OTHER, swapped=True), None
 
 
 @alternatives(lambda quantity, base: base.binary and base.needs_scores(quantity))
-def swapped_arguments_and_auc_from_labels(base: Original) -> Alternatives:
+def swapped_arguments_and_auc_from_labels(base: OwnRows) -> Alternatives:
     yield base.relabelled(swapped=True), None
 
 
-def other_positive_class(quantity: Quantity, base: Original) -> Variants:
+def other_positive_class(quantity: Quantity, base: OwnRows) -> Variants:
     if not base.binary:
         return
     detail = message("With {label} as positive.", label=base.classes[1])
@@ -60,7 +60,7 @@ def _opposite_direction(evaluation: Evaluation) -> Evaluation:
     return evaluation.changed(probabilities=False).under(direction=direction)
 
 
-def reversed_direction(quantity: Quantity, base: Original) -> Variants:
+def reversed_direction(quantity: Quantity, base: OwnRows) -> Variants:
     automatic = message("Left to choose, pROC takes this direction on these rows.")
     detail = automatic if base.kept("pROC", lambda: _proc_would_reverse(base)) else None
     if quantity.key.statistic == "direction":
@@ -77,7 +77,7 @@ def reversed_direction(quantity: Quantity, base: Original) -> Variants:
         yield quantity.value(base.kept("reversed", lambda: _opposite_direction(scored))), detail
 
 
-def _proc_would_reverse(base: Original) -> bool:
+def _proc_would_reverse(base: OwnRows) -> bool:
     scores, is_case = base.model.score, base.truth == 0
     if scores is None or is_case.all() or not is_case.any():
         return False
@@ -86,7 +86,7 @@ def _proc_would_reverse(base: Original) -> bool:
     return bool(takes_higher) != (base.direction == "higher")
 
 
-def auc_from_labels(quantity: Quantity, base: Original) -> Variants:
+def auc_from_labels(quantity: Quantity, base: OwnRows) -> Variants:
     def labels_as_scores() -> Evaluation:
         chosen = (base.predicted[:, None] == np.arange(len(base.classes))).astype(float)
         scores = {"score": chosen[:, 0].copy()} if base.binary else {"proba": chosen}
@@ -113,12 +113,12 @@ def _auc_of_class_numbers(counts: Floats) -> float:
     return float(np.mean(areas)) if areas else np.nan
 
 
-def _is_area(quantity: Quantity, _: Original) -> bool:
+def _is_area(quantity: Quantity, _: OwnRows) -> bool:
     return quantity.key.statistic in ("auc", "gini", "average_precision")
 
 
 @alternatives(_is_area)
-def binned_auc(base: Original) -> Alternatives:
+def binned_auc(base: OwnRows) -> Alternatives:
     scores: Any = base.model.score
     for count in BINS if scores is not None and base.model.probabilities else ():
         # Keras counts a score as positive only above a threshold, and 0 is above its first.
@@ -130,7 +130,7 @@ def binned_auc(base: Original) -> Alternatives:
 
 
 @alternatives(_is_area)
-def saturated_scores(base: Original) -> Alternatives:
+def saturated_scores(base: OwnRows) -> Alternatives:
     if (scores := base.model.score) is None:
         return
     for kind in (np.float32, np.float16, np.float64):
@@ -146,7 +146,7 @@ def saturated_scores(base: Original) -> Alternatives:
 
 
 @alternatives(lambda quantity, base: not base.binary and base.needs_scores(quantity))
-def column_order(base: Original) -> Alternatives:
+def column_order(base: OwnRows) -> Alternatives:
     """The columns of probabilities stand in one order, and are taken to be in another."""
     for order, moved in _other_orders(base):
         detail = message("With the columns of {theirs} taken as those of {ours}.", **moved)
@@ -154,14 +154,14 @@ def column_order(base: Original) -> Alternatives:
 
 
 @alternatives(lambda q, base: not base.binary and q.of_named_class and not base.needs_scores(q))
-def name_order(base: Original) -> Alternatives:
+def name_order(base: OwnRows) -> Alternatives:
     """Each class's numbers are right, and stand under another's name."""
     for order, moved in _other_orders(base):
         detail = message("With the numbers of {theirs} under the names {ours}.", **moved)
         yield base.relabelled(np.argsort(order), np.argsort(order)), detail
 
 
-def _other_orders(base: Original) -> list[tuple[tuple[int, ...], dict[str, str]]]:
+def _other_orders(base: OwnRows) -> list[tuple[tuple[int, ...], dict[str, str]]]:
     """For each class, the class that is in its place. Of many, only where usual orders meet."""
     classes, codes = base.classes, tuple(range(len(base.classes)))
     usual = [list(map(classes.index, order(classes))) for order in (sorted, natural_order)]

@@ -10,7 +10,7 @@ import numpy as np
 from parity.catalogue.row import Need
 from parity.claims.judge.checks import ROWS, Quantity, combined
 from parity.claims.judge.meanings import Meanings
-from parity.claims.judge.subjects import Named
+from parity.claims.judge.subjects import Parsed
 from parity.claims.read.naming import Subject
 from parity.claims.read.values import Written, with_decimal_comma
 from parity.claims.recompute import Engine
@@ -34,7 +34,7 @@ def with_points(settings: Settings, cuts: Sequence[float]) -> Settings:
     return replace(settings, at_threshold=tuple(dict.fromkeys((*settings.at_threshold, *cuts))))
 
 
-def possible_cuts(claim: Named, read: Engine) -> list[float]:
+def possible_cuts(claim: Parsed, read: Engine) -> list[float]:
     """The thresholds that a claim may mean: one of the audit's that rounds to it, or itself."""
     subject, written = claim.subject, with_decimal_comma(claim.stated.written)
     scored = [model.name for model in read.sample.models if model.score is not None]
@@ -85,8 +85,8 @@ def equally_good(
 
 
 def place_at_thresholds(
-    named: list[Named], cuts: list[list[float]], meanings: Meanings, fits: Callable[[Named], bool]
-) -> list[Named]:
+    named: list[Parsed], cuts: list[list[float]], meanings: Meanings, fits: Callable[[Parsed], bool]
+) -> list[Parsed]:
     """A threshold that places other claims is part of their names. Any other is a claim itself.
 
     The claims of a run move together, so none can be picked from another threshold.
@@ -98,7 +98,7 @@ def place_at_thresholds(
         if not (movable and options):
             continue
 
-        def moved(cut: float | None, movable: list[int] = movable) -> list[Named]:
+        def moved(cut: float | None, movable: list[int] = movable) -> list[Parsed]:
             claims = (named[at] for at in movable)
             return [replace(c, subject=c.subject and c.subject._replace(cut=cut)) for c in claims]
 
@@ -117,17 +117,17 @@ def place_at_thresholds(
     return [claim for at, claim in enumerate(placed) if at not in used or _is_best(claim)]
 
 
-def _is_best(claim: Named) -> bool:
+def _is_best(claim: Parsed) -> bool:
     return claim.subject is not None and claim.subject.statistic in RULES
 
 
-def _is_own(claim: Named, cut: float, fits: Callable[[Named], bool]) -> bool:
+def _is_own(claim: Parsed, cut: float, fits: Callable[[Parsed], bool]) -> bool:
     assert claim.subject
     exact = replace(claim.stated, written=Written(repr(cut), cut))
-    return fits(Named(exact, Subject("threshold", claim.subject.model)))
+    return fits(Parsed(exact, Subject("threshold", claim.subject.model)))
 
 
-def _depends_on_threshold(claim: Named, meanings: Meanings) -> bool:
+def _depends_on_threshold(claim: Parsed, meanings: Meanings) -> bool:
     if (subject := claim.subject) is None or subject.cut is not None:
         return False
     if found := meanings.of(subject):
@@ -135,7 +135,7 @@ def _depends_on_threshold(claim: Named, meanings: Meanings) -> bool:
     return subject.statistic in ROWS and Need.DECISION in ROWS[subject.statistic].needs
 
 
-def _runs(named: list[Named], cuts: list[list[float]]) -> Iterator[tuple[list[int], list[int]]]:
+def _runs(named: list[Parsed], cuts: list[list[float]]) -> Iterator[tuple[list[int], list[int]]]:
     """One model's claims until a name comes again, with its thresholds and the one before."""
     runs: dict[str | None, list[dict[Subject, int]]] = defaultdict(lambda: [{}])
     for at, claim in enumerate(named):

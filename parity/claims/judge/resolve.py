@@ -8,7 +8,7 @@ from typing import Any
 from parity.claims.judge import points
 from parity.claims.judge.checks import Quantity, combined
 from parity.claims.judge.meanings import Meanings
-from parity.claims.judge.subjects import Named, name_all
+from parity.claims.judge.subjects import Parsed, name_all
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.records import from_node
 from parity.claims.read.sources import from_file, from_source
@@ -87,12 +87,12 @@ class Resolver:
         self.read = self.engine.or_nan
         self.noise = own.sample.size * ROUNDING if own.settings.sampling_weights else 0
 
-    def fits(self, claim: Named) -> bool:
+    def fits(self, claim: Parsed) -> bool:
         reading = self.reading(claim)
         quantity = reading.quantity
         return bool(quantity and reading.written.fits(quantity.value(self.read), quantity.kind))
 
-    def reading(self, claim: Named, has_spread: bool = False) -> ReadClaim:
+    def reading(self, claim: Parsed, has_spread: bool = False) -> ReadClaim:
         stated, subject = claim.stated, claim.subject
         unknown = ReadClaim(stated.name, stated.written, None, claim.notes)
         if claim.ignored:
@@ -119,7 +119,7 @@ class Resolver:
         notes = *claim.notes, *filter(None, [quantity.note])
         return ReadClaim(stated.name, written, quantity, notes)
 
-    def _meanings(self, claim: Named, subject: Subject, has_spread: bool) -> list[Quantity]:
+    def _meanings(self, claim: Parsed, subject: Subject, has_spread: bool) -> list[Quantity]:
         found = self.meanings.of(subject)
         if has_spread and self.names.folds:
             found = self.meanings.of(subject._replace(mean="yes")) + found
@@ -135,7 +135,7 @@ class Resolver:
         key = found[0].key._replace(statistic="share")
         return [combined([found[0], *cells], _share, key=key, label=SHARES[whole], kind="real")]
 
-    def _unrecognised(self, reading: ReadClaim, claim: Named) -> ReadClaim:
+    def _unrecognised(self, reading: ReadClaim, claim: Parsed) -> ReadClaim:
         names, stated = self.names, claim.stated
         why = message(
             "{name} is no model, class or subgroup of this audit, and may mean only some of its "

@@ -24,7 +24,7 @@ OF_ANY_MODEL = {*OF_THE_TRUTH, "support", "classes", "positive", "horizon"}
 
 
 @dataclass
-class Named:
+class Parsed:
     stated: Stated
     subject: Subject | None
     notes: tuple[Message, ...] = ()
@@ -33,7 +33,7 @@ class Named:
     """The keys that keep it from being judged, though its statistic is known."""
 
 
-def name_all(found: Sequence[Stated], names: Names) -> list[Named]:
+def name_all(found: Sequence[Stated], names: Names) -> list[Parsed]:
     found = _with_own_labels(_with_own_folds(list(_with_rows_in_names(found)), names), names)
     named = [_named(each, names) for each in found]
     aliased = {claim.subject for claim in named if claim.subject and claim.subject.alias}
@@ -51,20 +51,20 @@ def name_all(found: Sequence[Stated], names: Names) -> list[Named]:
     return [each for claim in named for each in _for_each_model(claim, named, names)]
 
 
-def _named(stated: Stated, names: Names) -> Named:
+def _named(stated: Stated, names: Names) -> Parsed:
     notes = (stated.note,) if stated.note else ()
     subject, unknown = understand(stated.path, names)
     if stated.cell and subject is None:
         subject, unknown = understand((*stated.path, "count"), names)
     if subject is None or stated.ignored or (stated.cell and subject.statistic != "count"):
-        return Named(stated, None, notes, stated.ignored)
+        return Parsed(stated, None, notes, stated.ignored)
     if stated.cell:
         subject = subject._replace(class_=stated.cell[0], at=At("predicted", stated.cell[1]))
     if subject.model is None and (len(names.models) == 1 or subject.statistic in OF_ANY_MODEL):
         subject = subject._replace(model=names.models[0])
     elif subject.model is None and subject.statistic == "mcnemar_p_value":  # not caret's, then
         subject = subject._replace(statistic="model_mcnemar_p_value")
-    return Named(stated, None if unknown else subject, notes, unknown=unknown)
+    return Parsed(stated, None if unknown else subject, notes, unknown=unknown)
 
 
 def _with_rows_in_names(found: Sequence[Stated]) -> Iterator[Stated]:
@@ -120,7 +120,7 @@ def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
     return _renamed(found, dict(zip(supports, zip(own), strict=True)), note=note)
 
 
-def _set_aside_other_rows(named: Sequence[Named]) -> None:
+def _set_aside_other_rows(named: Sequence[Parsed]) -> None:
     """An audit has one set of rows and one state of the model: the most held out, and the last."""
     claims = [(each, each.subject) for each in named if each.subject]
     latest: dict[Subject, float] = {}
@@ -139,7 +139,7 @@ def _set_aside_other_rows(named: Sequence[Named]) -> None:
             each.ignored = message("About an earlier epoch or step than the last.")
 
 
-def _for_each_model(claim: Named, named: Sequence[Named], names: Names) -> list[Named]:
+def _for_each_model(claim: Parsed, named: Sequence[Parsed], names: Names) -> list[Parsed]:
     subject = claim.subject
     if subject is None or subject.model is not None or claim.ignored:
         return [claim]

@@ -6,8 +6,8 @@ from math import isfinite, nan
 
 from msgspec.structs import replace
 
-from parity.claims.causes.explain import Trial, explain
-from parity.claims.causes.what_if import Original
+from parity.claims.causes.explain import Probe, explain
+from parity.claims.causes.what_if import OwnRows
 from parity.claims.judge.checks import Quantity
 from parity.claims.judge.resolve import ReadClaim
 from parity.model.check import Check
@@ -24,12 +24,12 @@ def judge_claims(
 ) -> tuple[Claim, ...]:
     by_key = {check.key: check for check in checks} if readings else {}
     claims = [_judged(reading, by_key) for reading in readings]
-    rows_of = cache(lambda place: Original(sample, settings, place, by_key))
+    rows_of = cache(lambda place: OwnRows(sample, settings, place, by_key))
     trials = {}
     for at, (reading, claim) in enumerate(zip(readings, claims, strict=True)):
         if (quantity := reading.quantity) and claim.basis not in (None, "disputed"):
-            rows = rows_of(Original.place_of(quantity.key, sample))
-            trials[Trial(reading.written, _side(quantity, by_key, "python"), quantity, rows)] = at
+            rows = rows_of(OwnRows.place_of(quantity.key, sample))
+            trials[Probe(reading.written, _side(quantity, by_key, "python"), quantity, rows)] = at
     for trial, found in explain(list(trials)).items():
         causes = tuple(dict.fromkeys(cause for each in found for cause in each.causes))
         at = trials[trial]

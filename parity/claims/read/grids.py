@@ -7,7 +7,7 @@ from itertools import takewhile
 from parity.catalogue.names import letters
 from parity.claims.read.matrices import as_matrix
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
+from parity.claims.read.nodes import Comment, Fields, Items, Matrix, Node, Path
 from parity.claims.read.qualifiers import qualifier, remark
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.values import bare, is_value
@@ -52,7 +52,7 @@ def from_grid(rows: Iterable[Sequence[str]], names: Names, axes: Path = ("", "")
             continue
         # pandas and papers leave out a label that is the same as above.
         row = [cell or (above[at] if at in labels else "") for at, cell in enumerate(row)]
-        above, found = row, Record()
+        above, found = row, Fields()
         for at, (head, cell) in enumerate(zip(header, row, strict=True)):
             lone = _is_value_head(head, header) and len(header) == len(labels) + 1
             lone = lone and any(map(names.is_statistic, row))
@@ -69,7 +69,7 @@ def from_grid(rows: Iterable[Sequence[str]], names: Names, axes: Path = ("", "")
 
 def _keys(head: str, label: str, names: Names) -> Path:
     """A column's head counts too: 'yes' under 'Smoker' is no class."""
-    if role_of(head) == "name" or qualifier(head, names) == Subject():
+    if role_of(head) == "name" or Subject() in (qualifier(head, names), names.place(label)):
         return (label,)
     key = None if names.is_statistic(label) else remark(head, label, names)
     return (key,) if key else (label,) if has_word(head, "about_the_work") else (head, label)
@@ -111,21 +111,21 @@ def _is_value_head(head: str, header: Sequence[str]) -> bool:
     return role_of(head) == "value" or list(header) in (["", "0"], ["", "x"], ["", "[,1]"])
 
 
-def _without_row_numbers(header: Row, body: Grid, names: Names) -> tuple[Row, Grid, Record]:
+def _without_row_numbers(header: Row, body: Grid, names: Names) -> tuple[Row, Grid, Fields]:
     """A row's number is never a class. Only rows that nothing else tells apart go by position."""
     split = [re.fullmatch(r"(\d+)[.):]? +(\D.*)", row[0]) for row in body]
     if all(each and names.is_statistic(each[2]) for each in split):
         header = ["", *header]
         body = [[*each.groups(), *row[1:]] for each, row in zip(split, body, strict=True) if each]
     if len(header) < 2 or says_what(header[0], names) or names.is_statistic(header[0]):
-        return header, body, Record()
+        return header, body, Fields()
     numbered = list(takewhile(lambda row: row[0].strip("[],:").isdigit(), body))
     numbers, summary = [row[0].strip("[],:") for row in numbered], body[len(numbered) :]
     places = (names.place(row[0]) or Subject() for row in summary)
     counts_rows = is_bookkeeping(header[0]) or qualifier(header[0], names) is not None
     summed_up = all(place.mean or place.part for place in places)
     if header[0] == names.sample.truth_column or not (counts_rows and numbers and summed_up):
-        return header, body, Record()
+        return header, body, Fields()
     rest = [row[1:] for row in numbered]
     telling = [
         at
@@ -138,9 +138,9 @@ def _without_row_numbers(header: Row, body: Grid, names: Names) -> tuple[Row, Gr
     in_order = [int(each) - int(numbers[0]) for each in numbers] == list(range(len(numbers)))
     order = names.one_for_each(len(numbers), tuple(header)) if in_order else None
     if order is None or (order[0] != names.folds and all(map(names.class_named, numbers))):
-        return ["", *header[1:]], body, Record()
+        return ["", *header[1:]], body, Fields()
     labelled = [[label, *row] for label, row in zip(order[0], rest, strict=True)]
-    return ["", *header[1:]], labelled + summary, Record(note=order[1])
+    return ["", *header[1:]], labelled + summary, Fields(note=order[1])
 
 
 def says_what(head: str, names: Names) -> bool:
@@ -169,11 +169,11 @@ def _is_remark(head: str, body: Grid, at: int, names: Names) -> bool:
     return not claims and not any(is_value(row[at]) for row in body)
 
 
-def _accuracy_once(record: Record) -> Record:
+def _accuracy_once(record: Fields) -> Fields:
     """A classification_report has its accuracy under any heading, and the rows beside it."""
     found: Items = []
     for label, row in record.items:
-        assert isinstance(row, Record)
+        assert isinstance(row, Fields)
         for key, cell in list(row.items):
             if "accuracy" in (*label, *key) and {*label, *key} & {*REPORT_COLUMNS}:
                 row.items.remove((key, cell))
@@ -181,4 +181,4 @@ def _accuracy_once(record: Record) -> Record:
                 item = ("support" if rows else "accuracy",), cell
                 found += [] if item in found else [item]
         found += [(label, row)] if row.items else []
-    return Record(found, note=record.note)
+    return Fields(found, note=record.note)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
+from parity.claims.read.nodes import Comment, Fields, Items, Matrix, Node, Path
 from parity.claims.read.qualifiers import narrows
 from parity.claims.read.values import Stated, bare, is_value, number, to_common_digits
 from parity.load.journal import listed
@@ -179,7 +179,7 @@ def _first(stated: Sequence[Arrangement]) -> Arrangement:
 
 
 def _of_item(key: Path, node: Node, names: Names) -> Arrangement:
-    if isinstance(node, Record):  # lines of a paste, unless it has a name
+    if isinstance(node, Fields):  # lines of a paste, unless it has a name
         return {} if key else _first([_of_item(*item, names) for item in node.items])
     texts = [node.text] if isinstance(node, Comment) else node if isinstance(node, list) else [node]
     text = ", ".join(each for each in texts if isinstance(each, str))

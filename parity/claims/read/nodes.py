@@ -11,7 +11,7 @@ Path = tuple[str, ...]
 
 
 @dataclass
-class Record:
+class Fields:
     """Named values in order. Unlike a dict, it keeps a name that is given twice."""
 
     items: list[tuple[Path, "Node"]] = field(default_factory=list)
@@ -38,5 +38,5 @@ class Comment:
     """Whether what it may say of the numbers near it has been taken into account."""
 
 
-Node: TypeAlias = "str | Comment | Matrix | Record | list[Node]"
+Node: TypeAlias = "str | Comment | Matrix | Fields | list[Node]"
 Items = list[tuple[Path, Node]]

@@ -12,7 +12,7 @@ import numpy as np
 from parity.claims.read.grids import from_grid, says_what
 from parity.claims.read.matrices import as_matrix
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Items, Matrix, Node, Path, Record
+from parity.claims.read.nodes import Fields, Items, Matrix, Node, Path
 from parity.claims.read.values import SINGLE_PRECISION_DIGITS, WRAPPERS, is_value
 from parity.model.errors import InputError
 
@@ -67,7 +67,7 @@ def from_object(
             return _frame(parts["columns"], index, parts["data"], names)
         found = _of_pairs([(_keys(key), inner(value)) for key, value in pairs], names)
         title = getattr(item, "name", None)  # of a Series
-        return Record([((title,), found)]) if isinstance(title, str) else found
+        return Fields([((title,), found)]) if isinstance(title, str) else found
     if isinstance(item, list | tuple) or np.ndim(item):
         items = item if isinstance(item, list | tuple) else np.asarray(item)
         return _of_items(list(map(inner, items)), names)
@@ -99,7 +99,7 @@ def _frame(
     header, labels = [" ".join(_keys(name)) for name in columns], list(map(_keys, index))
     body = [list(map(_as_text, row if np.iterable(row) else [row])) for row in rows]
     if not (header and body and len(labels) == len(body)):
-        return Record()
+        return Fields()
     square = header[1:] and header == [label[0] for label in labels]
     if square and _are_row_numbers(header) and not all(map(names.class_named, header)):
         return Matrix(body)
@@ -121,7 +121,7 @@ def _of_items(items: list[Node], names: Names) -> Node:
 def _of_pairs(items: Items, names: Names) -> Node:
     """A frame that was saved as a mapping, by columns or by rows, is a table again."""
     keys, nodes = [" ".join(key) for key, _ in items], [node for _, node in items]
-    inner = [node.items for node in nodes if isinstance(node, Record)]
+    inner = [node.items for node in nodes if isinstance(node, Fields)]
     cells = [_texts([value for _, value in each]) for each in inner]
     heads, *others = [[" ".join(key) for key, _ in each] for each in inner] or [[]]
     if heads and len(inner) == len(nodes) and all(cells) and all(each == heads for each in others):
@@ -136,7 +136,7 @@ def _of_pairs(items: Items, names: Names) -> Node:
     even = len(columns) > 1 and all(columns) and len(set(map(len, columns))) == 1
     if even and "loss" not in keys and any(says_what(key, names) for key in keys):
         return from_grid([keys, *zip(*columns, strict=True)], names)
-    return Record(items)
+    return Fields(items)
 
 
 def _texts(node: Node) -> list[str]:

@@ -23,7 +23,7 @@ def heading_levels(text: str) -> dict[str, int]:
 
 
 @dataclass(eq=False)
-class Heading:
+class Header:
     text: str
     level: int | None
     kinds: set[str]
@@ -40,7 +40,7 @@ class Outline:
     def __init__(self, names: Names, levels: dict[str, int]) -> None:
         self._names, self._levels = names, levels
         self._level: int | None = None
-        self.open: list[Heading] = []
+        self.open: list[Header] = []
 
     @property
     def path(self) -> Path:
@@ -52,7 +52,7 @@ class Outline:
             self.open = [each for each in self.open if (each.level or 0) < level]
             self._close({"model", "split", "settings", *OF_SOME_ROWS})
 
-    def enter(self, text: str) -> Heading | None:
+    def enter(self, text: str) -> Header | None:
         """None for a title that says nothing of the numbers."""
         names = self._names
         said = qualifier(text, names)
@@ -70,7 +70,7 @@ class Outline:
         if not kinds:
             return None
         aside = "settings" in kinds or (kinds == {"split"} and stated["split"] != "test")
-        self.open.append(Heading(text, self._level, kinds, aside))
+        self.open.append(Header(text, self._level, kinds, aside))
         return self.open[-1]
 
     def pass_claims(self, keys: list[Path]) -> None:

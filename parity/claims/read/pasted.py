@@ -8,9 +8,9 @@ from parity.catalogue.names import words
 from parity.claims.read import columns, matrices, printouts
 from parity.claims.read.grids import from_grid
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Items, Node, Path, Record
+from parity.claims.read.nodes import Comment, Fields, Items, Node, Path
 from parity.claims.read.objects import from_object, parse_literal
-from parity.claims.read.outline import Heading, Outline, heading_levels
+from parity.claims.read.outline import Header, Outline, heading_levels
 from parity.claims.read.qualifiers import TRAINED_ON, narrows, qualifier, remark, understand
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.sentences import named_values, take_counts
@@ -50,7 +50,7 @@ LITERAL = re.compile(
 )
 
 
-def from_lines(text: str, names: Names) -> Record:
+def from_lines(text: str, names: Names) -> Fields:
     """R's tests are taken out first, since they alone must be read as a whole."""
     paste, at = Paste(names, heading_levels(text)), 0
     text = printouts.CALL.sub("", KNITR_PREFIX.sub("", text.replace("\r\n", "\n")))
@@ -69,19 +69,19 @@ def _as_table(series: re.Match[str]) -> str:
 
 class Paste:
     def __init__(self, names: Names, levels: dict[str, int]) -> None:
-        self.names, self.found, self.roc = names, Record(), printouts.RocLines(names)
+        self.names, self.found, self.roc = names, Fields(), printouts.RocLines(names)
         self.lines: deque[str] = deque()
         self.outline = Outline(names, levels)
         self._under: Path = ()
         """The headings above the open record."""
         self.title = ""
         self.epoch: float | None = None
-        self.open: Record | None = None
+        self.open: Fields | None = None
         """Lines that follow each other are one record, until a name comes again."""
         self._named: set[Path] = set()
         self._section = 0
         """How many items had been found at the last title."""
-        self._footnotes: list[tuple[Heading, range]] = []
+        self._footnotes: list[tuple[Header, range]] = []
         """Text that narrows, with the items above it. It is about those if none follow it."""
 
     def read(self, text: str) -> None:
@@ -112,7 +112,7 @@ class Paste:
         """A comment at the end of a line is dropped, unless it may narrow the line."""
         return f"{line[2]}\n{line[1]}" if narrows(line[2], self.names) else line[1]
 
-    def finish(self) -> Record:
+    def finish(self) -> Fields:
         for heading, above in self._footnotes:
             for at in above if heading.below is None else ():
                 key, node = self.found.items[at]
@@ -156,7 +156,7 @@ class Paste:
 
     def _prose(self, text: str) -> None:
         """Text that is listed as ignored, and yet may narrow the numbers near it."""
-        self.add_block((), Record([(("text",), Comment(text, heeded=True))]))
+        self.add_block((), Fields([(("text",), Comment(text, heeded=True))]))
         if narrows(text, self.names):
             self._entitle(text)
 
@@ -183,7 +183,7 @@ class Paste:
         axes = (corner, grid[0][0]) if corner else ("", self.title)
         grid[0][0] = grid[0][0] or corner
         node = from_grid(grid, self.names, axes)
-        if isinstance(node, Record):
+        if isinstance(node, Fields):
             node.padded = grid[0][1:] == list(REPORT_COLUMNS)
         self.add_block((), node)
         return True
@@ -265,14 +265,14 @@ class Paste:
         self.outline.pass_claims(keys)
         moved = self._under != self.outline.path
         if self.open is None or moved or len(keys) > 1 or self._named.intersection(keys):
-            self.add_block((), record := Record())
+            self.add_block((), record := Fields())
             self.open, self._named, self._under = record, set(), self.outline.path
         self.open.items += zip(keys, (node for _, node in items), strict=True)
         self._named.update(key for key in keys if self.names.subject(key))
         self.title = ""
 
     def add_block(self, path: Path, node: Node) -> None:
-        if isinstance(node, Record):
+        if isinstance(node, Fields):
             node.epoch = self.epoch
         self.outline.pass_claims([])
         self.found.items.append(((*self.outline.path, *path), node))

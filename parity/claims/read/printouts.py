@@ -6,7 +6,7 @@ from itertools import permutations
 
 from parity.catalogue.names import words
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Items, Path, Record
+from parity.claims.read.nodes import Fields, Items, Path
 from parity.claims.read.values import number
 from parity.claims.recompute import Engine
 from parity.load.journal import listed
@@ -107,7 +107,7 @@ class RocLines:
         return [(("AUC" if method == "DeLong" else resampled, level), ends)]
 
 
-def roc_test(found: re.Match[str], names: Names) -> Record:
+def roc_test(found: re.Match[str], names: Names) -> Fields:
     """The printout of roc.test."""
     if re.search("greater|less", found["sided"]):
         raise InputError(
@@ -125,7 +125,7 @@ def roc_test(found: re.Match[str], names: Names) -> Record:
         items += [((*side, found["kind"]), value)] if value else []
     sides = {"first": first[-1], "second": second[-1]}
     note = message("pROC's test was read as one of {first} against {second}.", **sides)
-    return Record(items, note=note)
+    return Fields(items, note=note)
 
 
 def _sides(found: re.Match[str], names: Names) -> tuple[Path, Path]:

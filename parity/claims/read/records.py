@@ -8,7 +8,7 @@ from math import nan
 from parity.catalogue.names import letters, words
 from parity.claims.read.matrices import arranged, from_matrix
 from parity.claims.read.naming import Names, Subject
-from parity.claims.read.nodes import Comment, Items, Matrix, Node, Path, Record
+from parity.claims.read.nodes import Comment, Fields, Items, Matrix, Node, Path
 from parity.claims.read.qualifiers import is_aside, remark, understand
 from parity.claims.read.sentences import named_values
 from parity.claims.read.values import Stated, Written, is_value, parse, to_common_digits, values
@@ -31,19 +31,19 @@ NO_STATISTIC = message("Not a statistic of the predictions.")
 
 
 def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
-    if node == Record() and names.subject(path):
+    if node == Fields() and names.subject(path):
         raise InputError(f"The claim {quoted(' / '.join(path))} has no value. Give one.")
-    if isinstance(node, Record):
+    if isinstance(node, Fields):
         yield from _from_record(path, node, names)
     elif returned := _of_scikit_survival(path, node, names):
-        yield from _from_record(path[:-1], Record(returned), names)
+        yield from _from_record(path[:-1], Fields(returned), names)
     elif isinstance(node, Matrix):
         yield from from_matrix(path, node, names)
-    elif isinstance(node, list) and any(isinstance(item, Record) for item in node):
+    elif isinstance(node, list) and any(isinstance(item, Fields) for item in node):
         for item in node:
             yield from from_node(path, item, names)
     elif isinstance(node, str) and (said := _said_in(path, node, names)):
-        yield from _from_record(path, Record(said), names)
+        yield from _from_record(path, Fields(said), names)
     elif isinstance(node, Comment) or _claims_nothing(path, node, names):
         text = node.text if isinstance(node, Comment) else _as_text(node)
         short = text if len(text) <= LONGEST_COMMENT else text[:LONGEST_COMMENT] + "…"
@@ -105,7 +105,7 @@ def _from_text(path: Path, text: str, names: Names) -> Iterator[Stated]:
         yield from values(path, text.lstrip("≥≤<>= ") if subject.statistic == "threshold" else text)
 
 
-def _from_record(path: Path, record: Record, names: Names) -> list[Stated]:
+def _from_record(path: Path, record: Fields, names: Names) -> list[Stated]:
     labels, items = _labels(record.items, names, path)
     if any(key[-1:] in (("loss",), ("val_loss",)) for key, _ in items):
         items = [(_without_keras_number(key), node) for key, node in items]
@@ -216,7 +216,7 @@ def _from_list(path: Path, items: list[Node], names: Names) -> Iterator[Stated]:
             yield from from_node((*path, end), item, names)
     elif path and (order := names.one_for_each(len(items), path)):
         labelled: Items = [((label,), item) for label, item in zip(order[0], items, strict=True)]
-        yield from from_node(path, Record(labelled, note=order[1]), names)
+        yield from from_node(path, Fields(labelled, note=order[1]), names)
     elif items or path:
         folds = f"each of the {len(names.folds)} folds" if names.folds else "each fold with --fold"
         raise InputError(

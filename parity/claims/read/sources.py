@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any
 
 from parity.claims.read.naming import Names
-from parity.claims.read.nodes import Node, Record
+from parity.claims.read.nodes import Fields, Node
 from parity.claims.read.objects import TOO_DEEP, Pairs, from_object, parse_literal
 from parity.claims.read.pasted import KNITR_PREFIX, LONGEST_TITLE, NO_TITLE, from_lines
 from parity.claims.read.qualifiers import narrows, qualifier
@@ -59,7 +59,7 @@ def from_file(name: str, names: Names) -> Node:
     if size > MOST_BYTES:
         raise InputError(f"{quoted(name)} is too large for claims. Give the metrics, not the rows.")
     if not size and path.is_file():
-        return Record()
+        return Fields()
     file, journal = files.read_file(str(path), PLAIN)
     if file.format in ("csv", "json"):
         return _from_text(file.data.decode().lstrip("\ufeff"), names, path.suffix.casefold())
@@ -88,7 +88,7 @@ def _from_text(text: str, names: Names, suffix: str = "") -> Node:
         text = text[:start] + re.sub(r"(?m)^(?=#+ )", "#", text[start:])
     if card:
         parts = from_object(_yaml(card[1]), names), from_lines(text[card.end() :], names)
-        return Record([((), part) for part in parts])
+        return Fields([((), part) for part in parts])
     try:
         document = _yaml(text) if suffix in (".yaml", ".yml") else _document(text, suffix, names)
     except RecursionError:
@@ -97,7 +97,7 @@ def _from_text(text: str, names: Names, suffix: str = "") -> Node:
         return from_lines(text, names)
     comments = [] if isinstance(document, list) else COMMENT.findall(text)
     titles = tuple(each for each in comments if _is_title(each, text, names))
-    return Record([(titles, from_object(document, names, _from_text))])
+    return Fields([(titles, from_object(document, names, _from_text))])
 
 
 def _is_title(comment: str, text: str, names: Names) -> bool:
