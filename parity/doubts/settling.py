@@ -13,7 +13,7 @@ WORDS = (
     *("complete-follow-up", "status", "class", "distinct", "one-label", "real-scores"),
     *("threshold", "positive-scores", "ranks", "own-labels", "direction", "few-replicates", "axis"),
     *("all-rows", "visible-rows", "header", "quotes", "line-breaks", "row-names", "unnamed-last"),
-    "other-settings",
+    *("first-row", "other-settings"),
 )
 """A word is accepted also where its doubt does not arise: one audit file may serve many data."""
 

@@ -47,11 +47,11 @@ def read(
     try:
         if settings.matrix is not None:
             file, journal = files.read_file(settings.matrix, settings)
-            grid = files.grid(file, settings, journal)
-            noticed += journal.ambiguities
-            return matrix_sample(grid, settings, journal)
+            journal.ambiguities = noticed
+            return matrix_sample(files.grid(file, settings, journal), settings, journal)
         if settings.rows:
             journal = _journal_of(data, settings)
+            journal.ambiguities = noticed
             return matrix_sample(frames.grid(data, settings), settings, journal)
         table, journal = _opened(data, settings)
         noticed += journal.ambiguities

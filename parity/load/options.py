@@ -19,7 +19,6 @@ FOR_TWO_CLASS_SCORES = (
     "at_sensitivity",
     "at_threshold",
     "smooth",
-    "power",
     "venkatraman",
 )
 FOR_SCORES = (*FOR_TWO_CLASS_SCORES, "probabilities", "grade")
@@ -27,6 +26,7 @@ FOR_ROWS = (
     *("truth", "pred", "score", "proba", "by", "comparator", "equivocal", "carry"),
     *("cluster", "weight", "weight_type", "fold", "baseline", "bootstrap", "stratified"),
     *("where", "separator", "site", "reader", "time", "horizon", "censored", "softmax"),
+    *("power", "margin"),
     *("missing", "missing_value", "missing_group", *FOR_SCORES),
 )
 NEEDS = {
@@ -36,6 +36,7 @@ NEEDS = {
     "equivocal": (("pred", "comparator"), "a column of labels, --pred COL or --comparator COL"),
     "horizon": (("time",), "--time COL, the column of follow-up times"),
     "censored": (("time",), "--time COL, the column of follow-up times"),
+    "margin": (("power",), "--power P"),
     "softmax": (("proba",), "--proba PREFIX"),
 }
 NOT_WITH_TIME = (
@@ -72,9 +73,11 @@ def check_against_classes(settings: Settings, classes: Collection[str], strays: 
         )
     if all(value == NO_THRESHOLD for _, value in by_model(settings.threshold)):
         settings = replace(settings, threshold=None)
-    if flag := _first_given(
-        settings, ("positive", "agreement", "equivocal", "grade", *FOR_TWO_CLASS_SCORES)
-    ):
+    for_two = ["positive", "agreement", "equivocal", "grade", *FOR_TWO_CLASS_SCORES]
+    paired = len(settings.pred) if are_paired(settings) else 0
+    if len(settings.proba + settings.pred + settings.comparator) - paired < 2:
+        for_two.append("power")
+    if flag := _first_given(settings, for_two):
         raise InputError(
             f"{flag} is for two classes, but {found}. Mend any stray label, or remove {flag}."
             + strays
@@ -144,6 +147,9 @@ def _check_row_options(settings: Settings, has_data: bool) -> None:
             )
         )
     models += len(settings.comparator)
+    compares = ["margin"] if scored else ["margin", "power"]
+    if models < 2 and (flag := _first_given(settings, compares)):
+        raise InputError(f"{flag} needs a second model to compare with. Add one, or remove {flag}.")
     if models > MOST_MODELS:
         raise InputError(
             f"There are {models:,} models, and the limit is {MOST_MODELS}. "

@@ -116,6 +116,14 @@ def _outcome(data: Selection, label_of: Mapping[str, str], journal: Journal) -> 
     settings = first.settings
     if data.time:
         return follow_up.outcome(found, first.truth.column, data.time.column, settings, journal)
+    if first.label is not None and len(found) > 2:
+        columns = (c for target in data.targets for c in (target.truth, *target.predictions))
+        column = max(columns, key=lambda each: len(each.texts))
+        raise InputError(
+            f"A label is present or absent, but the labels' columns hold {listed(found)}, as "
+            f"{column.column!r} holds {listed(column.texts)}. Write them all alike. If a value "
+            "means not assessed, give it as --missing-value, with --missing drop."
+        )
     for model in first.models:
         if model.proba:
             own = model.proba.keep(~gaps) if (gaps := first.lacking(model)).any() else model.proba

@@ -248,6 +248,14 @@ REFUSED = [
         {"proba": "p_", "softmax": True},
         "probabilities already",
     ),
+    ({}, {"margin": 0.1, "power": 0.8}, "--margin needs a second model"),
+    ({"b": ROWS["s"]}, {"score": ["s", "b"], "margin": 0.1}, "no effect without --power"),
+    ({"p": ROWS["y"]}, {"score": None, "pred": "p", "power": 0.8}, "--power needs a second model"),
+    (
+        {"has_a": [1, 0, -1] * 2, "has_b": ROWS["y"], "p_a": ROWS["s"], "p_b": ROWS["s"]},
+        {"truth": "has_*", "score": "p_*"},
+        "'has_a' holds '-1', '0', '1'",
+    ),
     ({}, {"by_line": True}, "need a second table"),
 ]
 
