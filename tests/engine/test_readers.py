@@ -53,7 +53,7 @@ def test_van_dykes_means_need_no_widening(modality, var, cov2, bounds):
     variance, freedom, of_cases = published(VAN_DYKE[modality], var, cov2)
     margin, size = t_quantile(0.95, freedom) * variance**0.5, mean * (1 - mean) / of_cases
     assert (mean - margin, mean + margin) == pytest.approx(bounds)
-    lower, upper = wilson(mean * size, size, t_quantile(0.95, 113))
+    lower, upper = wilson(mean * size, size, t_quantile(0.95, 44))
     assert bounds[0] < lower < upper < bounds[1]
 
 
@@ -154,7 +154,7 @@ def test_readers_who_differ_widen_the_interval():
 def test_readers_without_an_error_keep_an_interval():
     data = STUDY.assign(radiologist=100 * STUDY.cancer)
     audit = parity.compute(data, score="radiologist", **OPTIONS)
-    assert audit.value("sensitivity_lower") == pytest.approx(40 / (40 + t_quantile(0.95, 99) ** 2))
+    assert audit.value("sensitivity_lower") == pytest.approx(40 / (40 + t_quantile(0.95, 39) ** 2))
     assert audit.value("auc_difference_lower", **AID) is None
 
 
@@ -164,7 +164,7 @@ def test_the_report_and_the_plain_r_script(audit, runtime, tmp_path):
     for said in ("AUC by reader · radiologist", "Variance components", "Var(TR)"):
         assert said in page
     assert "AUC by reader · software" not in page
-    assert "mean AUC is 0.934 (0.894 to 0.966) for aided and 0.876" in page
+    assert "mean AUC is 0.934 (0.893 to 0.966) for aided and 0.876" in page
     zipfile.ZipFile(tmp_path / "report" / "handoff.zip").extractall(tmp_path / "bundle")
     (script,) = (tmp_path / "bundle").rglob("analysis.R")
     command = [runtime.rscript, "--vanilla", script]

@@ -22,7 +22,8 @@ def equal_width_bins(p: Floats, bins: int = BINS, right: bool = True) -> Integer
 
 def equal_count_bins(p: Floats, bins: int = BINS) -> Integers:
     """Each bin ends at a quantile (Hyndman and Fan's type 7), so tied rows stay together."""
-    return np.sort(p)[(len(p) - 1) * np.arange(1, bins) // bins].searchsorted(p)
+    ordered = np.sort(p, kind="stable")  # quick if they are in order already
+    return ordered[(len(p) - 1) * np.arange(1, bins) // bins].searchsorted(p)
 
 
 def top_label(proba: Floats, truth: Codes) -> tuple[Floats, Floats]:

@@ -27,7 +27,8 @@ from parity.model.task import Work
 LEAST_VARIANCE = 1e-15
 MOST_NAMED = 5
 MOST_TRIALS_A_CASE = 4
-"""If one reader's variance claims more, it is taken as too small by chance."""
+"""Times the cube root of the readers. A variance that claims more is taken as too small by chance.
+The rule was found by simulation."""
 WILSON = message("Wilson")
 MIXED = message(
     "The readers did not all read under the same modalities. See each modality's value."
@@ -155,15 +156,14 @@ def readers(study: Study, work: Work) -> Answer:
     if isinstance(answer["lower"], Undefined):
         return answer
     rows, value = tallies.rows, answer["value"]
-    is_case, alone = rows.truth == tallies.event, isinstance(answer["cov2"], Undefined)
+    is_case, count = rows.truth == tallies.event, len(readings(study, work.measure, tallies))
     sides = (is_case, ~is_case) if work.measure == "auc" else (_counted(work.measure, tallies),)
     size = fewest = min(len(np.unique(rows.clusters[side])) for side in sides)
     if answer["of_cases"] > LEAST_VARIANCE:  # as many independent trials would be as precise
-        size = value * (1 - value) / answer["of_cases"]
-        size = min(size, MOST_TRIALS_A_CASE * fewest) if alone else size
-    quantile = t_quantile(study.settings.level, len(np.unique(rows.clusters)) - 1)
-    bounds = wilson(value * size, size, quantile)
-    return answer | ends(*bounds, WILSON) if alone else holding(answer, bounds)
+        most = MOST_TRIALS_A_CASE * fewest * count ** (1 / 3)
+        size = min(value * (1 - value) / answer["of_cases"], most)
+    bounds = wilson(value * size, size, t_quantile(study.settings.level, fewest - 1))
+    return answer | ends(*bounds, WILSON) if count == 1 else holding(answer, bounds)
 
 
 @modifier

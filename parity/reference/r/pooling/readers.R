@@ -135,13 +135,13 @@ modifiers$hillis <- function(v, task) reader_parts(task$measure, hillis_parts(v,
 modifiers$readers <- function(v, task) {
   parts <- hillis_parts(v, task$measure)
   if (is.null(parts$lower)) return(reader_parts(task$measure, parts))
-  alone <- is.null(parts$cov2)
+  readers <- nrow(readings_of(v, task$measure))
   fewest <- if (task$measure != "auc") sum(clusters_with(v, counted_among(v, task$measure))) else
     min(sum(clusters_with(v, is_event(v))), sum(clusters_with(v, !is_event(v))))
   size <- if (parts$of_cases <= 1e-15) fewest else
-    min(parts$value * (1 - parts$value) / parts$of_cases, if (alone) 4 * fewest)
-  bounds <- wilson(parts$value, size, t_quantile(v$settings$level, sum(clusters_with(v)) - 1))
-  parts[c("lower", "upper")] <- range(bounds, if (!alone) c(parts$lower, parts$upper))
+    min(parts$value * (1 - parts$value) / parts$of_cases, 4 * fewest * readers^(1 / 3))
+  bounds <- wilson(parts$value, size, t_quantile(v$settings$level, fewest - 1))
+  parts[c("lower", "upper")] <- range(bounds, if (readers > 1) c(parts$lower, parts$upper))
   reader_parts(task$measure, parts)
 }
 
