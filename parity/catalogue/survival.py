@@ -101,8 +101,6 @@ FOLLOW_UP = Family("follow_up", "Follow-up", (
         "Rows whose follow-up ends without any event, at or before the horizon."),
     count("at_risk", "At risk after the horizon",
         "Rows that are followed beyond the horizon. If none is, those censored at it."),
-    count("total_weight", "Total weight", "Sum of the sampling weights.", kind="real",
-        needs=Need.WEIGHTS),
     timed("median_follow_up", "Median follow-up",
         "The first time at which the reverse Kaplan–Meier curve is at or below a half.", PRODLIM,
         range=POSITIVE),

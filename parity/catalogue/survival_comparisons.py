@@ -49,7 +49,7 @@ MEASURES = [
     row
     for family in (FOLLOW_UP, DISCRIMINATION, CALIBRATION, DECISION)
     for row in family.statistics
-    if row.is_measure and row.id not in ("total_weight", "median_follow_up")
+    if row.is_measure and row.id != "median_follow_up"
 ]
 BOOTSTRAP = Family(
     "timed_bootstrap",

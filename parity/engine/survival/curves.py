@@ -133,7 +133,8 @@ def timed_net_benefit(tallies: Tallies) -> Floats:
             return 0
         if treated.ends_in_censoring:
             return nan
-        return treated.total / whole.total * (treated.incidence[-1] - threshold) / (1 - threshold)
+        risk = float(treated.incidence[-1])
+        return treated.total / whole.total * (risk - threshold) / (1 - threshold)
 
     positives, points = whole, []
     for threshold in np.arange(1, 100) / 100:

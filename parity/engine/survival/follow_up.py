@@ -78,7 +78,7 @@ class FollowUp:
 
     @cached_property
     def beyond(self) -> Flags:
-        return self.steps == len(self.step_times)
+        return np.asarray(self.steps == len(self.step_times))
 
     @cached_property
     def cases(self) -> Flags:
@@ -157,7 +157,7 @@ class FollowUp:
     def incidence(self) -> Floats:
         """Aalen and Johansen's risk before each step. With one kind of event, 1 - Kaplan-Meier."""
         jumps = quotient(self.by_step(self.cases), self.still_followed * self.total)
-        return np.minimum(np.append(0, np.cumsum(jumps[:-1])), 1)
+        return np.asarray(np.minimum(np.append(0, np.cumsum(jumps[:-1])), 1))
 
     @property
     def ends_in_censoring(self) -> bool:

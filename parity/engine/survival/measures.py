@@ -187,4 +187,3 @@ _count("censored", lambda of: of.follow_up.censored)
 _count("at_risk", lambda of: of.follow_up.beyond)
 _count("predicted_positives", lambda of: of.positive)
 MEASURES["timed_median_follow_up"] = lambda tallies: cohort_of(tallies.rows).follow_up.median()
-MEASURES["timed_total_weight"] = lambda tallies: tallies.rows.total

@@ -36,7 +36,6 @@ timed_count <- function(rows) function(v) derived("base::sum", sum(rows(cohort_o
 
 add_measures(list(
   timed_rows = timed_count(nrow),
-  timed_total_weight = timed_count(function(cohort) cohort$weight),
   timed_events = timed_count(function(cohort) cohort$case),
   timed_competing_events = timed_count(function(cohort) cohort$status == 2),
   timed_censored = timed_count(function(cohort) is_censored(cohort)),
