@@ -75,7 +75,7 @@ def perform(
     """Without a session, the engine runs alone. `meanwhile` uses the wait for R."""
     for criterion in (*settings.require, *settings.watch):
         parse(criterion)  # a slip of the pen need not wait for a large file
-    with progress.step("ReadClaim the data"):
+    with progress.step("Reading the data"):
         sample, doubts = questioned(data, settings, join)
         try:
             stated = read_claims(claims, sample, settings)

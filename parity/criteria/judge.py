@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from parity.catalogue import STATISTICS, as_computed
+from parity.catalogue.pooling import unpooled_sites
 from parity.catalogue.sides import opposite, turning
 from parity.compare.judge import judge
 from parity.compare.tolerances import tolerances
@@ -86,6 +87,8 @@ def judge_criteria(
                 standings.append(_of_earlier(before))
             # Without an earlier value there is no change to miss a limit.
             status = "undefined" if "undefined" in standings else worst(standings)
+            if status == "met" and unpooled_sites(checks[key], computed):
+                status = "undefined"
             outcomes.append(replace(outcome, status=status))
         status = worst(outcome.status for outcome in outcomes)
         found.append(replace(criterion, status=status, outcomes=tuple(outcomes)))
