@@ -177,31 +177,37 @@ DIFFERENCE: dict[str, Any] = {
 STATISTIC: dict[str, Any] = {"part": "statistic", "kind": "test_statistic", "range": ANY}
 
 # fmt: off
+difference = paired("auc_difference", "AUC difference",
+    "The model's AUC less that of the other.", **DIFFERENCE, grouped=True, valid=GENERAL)
+z = paired("delong_z", "DeLong z", "The AUC difference over its paired standard error.",
+    modifier="paired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
+    grouped=True, belongs_to=difference.id, valid=GENERAL)
+bootstrap_z = paired("bootstrap_z", "Bootstrap z", BOOTSTRAP_Z, modifier="bootstrap_test",
+    needs=ONE_CURVE | Need.BOOTSTRAP, **STATISTIC, valid=TWO_OR_MORE_CLASSES)
+distance = paired("venkatraman_e", "Venkatraman's E",
+    "Summed gap between the two curves' error counts over all rank cut-offs. Tied scores "
+    "are ranked in row order.", needs=ONE_CURVE | Need.VENKATRAMAN, modifier="venkatraman",
+    part="statistic", kind="exact", range=POSITIVE, contrast="symmetric",
+    valid=TWO_OR_MORE_CLASSES)
+only = errors("only_model_right", "Only this model right",
+    "Rows that this model predicts correctly and the other does not.", part="only_first",
+    valid=GENERAL)
+
 MODELS = Family("models", "Between models", (
-    difference := paired("auc_difference", "AUC difference",
-        "The model's AUC less that of the other.", **DIFFERENCE, grouped=True, valid=GENERAL),
+    difference,
     *_of_auc(difference, "paired_delong",
         "DeLong's normal interval for paired curves; not clipped."),
     *(replace(row, generic=True) for row in on_shared_rows(difference, roc.auc)),
-    z := paired("delong_z", "DeLong z", "The AUC difference over its paired standard error.",
-        modifier="paired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
-        grouped=True, belongs_to=difference.id, valid=GENERAL),
+    z,
     *(test := p_values(z, "delong", "p, DeLong", TWO_SIDED,
         cases=by_influence(label="p, design-based"))),
     *_as_difference_test(test),
-    bootstrap_z := paired("bootstrap_z", "Bootstrap z", BOOTSTRAP_Z, modifier="bootstrap_test",
-        needs=ONE_CURVE | Need.BOOTSTRAP, **STATISTIC, valid=TWO_OR_MORE_CLASSES),
+    bootstrap_z,
     *p_values(bootstrap_z, "bootstrap", "p, bootstrap", TWO_SIDED),
-    distance := paired("venkatraman_e", "Venkatraman's E",
-        "Summed gap between the two curves' error counts over all rank cut-offs. Tied scores "
-        "are ranked in row order.", needs=ONE_CURVE | Need.VENKATRAMAN, modifier="venkatraman",
-        part="statistic", kind="exact", range=POSITIVE, contrast="symmetric",
-        valid=TWO_OR_MORE_CLASSES),
+    distance,
     *p_values(distance, "venkatraman", "p, Venkatraman",
         "Share of permutations with an E at least as large."),
-    only := errors("only_model_right", "Only this model right",
-        "Rows that this model predicts correctly and the other does not.", part="only_first",
-        valid=GENERAL),
+    only,
     errors("only_versus_right", "Only the other right",
         "Rows that the other model predicts correctly and this one does not.", part="only_second",
         valid=GENERAL),
@@ -224,14 +230,18 @@ psi = unpaired("psi", "Population stability index",
     needs=BASELINE | Need.SCORES, modifier="psi", contrast=None, derived=True, oracle=BY_HAND,
     range=POSITIVE, valid=GENERAL)
 
+difference = unpaired("auc_difference", "AUC difference",
+    "The group's AUC less that of the other.", **DIFFERENCE, valid=GENERAL)
+t = unpaired("delong_t", "DeLong t", "The AUC difference over its unpaired standard error.",
+    modifier="unpaired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
+    belongs_to=difference.id, valid=GENERAL)
+bootstrap_z = replace(bootstrap_z, between="groups")
+
 GROUPS = Family("groups", "Between subgroups", (
-    difference := unpaired("auc_difference", "AUC difference",
-        "The group's AUC less that of the other.", **DIFFERENCE, valid=GENERAL),
+    difference,
     *_of_auc(difference, "unpaired_delong",
         "From the sum of DeLong's two variances, and Student's t; not clipped."),
-    t := unpaired("delong_t", "DeLong t", "The AUC difference over its unpaired standard error.",
-        modifier="unpaired_delong", cases=by_influence(label="Design-based t"), **STATISTIC,
-        belongs_to=difference.id, valid=GENERAL),
+    t,
     unpaired("delong_df", "DeLong degrees of freedom", "Welch's approximation.",
         modifier="unpaired_delong", part="degrees_of_freedom", kind="test_statistic",
         range=POSITIVE, contrast="symmetric", cases=by_influence(label="Degrees of freedom"),
@@ -239,7 +249,7 @@ GROUPS = Family("groups", "Between subgroups", (
     *(test := p_values(t, "delong", "p, DeLong", "Two-sided, against Student's t.",
         cases=by_influence(label="p, design-based"))),
     *_as_difference_test(test),
-    bootstrap_z := replace(bootstrap_z, between="groups"),
+    bootstrap_z,
     *p_values(bootstrap_z, "bootstrap", "p, bootstrap", TWO_SIDED),
     rates,
     *(ends := bounds(rates, "widened quotient_interval", "log",

@@ -73,6 +73,22 @@ grade_test = partial(
 )
 
 # fmt: off
+intercept = fitted("calibration_intercept", "Calibration intercept",
+    "Of a logistic model with the logit of the probability as offset. Ideal: 0. Below 0, "
+    "the probabilities are too high on average.", valid=GENERAL)
+slope = fitted("calibration_slope", "Calibration slope",
+    "Of a logistic model on the logit of the probability. Ideal: 1. Below 1, the "
+    "probabilities are too extreme.", valid=GENERAL)
+observed_expected = calibration("observed_expected", "Observed / expected",
+    "Events over the sum of the probabilities. Ideal: 1. Below 1, the probabilities are too "
+    "high on average.", "base::sum", grouped=True, by_site=True, derived=True, oracle=BY_HAND,
+    range=POSITIVE, cases=BY_SVYRATIO, valid=GENERAL)
+benefit = calibration("net_benefit_at_threshold", "Net benefit at the threshold",
+    "TP/n − FP/n × t/(1 − t) at the audit's threshold t. A model with labels alone takes the "
+    "threshold of the first that has probabilities.", "base::sum", grouped=True, derived=True,
+    needs=Need.BINARY | Need.TRADE_OFF | Need.DECISION, range=(-inf, 1), cases=BY_SVYRATIO,
+    oracle=BY_HAND, valid=GENERAL)
+
 PROBABILITIES = Family("probabilities", "Probabilities", (
     brier := per_model("brier", "Brier score",
         "Mean squared error of the probability. With more than two classes, half the sum over "
@@ -94,20 +110,13 @@ PROBABILITIES = Family("probabilities", "Probabilities", (
     *interval(trapezoid, cases=OF_CURVES),
     per_curve("pr_curve", "Precision–recall curve", "Recall and precision at every threshold.",
         "yardstick::pr_curve", needs=CURVES | STANDARD, drawn=True, valid=GENERAL),
-    intercept := fitted("calibration_intercept", "Calibration intercept",
-        "Of a logistic model with the logit of the probability as offset. Ideal: 0. Below 0, "
-        "the probabilities are too high on average.", valid=GENERAL),
+    intercept,
     *(ends := wald(intercept)),
     *textbook(ends, "wald", "wald"),
-    slope := fitted("calibration_slope", "Calibration slope",
-        "Of a logistic model on the logit of the probability. Ideal: 1. Below 1, the "
-        "probabilities are too extreme.", valid=GENERAL),
+    slope,
     *(ends := wald(slope)),
     *textbook(ends, "wald", "wald"),
-    observed_expected := calibration("observed_expected", "Observed / expected",
-        "Events over the sum of the probabilities. Ideal: 1. Below 1, the probabilities are too "
-        "high on average.", "base::sum", grouped=True, by_site=True, derived=True, oracle=BY_HAND,
-        range=POSITIVE, cases=BY_SVYRATIO, valid=GENERAL),
+    observed_expected,
     *bounds(observed_expected, "linearised", "log",
         "On the logarithm, from the linearised variance and Student's t.", GENERAL,
         oracle=SIMULATION, cases=linearised("design-based log", r_function=CONTRAST)),
@@ -123,13 +132,9 @@ PROBABILITIES = Family("probabilities", "Probabilities", (
         "TP/n − FP/n × t/(1 − t) at thresholds t = 0.01, …, 0.99, for the model and for treating "
         "all (Vickers and Elkin).", "base::sum", needs=Need.BINARY | Need.DECISION_CURVE,
         derived=True, drawn=True, oracle=BY_HAND, valid=ONE_OUTCOME),
-    benefit := calibration("net_benefit_at_threshold", "Net benefit at the threshold",
-        "TP/n − FP/n × t/(1 − t) at the audit's threshold t. A model with labels alone takes the "
-        "threshold of the first that has probabilities.", "base::sum", grouped=True, derived=True,
-        needs=Need.BINARY | Need.TRADE_OFF | Need.DECISION, range=(-inf, 1), cases=BY_SVYRATIO,
-        oracle=BY_HAND, valid=GENERAL),
-    *(ends := interval(benefit, ALWAYS)),
-    *textbook(ends, "wald", "linearised"),
+    benefit,
+    *(benefit_ends := interval(benefit, ALWAYS)),
+    *textbook(benefit_ends, "wald", "linearised"),
 ))
 
 GRADES = Family("grades", "Rating grades", (

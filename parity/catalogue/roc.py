@@ -79,6 +79,9 @@ TIES = "How many thresholds share the best value in double precision. The most s
 ON_THE_CURVE = "The threshold that gives exactly this point, if one does."
 
 # fmt: off
+gini = scored("gini", "Gini", "2 × AUC − 1.", "pROC::auc", grouped=True,
+    range=SIGNED, cases={Need.WEIGHTS: {"r_function": CONCORDANCE}}, valid=GENERAL)
+
 ROC = Family("roc", "ROC curve", (
     auc := curve("auc", "AUC",
         "Area under the ROC curve: the chance that a positive outscores a negative, a tie "
@@ -96,8 +99,7 @@ ROC = Family("roc", "ROC curve", (
     scored("roc_thresholds", "ROC thresholds",
         "Midpoints between neighbouring scores, and the two infinities.", "pROC::roc", "exact",
         valid=GENERAL),
-    gini := scored("gini", "Gini", "2 × AUC − 1.", "pROC::auc", grouped=True,
-        range=SIGNED, cases={Need.WEIGHTS: {"r_function": CONCORDANCE}}, valid=GENERAL),
+    gini,
     *auc_interval(gini, definition="Twice the bounds of the AUC, less 1.", derived=True),
     scored("gains", "Gains and lift",
         "For each tenth of the rows, most positive first: the share of the positives found so "

@@ -166,6 +166,21 @@ COUNTS = Family("counts", "Counts", (
     count("predicted_negatives", "Predicted negatives", "TN + FN.", valid=COUNTED),
 ))
 
+kappa = overall("kappa", "Cohen's kappa",
+    "(accuracy − e) / (1 − e), where e is the agreement expected from the margins.",
+    range=SIGNED, folded=True, at_prevalence=True, valid=GENERAL)
+linear = weighted_kappa("kappa_linear", "Linear weighted kappa",
+    "Kappa in which an error counts by the number of grades that it is off.",
+    valid=ONE_OUTCOME)
+quadratic = weighted_kappa("kappa_quadratic", "Quadratic weighted kappa",
+    "Kappa in which an error counts by the square of the number of grades that it is off.",
+    valid=ONE_OUTCOME)
+equivocal_rate = overall("equivocal_rate", "Equivocal rate",
+    "Share of rows whose prediction is neither class.", r_function="base::table", derived=True,
+    oracle=BY_HAND, needs=Need.EQUIVOCAL, counts=("equivocal", "rows"),
+    cases={Need.WEIGHTS: {"counts": ("equivocal", "total_weight")}},
+    at_prevalence=True, valid=ONE_OUTCOME)
+
 OVERALL = Family("overall", "Overall", (
     accuracy := overall("accuracy", "Accuracy", "Share of rows predicted correctly.",
         counts=("correct", "rows"), printout=Need.DETAILED | STANDARD, each_way=True, folded=True,
@@ -176,23 +191,13 @@ OVERALL = Family("overall", "Overall", (
         "stats::binom.test.", GENERAL, cases=PROPORTION),
     *textbook(proportion(accuracy)[:2], "wilson", "proportion"),
     *(row for of in TOP_K for row in (of, *proportion(of))),
-    kappa := overall("kappa", "Cohen's kappa",
-        "(accuracy − e) / (1 − e), where e is the agreement expected from the margins.",
-        range=SIGNED, folded=True, at_prevalence=True, valid=GENERAL),
+    kappa,
     *kappa_interval(kappa),
-    linear := weighted_kappa("kappa_linear", "Linear weighted kappa",
-        "Kappa in which an error counts by the number of grades that it is off.",
-        valid=ONE_OUTCOME),
+    linear,
     *kappa_interval(linear),
-    quadratic := weighted_kappa("kappa_quadratic", "Quadratic weighted kappa",
-        "Kappa in which an error counts by the square of the number of grades that it is off.",
-        valid=ONE_OUTCOME),
+    quadratic,
     *kappa_interval(quadratic),
-    equivocal_rate := overall("equivocal_rate", "Equivocal rate",
-        "Share of rows whose prediction is neither class.", r_function="base::table", derived=True,
-        oracle=BY_HAND, needs=Need.EQUIVOCAL, counts=("equivocal", "rows"),
-        cases={Need.WEIGHTS: {"counts": ("equivocal", "total_weight")}},
-        at_prevalence=True, valid=ONE_OUTCOME),
+    equivocal_rate,
     *proportion(equivocal_rate),
     largest_class := overall("no_information_rate", "No-information rate",
         "Share of the largest true class.", folded=True, at_prevalence=True, valid=GENERAL),
@@ -245,6 +250,11 @@ BY_CLASS = Family("by_class", "By class", (
         r_function="caret::F_meas", needs=PREDICTS, at_prevalence=True, valid=GENERAL),
 ))
 
+lr_positive = ratio("lr_positive", "Likelihood ratio +", "Sensitivity / (1 − specificity).",
+    valid=GENERAL)
+lr_negative = ratio("lr_negative", "Likelihood ratio −", "(1 − sensitivity) / specificity.",
+    valid=GENERAL)
+
 INTERVALS = Family("intervals", "Intervals and likelihood ratios", (
     *proportion(sensitivity),
     *proportion(specificity),
@@ -256,11 +266,9 @@ INTERVALS = Family("intervals", "Intervals and likelihood ratios", (
     *proportion(selection_rate),
     *proportion(detection_rate, shown=(ON_ALL_ROWS | Need.DETAILED,)),
     *proportion(detection_prevalence, shown=(ON_ALL_ROWS | Need.DETAILED,)),
-    lr_positive := ratio("lr_positive", "Likelihood ratio +", "Sensitivity / (1 − specificity).",
-        valid=GENERAL),
+    lr_positive,
     *log_interval(lr_positive),
-    lr_negative := ratio("lr_negative", "Likelihood ratio −", "(1 − sensitivity) / specificity.",
-        valid=GENERAL),
+    lr_negative,
     *log_interval(lr_negative),
 ))
 

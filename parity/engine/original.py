@@ -1,6 +1,7 @@
 """Counts and sums of the loaded rows, to be held against what R finds in the original file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def _figure(sample: Sample, work: Work) -> float:
     of_class = target.truth == event
     present = True if model.present is None else model.present
     scores = model.score if model.proba is None else model.proba[:, event]
-    values, rows = {
+    summed: dict[str, Callable[[], tuple[Any, Any]]] = {
         "file_rows": lambda: (1, sample.members(work.group) if work.group else True),
         "file_class_rows": lambda: (1, of_class),
         "file_weight_sum": lambda: (sample.weights, of_class),
@@ -29,5 +30,6 @@ def _figure(sample: Sample, work: Work) -> float:
         "file_correct_rows": lambda: (model.predicted == event, of_class & present),
         "file_score_sum": lambda: (scores, present),
         "file_class_score_sum": lambda: (scores, of_class & present),
-    }[work.measure]()  # type: ignore[no-untyped-call]
+    }
+    values, rows = summed[work.measure]()
     return float(np.broadcast_to(values, sample.size).sum(dtype=np.longdouble, where=rows))

@@ -55,7 +55,7 @@ def random_case(seed: int, number: int) -> Case:
     random = np.random.default_rng([seed, number])
     asked = tuple(random.choice(IDS, IDS_ASKED, replace=False).tolist())
     if random.random() < SHARE_OF_OTHER_STUDIES:
-        case = pick(random, *OTHER_STUDIES)(random)
+        case: Case = pick(random, *OTHER_STUDIES)(random)
         return structs.replace(case, name=f"random {seed}-{number}", asked=(*case.asked, *asked))
     make = pick(random, *[_binary] * 11, *[_multiclass] * 5, *[_matrix, near_perfect] * 2)
     data, options = make(random)

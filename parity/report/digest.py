@@ -56,7 +56,7 @@ def watch_verdict(results: Results) -> tuple[str, str, str] | None:
 def criteria_lines(results: Results, criteria: Sequence[Criterion]) -> Iterator[str]:
     checks = {check.key: check for check in results.checks}
     for criterion in sorted(criteria, key=lambda each: WORST_FIRST.index(each.status)):
-        lines = []
+        lines: list[str] = []
         for outcome in criterion.worst_first:
             own = checks[criterion.key(outcome)]
             check = criterion.as_judged(outcome, own)

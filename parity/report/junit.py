@@ -138,7 +138,7 @@ def as_xml(found: Sequence[Suite]) -> bytes:
 
 
 def _counts(cases: Iterable[Case]) -> dict[str, str]:
-    faults = [case.fault for case in cases]
+    faults: list[str | None] = [case.fault for case in cases]
     counts = len(faults), *map(faults.count, ("failure", "error", "skipped"))
     return dict(zip(("tests", "failures", "errors", "skipped"), map(str, counts), strict=True))
 

@@ -181,7 +181,8 @@ def _at_stated_prevalence(lookup: Lookup, check: Check) -> bool:
 
 def remarks(lookup: Lookup, cells: Sequence[Measured]) -> list[str]:
     """What must be said under a table: intervals by another method, and undefined values."""
-    other, shown, from_labels = defaultdict(list), [], []
+    other, shown = defaultdict(list), []
+    from_labels: list[str] = []
     for cell in cells:
         check = cell.check
         if check.statistic in ("auc", "auc_difference"):
