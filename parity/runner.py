@@ -29,7 +29,7 @@ def run_job(
     from parity.reference.session import Session
 
     with Session(machine, progress) if machine else nullcontext() as session:
-        # R is starting by now, and loads caret while these are imported.
+        # R is starting by now, and loads its packages while these are imported.
         from parity import outputs, pipeline
         from parity.handoff.job_data import loadable
         from parity.report.branding.files import read_branding

@@ -13,8 +13,8 @@ from parity.model.sample import Model, Sample
 from parity.model.settings import Settings
 from parity.model.task import Task, Work
 
-SLOW_TO_LOAD = ("caret", "yardstick")
-"""Loading them takes seconds, so one worker should do all that needs them."""
+LONGEST = ("pROC::", "stats::glm")
+"""On many rows their batches take longer than any other, the last most."""
 TICKS_OF_RESAMPLING = 20
 RESAMPLING = ("bootstrap", "stratified_bootstrap", "roc_bootstrap", "bootstrap_test", "venkatraman")
 
@@ -29,10 +29,8 @@ class Batch:
     def package(self) -> str:
         return self.tasks[0].r_function.partition("::")[0]
 
-    @property
-    def needs_caret(self) -> bool:
-        called = " ".join({task.r_function for task in self.tasks})
-        return any(f"{name}::" in called for name in SLOW_TO_LOAD)
+    def calls(self, function: str) -> bool:
+        return any(function in task.r_function for task in self.tasks)
 
     @property
     def ticks(self) -> int:
@@ -72,6 +70,19 @@ def batches(tasks: Sequence[Task]) -> list[Batch]:
     for task in sorted(tasks, key=_order):
         found[keys.setdefault(task.work, _key(task))].append(task)
     return [Batch(sorted(each, key=lambda task: task.work.event or 0)) for each in found.values()]
+
+
+def from_both_ends(batches: Sequence[Batch]) -> list[int]:
+    """The batches' numbers. On the left stands what needs yardstick, which is slow to load, for one
+    worker. The others begin on the right, with the longest, so that all end at about one time."""
+
+    def position(number: int) -> tuple[bool, int]:
+        batch = batches[number]
+        on_all_rows = not batch.tasks[0].work.group
+        ranks = (rank for rank, name in enumerate(LONGEST, 1) if on_all_rows and batch.calls(name))
+        return not batch.calls("yardstick::"), max(ranks, default=0)
+
+    return sorted(range(len(batches)), key=position)
 
 
 def _order(task: Task) -> tuple[Any, ...]:

@@ -12,7 +12,7 @@ from parity.model.progress import Progress
 from parity.reference.bridge import pool
 from parity.reference.bridge.worker import RError, Worker
 from parity.reference.install import add_on, choice
-from parity.reference.runtime import PACKAGES, Runtime, Unavailable
+from parity.reference.runtime import Runtime, Unavailable
 
 # R starts before NumPy is imported and the file is read, so the rest is imported on use.
 if TYPE_CHECKING:
@@ -22,10 +22,8 @@ if TYPE_CHECKING:
     from parity.model.task import Task
     from parity.reference.batches import Batch
 
-# Work is counted in rows times batches. Above these, a further worker repays its start, and then
-# its loading of caret.
+# Work is counted in rows times batches. Above this, a further worker repays its start.
 WORK_FOR_A_WORKER = 400_000
-WORK_FOR_CARET = 8_000_000
 WORK_OF_ANY_BATCH = 2000
 BYTES_PER_ROW, BYTES_PER_WORKER = 400, 500_000_000
 MOST_WORKERS = 8
@@ -46,10 +44,9 @@ class Session:
         self._begun = threading.Event()
         self._audit: dict[str, Any] | None = None
         self._batches: list[Batch] = []
-        # The numbers of the batches still to do, by whether they need caret.
-        self._waiting: dict[bool, deque[int]] = {True: deque(), False: deque()}
+        # The numbers of the batches still to do. The first worker takes them from the left.
+        self._waiting: deque[int] = deque()
         self._add_on: list[str] = []
-        self._work_of: list[int] = []
         self._outcomes: dict[int, dict[str, Any]] = {}
         self._versions: dict[str, str] = {}
         self._packages: tuple[Package, ...] = ()
@@ -61,7 +58,7 @@ class Session:
         try:
             self._runtime = choice.at_hand(self._machine)
             if self._runtime:
-                self._add_worker(self._runtime, for_caret=True)
+                self._add_worker(self._runtime)
         except Unavailable as why:
             self._unavailable = str(why)
         return self
@@ -72,8 +69,7 @@ class Session:
         with self._lock:
             interrupted = self._audit is not None or isinstance(error, KeyboardInterrupt)
             self._audit = None
-            for queue in self._waiting.values():
-                queue.clear()
+            self._waiting.clear()
             # After bad input the worker has seen no rows, and may stay warm for the next try.
             for worker in self._busy if interrupted else ():
                 worker.kill()
@@ -81,16 +77,10 @@ class Session:
 
     def begin(self, sample: "Sample", settings: "Settings", tasks: "list[Task]") -> None:
         from parity.model.layout import Layout
-        from parity.reference.batches import batches, r_audit
+        from parity.reference.batches import batches, from_both_ends, r_audit
 
         self._batches, self._layout = batches(tasks), Layout.of(sample)
-        for index, batch in enumerate(self._batches):
-            self._waiting[batch.needs_caret].append(index)
-        resamples = max(1, settings.bootstrap, settings.venkatraman)
-        self._work_of = [
-            (sample.size + WORK_OF_ANY_BATCH) * (resamples if batch.ticks > 1 else 1)
-            for batch in self._batches
-        ]
+        self._waiting.extend(from_both_ends(self._batches))
         self._add_on = add_on.called_by(task.r_function for task in tasks)
         try:
             if not self._unavailable:
@@ -98,8 +88,8 @@ class Session:
                 if self._add_on:
                     add_on.provide(self._runtime, self._machine.offline, self._progress)
                 self._audit = r_audit(sample, settings)
-                for number in range(len(self._threads), self._worker_count(sample)):
-                    self._add_worker(self._runtime, for_caret=number == 0)
+                for _ in range(len(self._threads), self._worker_count(sample, settings)):
+                    self._add_worker(self._runtime)
         except Unavailable as why:
             self._unavailable = str(why)
         self._begun.set()
@@ -124,7 +114,7 @@ class Session:
         """One more call, after `finish`. None if R cannot answer."""
         if self._runtime is None or self._unavailable or not self._outcomes:
             return None
-        worker = pool.take(self._runtime, for_caret=True)
+        worker = pool.take(self._runtime)
         self._busy.add(worker)
         try:
             answer: dict[str, Any] = worker.call(function, self._machine.timeout, **arguments)
@@ -143,8 +133,10 @@ class Session:
                 for worker, (index, before) in self._running.items()
             )
 
-    def _worker_count(self, sample: "Sample") -> int:
-        work = sum(self._work_of)
+    def _worker_count(self, sample: "Sample", settings: "Settings") -> int:
+        resamples = max(1, settings.bootstrap, settings.venkatraman)
+        passes = sum(resamples if batch.ticks > 1 else 1 for batch in self._batches)
+        work = (sample.size + WORK_OF_ANY_BATCH) * passes
         if work < 2 * WORK_FOR_A_WORKER:
             return 1
         import psutil
@@ -155,37 +147,35 @@ class Session:
         fitting = psutil.virtual_memory().available // 3 // each
         return max(1, min(cores or 1, fitting, work // WORK_FOR_A_WORKER, MOST_WORKERS))
 
-    def _add_worker(self, runtime: Runtime, *, for_caret: bool) -> None:
-        worker = pool.take(runtime, for_caret=for_caret)
+    def _add_worker(self, runtime: Runtime) -> None:
+        first = not self._threads
+        worker = pool.take(runtime, first=first)
         self._busy.add(worker)
-        thread = threading.Thread(target=self._work, args=(worker, for_caret), daemon=True)
+        thread = threading.Thread(target=self._work, args=(worker, first), daemon=True)
         self._threads.append(thread)
         thread.start()
 
-    def _work(self, worker: Worker, for_caret: bool) -> None:
+    def _work(self, worker: Worker, first: bool) -> None:
         """A batch that takes R down is not tried again, but a new R does the batches after it."""
         for restarts_left in range(MOST_RESTARTS, -1, -1):
-            if not self._serve(worker, for_caret) or not restarts_left:
+            if not self._serve(worker, first) or not restarts_left:
                 return
             self._begun.wait()
             with self._lock:
-                if not any(self._waiting.values()):
+                if not self._waiting:
                     return
                 try:
-                    worker = pool.take(worker.runtime, for_caret=for_caret)
+                    worker = pool.take(worker.runtime, first=first)
                 except Unavailable:
                     return
                 self._busy.add(worker)
 
-    def _serve(self, worker: Worker, for_caret: bool) -> bool:
+    def _serve(self, worker: Worker, first: bool) -> bool:
         """Whether R was lost after it had shown that it can start."""
         timeout, index, was_warm = self._machine.timeout, None, worker.started
         try:
             self._versions = self._versions | worker.versions(timeout)
-            if for_caret and not worker.has_caret:
-                worker.call("bridge_load", timeout, packages=PACKAGES)
-                worker.has_caret = True
-            if for_caret:
+            if first:
                 self._session_info = worker.session_info(timeout)
                 self._packages = worker.packages(timeout)
             self._begun.wait()
@@ -194,7 +184,7 @@ class Session:
                     self._versions |= add_on.versions(worker, self._add_on, timeout)
                     self._packages = worker.packages(timeout)
                 worker.call("bridge_begin", timeout, **audit)
-                while (index := self._next_batch(worker, for_caret)) is not None:
+                while (index := self._next_batch(first)) is not None:
                     self._run(worker, index)
                 worker.call("bridge_end", timeout)
         except (Unavailable, RError) as why:
@@ -207,12 +197,11 @@ class Session:
             pool.give_back(worker)
         return False
 
-    def _next_batch(self, worker: Worker, for_caret: bool) -> int | None:
-        """Each worker takes its own kind first, then helps if that repays loading caret."""
+    def _next_batch(self, first: bool) -> int | None:
         with self._lock:
-            own, other = self._waiting[for_caret], self._waiting[not for_caret]
-            helps = worker.has_caret or sum(self._work_of[at] for at in other) > WORK_FOR_CARET
-            return own.popleft() if own else other.popleft() if other and helps else None
+            if not self._waiting:
+                return None
+            return self._waiting.popleft() if first else self._waiting.pop()
 
     def _run(self, worker: Worker, index: int) -> None:
         batch = self._batches[index]

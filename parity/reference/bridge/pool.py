@@ -14,11 +14,12 @@ _idle: list[Worker] = []
 _started: set[Worker] = set()
 
 
-def take(runtime: Runtime, *, for_caret: bool = True) -> Worker:
+def take(runtime: Runtime, *, first: bool = True) -> Worker:
+    """An audit's first worker loads yardstick, so it is one that has done so, if there is one."""
     with _lock:
         fitting = [worker for worker in _idle if worker.runtime == runtime and worker.alive]
         if fitting:
-            worker = max(fitting, key=lambda each: each.has_caret == for_caret)
+            worker = max(fitting, key=lambda each: each.has_loaded == first)
             _idle.remove(worker)
             return worker
         worker = Worker(runtime)

@@ -38,7 +38,6 @@ class RError(Exception):
 class Worker:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
-        self.has_caret = False
         self._versions: dict[str, str] = {}
         self._session_info = ""
         self._packages: tuple[Package, ...] = ()
@@ -73,6 +72,10 @@ class Worker:
         return bool(self._versions)
 
     @property
+    def has_loaded(self) -> bool:
+        return bool(self._session_info)
+
+    @property
     def ticks(self) -> int:
         """During a long call R adds a byte to this file now and then."""
         try:
@@ -103,6 +106,7 @@ class Worker:
         return self._packages
 
     def session_info(self, timeout: float | None) -> str:
+        """Loads the packages that every audit needs."""
         if not self._session_info:
             (self._session_info,) = self.call("bridge_session_info", timeout, packages=PACKAGES)[
                 "text"

@@ -14,8 +14,26 @@ bridge_versions <- function(packages) {
     sapply(packages, installed, simplify = FALSE))
 }
 
+# caret imports ggplot2, recipes and much else for training and plots, which takes seconds to load.
+# Its functions for a table call only base R, stats, utils and e1071. So R's own loader is shown a
+# namespace without the other imports. No function of caret's is changed.
+load_caret_alone <- function() {
+  without_imports <- function(file) {
+    info <- base::readRDS(file)
+    if (basename(file) != "nsInfo.rds") return(info)
+    info$imports <- Filter(function(entry) entry[[1]] %in% c("stats", "utils"), info$imports)
+    generics <- setdiff(c("print", "as.table", "as.matrix", info$exports), "ggplot")
+    info$S3methods <- info$S3methods[info$S3methods[, 1] %in% generics, ]
+    info
+  }
+  load <- loadNamespace
+  environment(load) <- list2env(list(readRDS = without_imports), parent = .BaseNamespaceEnv)
+  load("caret")
+}
+
 # A package that does not load fails the tasks that need it, each with R's own message.
 bridge_load <- function(packages) {
+  if ("caret" %in% packages) try(load_caret_alone(), silent = TRUE)
   list(failed = packages[!vapply(packages, requireNamespace, TRUE, quietly = TRUE)])
 }
 
@@ -31,6 +49,7 @@ bridge_session_info <- function(packages) {
 # Labels arrive as codes that count from 0.
 bridge_begin <- function(targets, several, settings, groupings, counts = NULL, clusters = NULL,
                          weights = NULL, times = NULL) {
+  bridge_load("caret")
   targets <- lapply(targets, function(target) {
     labels <- function(codes) {
       as_classes(codes + 1L, c(target$classes, if (any(codes == length(target$classes))) "?"))
