@@ -1,12 +1,13 @@
-"""Making every output of an audit, and writing them together."""
+"""Making every output of an audit, and writing them together.
+
+What only an option asks for is imported on use: its libraries take a second to load.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parity.handoff import workbook
-from parity.handoff.bundle import handoff_zip
 from parity.handoff.rows_file import data_csv
 from parity.handoff.script import reproduce_script
 from parity.model.delivery import Delivery
@@ -114,6 +115,8 @@ class Writer:
         if delivery.junit:
             files.made["junit.xml"] = junit.as_xml(junit.suites(results))
         if delivery.handoff:
+            from parity.handoff.bundle import handoff_zip
+
             with files.attempt(), self.progress.step("Packing handoff.zip"):
                 files.made["handoff.zip"] = handoff_zip(run, reports, delivery)
         return files.write(self.out)
@@ -151,6 +154,8 @@ class Writer:
         return files
 
     def _export(self, files: _Files, results: Results) -> None:
+        from parity.handoff import workbook
+
         supplies, rows = ManagedSupplies(self.progress, self.offline), list(summary.rows(results))
         made = {
             "summary.csv": checks_table.table_csv(summary.COLUMNS, rows),

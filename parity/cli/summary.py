@@ -8,7 +8,6 @@ import click
 
 from parity.cli.claims import print_claims
 from parity.cli.terminal import printable, say, say_table, say_verdict
-from parity.handoff.bundle import fingerprint
 from parity.model.results import Results
 from parity.report import digest
 from parity.report.content.page import Page
@@ -68,6 +67,8 @@ def print_summary(results: Results, written: Sequence[Path]) -> None:
         say(f"Wrote {out}: {', '.join(dict.fromkeys(names))}")
     for path in written:
         if path.name == "handoff.zip":
+            from parity.handoff.bundle import fingerprint
+
             say(f"Fingerprint of handoff.zip, for the reviewer: {fingerprint(path)}")
 
 

@@ -4,7 +4,6 @@ import io
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
 from parity.catalogue import as_computed, original
 from parity.compare.checks import NOT_FROM_PYTHON
@@ -54,6 +53,8 @@ def curves_csv(results: Results, curves: Mapping[Key, Floats]) -> bytes:
 
 def read_curves(content: bytes, results: Results) -> dict[Key, Floats]:
     """Each curve as one long vector. Raises ValueError or LookupError if the file is damaged."""
+    import pandas as pd  # slow to import, and an audit does not need it
+
     table = pd.read_csv(io.BytesIO(content), dtype={"hex:python": object}, na_filter=False)
     keys = {number: check.key for number, check in enumerate(results.checks, 1)}
     return {

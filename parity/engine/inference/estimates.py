@@ -5,6 +5,7 @@ clusters. Without clusters, every row is one.
 """
 
 from dataclasses import replace
+from hashlib import blake2b
 from math import inf, isinf, nan, sqrt
 
 import numpy as np
@@ -66,11 +67,17 @@ def linearised(
             means = rows.reweighted(each).sums(rows.truth, size) / rows.sums(rows.truth, size)
             of, each = _centred(rows, of, each), each - means[rows.truth]
         influence = cluster_sums(rows, each)
-        clusters = cluster_sums(rows, np.ones(len(each)) if among is None else among) > 0
+        clusters = _clusters_with(rows, among)
         count = int(np.count_nonzero(clusters))
     found = Estimate(value, nan, count - 1, of.scale, of.limits, influence, clusters, times)
     found = with_variance(found, count)
     return replace(found, one_more=_one_more(rows, of, found), counted=of.counted)
+
+
+def _clusters_with(rows: Rows, among: Flags | None) -> Flags:
+    if among is None:
+        return rows.once("clusters", lambda: _clusters_with(rows, np.ones(len(rows.truth), bool)))
+    return cluster_sums(rows, among) > 0
 
 
 def _strata(rows: Rows, of: Influence) -> Numbers:
@@ -103,16 +110,23 @@ def _weight_of_one_more(rows: Rows, of: Influence, estimate: Estimate) -> Floats
     row and that of a cluster: their geometric mean, or a whole cluster if none varies at all."""
     assert of.possible is not None
     size, strata = len(of.possible), _strata(rows, of)
-    weights = np.ones(len(strata)) if rows.weights is None else rows.weights
-    totals = np.bincount(strata, weights, size)
-    of_row = of_cluster = np.bincount(strata, weights * weights, size) / totals
-    if rows.sample.clusters is not None:
-        cells, cell_of_row = np.unique(rows.clusters * np.intp(size) + strata, return_inverse=True)
-        sums = np.bincount(cell_of_row, weights)
-        of_cluster = np.bincount(cells % size, sums * sums, size) / totals
+    key = "weights of strata", size, blake2b(strata.astype(np.min_scalar_type(size))).digest()
+    of_row, of_cluster = rows.once(key, lambda: _weights_of_strata(rows, strata, size))
     varies = estimate.variance > LEAST_ERROR**2
     found = np.sqrt(of_row * of_cluster) if varies else of_cluster
     return np.nan_to_num(found, nan=np.nanmax(found))  # a stratum with no rows could have any
+
+
+def _weights_of_strata(rows: Rows, strata: Numbers, size: int) -> tuple[Floats, Floats]:
+    """In each, the weight of a row and of a cluster, both as means weighted by themselves."""
+    weights = np.ones(len(strata)) if rows.weights is None else rows.weights
+    totals = np.bincount(strata, weights, size)
+    of_row = np.bincount(strata, weights * weights, size) / totals
+    if rows.sample.clusters is None:
+        return of_row, of_row
+    cells, cell_of_row = np.unique(rows.clusters * np.intp(size) + strata, return_inverse=True)
+    sums = np.bincount(cell_of_row, weights)
+    return of_row, np.bincount(cells % size, sums * sums, size) / totals
 
 
 def difference(one: Estimate, other: Estimate, *, paired: bool = False) -> Estimate:

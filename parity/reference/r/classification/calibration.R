@@ -10,9 +10,10 @@ glm_fit <- function(problem, start = NULL) {
     part <- lapply(problem, function(x) if (is.matrix(x)) x[some, , drop = FALSE] else x[some])
     start <- glm_fit(part)$coefficients
   }
+  family <- replace(stats::binomial(), "aic", list(function(...) NA))  # slow, and not read
   suppressWarnings(with(problem, stats::glm.fit(
     design, outcome, weights / mean(weights), offset = offset, start = if (!anyNA(start)) start,
-    family = stats::binomial(), intercept = FALSE, control = list(epsilon = 1e-12, maxit = 25))))
+    family = family, intercept = FALSE, control = list(epsilon = 1e-12, maxit = 25))))
 }
 
 # At the coefficients `b`: Newton's step, whether this is the maximum, and for the last coefficient

@@ -12,7 +12,7 @@ measures$calibration_curve <- function(v) {
   source <- NULL
   bins <- vapply(split(seq_along(tenth), tenth), function(rows) {
     share <- if (!is_plain(v)) {
-      new_share(v, outcome, tenth == tenth[rows[1]])
+      new_share(v, outcome, tenth == tenth[rows[1]], guarded = FALSE)
     } else {
       list(hits = sum(outcome[rows]), total = length(rows), value = mean(outcome[rows]))
     }

@@ -17,10 +17,11 @@ squared_errors <- function(v) {
 }
 
 # yardstick exponentiates the weights of a Brier score.
-measures$brier <- function(v) {
-  if (weighted(v)) return(ratio_of_totals(v, squared_errors(v), 1))
-  from("yardstick::brier_class", yardstick::brier_class_vec(v$truth, v$scores))
-}
+measures$brier <- function(v) once(v, "Brier", {
+  if (weighted(v)) ratio_of_totals(v, squared_errors(v), 1) else {
+    from("yardstick::brier_class", yardstick::brier_class_vec(v$truth, v$scores))
+  }
+})
 
 # `possible` are the least and the most that a row of each class could add.
 influence_on_mean <- function(v, values, possible, limits) {

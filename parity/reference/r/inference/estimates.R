@@ -21,9 +21,9 @@ clusters_of <- function(v) once(v, "clusters", {
   v$own(if (is.null(v$audit$clusters)) seq_along(v$audit$truth) else v$audit$clusters)
 })
 
-cluster_count <- function(v) {
+cluster_count <- function(v) once(v$audit, "count of clusters", {
   if (is.null(v$audit$clusters)) length(v$audit$truth) else max(v$audit$clusters)
-}
+})
 
 # The sum of the values in each of the slots 1 to `size`.
 sums_by <- function(values, slot, size) {
@@ -32,13 +32,27 @@ sums_by <- function(values, slot, size) {
 
 # For every cluster of the audit, so that two views' sums line up.
 by_cluster <- function(v, values) {
-  sums <- numeric(cluster_count(v))
-  if (is.null(v$audit$clusters)) return(replace(sums, clusters_of(v), values))
-  present <- once(v, "present", unique(clusters_of(v)))
-  replace(sums, present, rowsum(as.numeric(values), clusters_of(v), reorder = FALSE))
+  count <- cluster_count(v)
+  if (is.null(v$audit$clusters)) return(replace(numeric(count), clusters_of(v), values))
+  members <- once(v, "members", {
+    Matrix::sparseMatrix(clusters_of(v), p = 0:length(v$truth), x = 1, dims = c(count, length(v$truth)))
+  })
+  as.numeric(members %*% as.numeric(values))
 }
 
-clusters_with <- function(v, among = TRUE) tabulate(clusters_of(v)[among], cluster_count(v)) > 0
+clusters_with <- function(v, among = TRUE) {
+  flags <- function(clusters) tabulate(clusters, cluster_count(v)) > 0
+  if (!isTRUE(among)) return(flags(clusters_of(v)[among]))
+  once(v, "present", flags(clusters_of(v)))
+}
+
+# Like once(), for a value that depends on something too large for a key. Only the latest is kept.
+latest <- function(holder, key, basis, value) {
+  if (!identical(holder$kept[[key]]$basis, basis)) {
+    holder$kept[[key]] <- list(basis = basis, value = value)
+  }
+  holder$kept[[key]]$value
+}
 
 kish_size <- function(weights) sum(weights)^2 / sum(weights^2)
 
@@ -96,14 +110,16 @@ strata_of <- function(v, estimate) {
 weight_of_one_more <- function(v, estimate) {
   size <- nrow(estimate$possible)
   strata <- strata_of(v, estimate)
-  w <- weights_of(v)
-  of_cluster <- of_row <- sums_by(w^2, strata, size)
-  if (!is.null(v$audit$clusters)) {
-    cell <- clusters_of(v) * as.numeric(size) + strata
-    of_cluster <- sums_by(rowsum(w, cell, reorder = FALSE)^2, strata[!duplicated(cell)], size)
-  }
-  found <- (if (varies(estimate)) sqrt(of_row * of_cluster) else of_cluster) /
-    sums_by(w, strata, size)
+  sums <- latest(v, "weights of strata", list(strata, size), {
+    w <- weights_of(v)
+    of_rows <- sums_by(w^2, strata, size)
+    list(weights = sums_by(w, strata, size), of_rows = of_rows,
+         of_clusters = if (is.null(v$audit$clusters)) of_rows else {
+      cells <- Matrix::sparseMatrix(clusters_of(v), strata, x = w, dims = c(cluster_count(v), size))
+      Matrix::colSums(cells^2)
+    })
+  })
+  found <- with(sums, (if (varies(estimate)) sqrt(of_rows * of_clusters) else of_clusters) / weights)
   replace(found, is.na(found), max(found, na.rm = TRUE))  # a stratum with no rows could have any
 }
 
@@ -164,13 +180,9 @@ ratio_form <- function(v, numerator, denominator) function(prefix) {
 
 # Each cluster goes in as one row that holds its totals. Making a design takes far longer than
 # using it, so the latest is kept.
-design_of_clusters <- function(v, count) {
-  kept <- v$audit$kept
-  if (!identical(kept$clusters$count, count)) kept$clusters <- list(count = count, design = {
-    survey::svydesign(~1, probs = ~chance, data = data.frame(chance = rep(1, count)))
-  })
-  kept$clusters$design
-}
+design_of_clusters <- function(v, count) latest(v$audit, "design of clusters", count, {
+  survey::svydesign(~1, probs = ~chance, data = data.frame(chance = rep(1, count)))
+})
 
 # survey takes weights as known, which those of a stated prevalence are not.
 suits_survey <- function(v) v$audit$designed && v$variant != "prevalence" && !v$resampled
@@ -181,10 +193,12 @@ by_survey <- function(estimate) {
   v <- estimate$views[[1]]
   if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10) return(NULL)
   form <- estimate$form("a")
-  columns <- form$columns[intersect(names(form$columns), all.vars(form$call))]
-  totals <- do.call(cbind, columns)[estimate$clusters, , drop = FALSE]
-  survey::svycontrast(survey::svytotal(totals, design_of_clusters(v, nrow(totals))),
-                      if (estimate$scale == "log") call("log", form$call) else form$call)
+  # The measures of one table share their totals.
+  totals <- latest(v$audit, "totals", list(form$columns, estimate$clusters), {
+    columns <- do.call(cbind, form$columns)[estimate$clusters, , drop = FALSE]
+    survey::svytotal(columns, design_of_clusters(v, nrow(columns)))
+  })
+  survey::svycontrast(totals, if (estimate$scale == "log") call("log", form$call) else form$call)
 }
 
 wald <- function(estimate, level, fit = by_survey(estimate)) {
@@ -208,18 +222,19 @@ wald <- function(estimate, level, fit = by_survey(estimate)) {
 }
 
 # The shift, the standard error and a sixth of the skewness towards one side, with one more row.
-with_one_more <- function(estimate, side) {
+with_one_more <- function(estimate, side, cubes = moment(estimate, 3)) {
   step <- abs(estimate$one_more[(side + 3) / 2])
   error <- sqrt(estimate$variance + step^2)
-  skewness <- 2 * max(side * moment(estimate, 3) + step^3, 0) / error^3
+  skewness <- 2 * max(side * cubes + step^3, 0) / error^3
   list(step = step, error = error, skew = if (error > least_error) skewness / 6 else 0)
 }
 
 cautious <- function(estimate, level) {
   if (estimate$degrees < 1) return(c(NA_real_, NA_real_))
   q <- t_quantile(level, estimate$degrees)
+  cubes <- moment(estimate, 3)
   margins <- vapply(c(-1, 1), function(side) {
-    with(with_one_more(estimate, side), side * max(step + error * (q + skew * (q^2 - 1)), 0))
+    with(with_one_more(estimate, side, cubes), side * max(step + error * (q + skew * (q^2 - 1)), 0))
   }, 0)
   within_limits(estimate, if (diff(margins) > least_error) estimate$value + margins else c(NA, NA))
 }

@@ -50,13 +50,16 @@ effective_size <- function(spread, estimate) {
 }
 
 # A share is a proportion with what its interval needs. `hit` and `among` flag the rows. Its
-# `least_size` is the size if each cluster's rows were copies of one.
-new_share <- function(v, hit, among, of_class = NULL) {
+# `least_size` is the size if each cluster's rows were copies of one. One that is not `guarded` is spared
+# the search for the worst further row.
+new_share <- function(v, hit, among, of_class = NULL, guarded = TRUE) {
   hits <- total_of(v, hit & among)
   misses <- total_of(v, !hit & among)
   share <- list(hits = hits, total = hits + misses, value = hits / (hits + misses))
   if (is_plain(v) || share$total == 0) return(share)
-  estimate <- linearised(v, influence_on_share(v, hit, among, of_class), among)
+  influence <- influence_on_share(v, hit, among, of_class)
+  if (!guarded) influence$possible <- NULL
+  estimate <- linearised(v, influence, among)
   spread <- share$value * (1 - share$value)
   c(share, list(
     hit = hit, among = among, estimate = estimate,
