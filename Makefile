@@ -56,7 +56,8 @@ bench: .venv/installed .venv/evidently/installed
 	$(BIN)/python benchmarks/run.py --evidently .venv/evidently/bin/python $(ROWS)
 
 coverage: .venv/installed
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.interval_coverage --write
+	for each in interval_coverage coverage_follow_up coverage_labels coverage_pooling; do \
+		OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$each --write || exit; done
 
 # An environment of its own, so that its pins do not change ours.
 .venv/evidently/installed:

@@ -1,17 +1,17 @@
 """How often each side of the 95% intervals under follow-up times misses the true value.
 
-    python benchmarks/coverage_follow_up.py [STUDIES] [COLUMN ...]
+    python -m benchmarks.coverage_follow_up [STUDIES] [--write]
 
 It prints Markdown rows. A cell is "lower bound too high / upper bound too low", in percent; an
 undefined bound misses nothing. The true values are those of one very large study. The two subgroups
 are alike, so the two sides of their difference add up to the size of its test.
 """
 
-import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from benchmarks.coverage_page import STUDIES, markdown, publish
 from parity import engine
 from parity.catalogue.plan import Offer
 from parity.model.design import Design
@@ -140,12 +140,11 @@ def misses(of: Scenario, studies: int) -> dict[str, str]:
     return dict(zip(tasks, cells, strict=True))
 
 
-def main(studies: str = "2000", *columns: str) -> None:
-    found = {name: misses(SCENARIOS[name], int(studies)) for name in columns or SCENARIOS}
-    print("| interval |", " | ".join(found), "|\n|---|" + "--:|" * len(found))
-    for label in ROWS:
-        print(f"| {label} |", " | ".join(each.get(label, "") for each in found.values()), "|")
+def table(studies: int) -> str:
+    found = {name: misses(scenario, studies) for name, scenario in SCENARIOS.items()}
+    rows = [[label, *(each.get(label, "left out") for each in found.values())] for label in ROWS]
+    return markdown(["interval", *found], rows)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    publish("follow-up", table(STUDIES))

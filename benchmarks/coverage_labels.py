@@ -1,14 +1,14 @@
 """How often each side of a 95% interval over all labels misses, as rows for docs/coverage.md.
 
-python benchmarks/coverage_labels.py [SAMPLES]
+python -m benchmarks.coverage_labels [STUDIES] [--write]
 """
 
-import sys
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, ndtri
 
+from benchmarks.coverage_page import STUDIES, markdown, publish
 from parity import engine
 from parity.catalogue.labels import MEASURES
 from parity.engine.undefined import Undefined
@@ -89,15 +89,18 @@ def miss_rates(setting: Setting, samples: int, population: int = POPULATION) -> 
     return np.array([lower > true, upper < true, np.isnan(lower)]).mean(axis=1).T
 
 
+def table(samples: int) -> str:
+    def cell(high: float, low: float, undefined: float) -> str:
+        text = f"{high:.1f} / {low:.1f}" + (f" ({undefined:.0f}% undefined)" if undefined else "")
+        return f"**{text}**" if round(max(high, low), 1) > 5 else text
+
+    rates = np.stack([miss_rates(setting, samples) for setting in SETTINGS], axis=1) * 100
+    rows = [
+        [f"`{row.id}`", *(cell(*percents) for percents in each)]
+        for row, each in zip(MEASURES, rates, strict=True)
+    ]
+    return markdown(["measure", *(each.name for each in SETTINGS)], rows)
+
+
 if __name__ == "__main__":
-    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-    rates = [miss_rates(setting, samples) for setting in SETTINGS]
-    print(f"Lower bound too high / upper bound too low, in % of {samples:,} samples.\n")
-    print("| measure | " + " | ".join(setting.name for setting in SETTINGS) + " |")
-    print("|---" * (1 + len(SETTINGS)) + "|")
-    for row, each in zip(MEASURES, np.stack(rates, axis=1) * 100, strict=True):
-        cells = (
-            f"{high:.1f} / {low:.1f}" + (f" ({none:.0f}% undefined)" if none else "")
-            for high, low, none in each
-        )
-        print(f"| `{row.id}` | " + " | ".join(cells) + " |")
+    publish("labels", table(STUDIES))

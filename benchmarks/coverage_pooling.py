@@ -1,6 +1,6 @@
 """How often each side of the intervals for calibration, sites and readers misses the true value.
 
-    python benchmarks/coverage_pooling.py [STUDIES] [calibration|ratios|sites|readers ...]
+    python -m benchmarks.coverage_pooling [STUDIES] [--write] [calibration|ratios|sites|readers ...]
 
 It prints Markdown rows. A cell of an interval is "lower bound too high / upper bound too low", in
 percent; that of a test is its size at 5%.
@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
+from benchmarks.coverage_page import STUDIES, markdown, publish
 from parity import engine
 from parity.catalogue.plan import Offer
 from parity.engine.undefined import Undefined
@@ -267,14 +268,11 @@ def table(scenarios: Iterator[Scenario], studies: int) -> str:
             cell, limit = " / ".join(f"{rate:.1f}" for rate in rates), 5 if len(rates) == 2 else 7
             rows[scenario.name][label] = f"**{cell}**" if rates.max() > limit else cell
     labels = list(dict.fromkeys(label for cells in rows.values() for label in cells))
-    lines = [["study", *labels], ["---", *["--:"] * len(labels)]]
-    lines += [[name, *(cells.get(label, "") for label in labels)] for name, cells in rows.items()]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    lines = [[name, *(cells.get(label, "") for label in labels)] for name, cells in rows.items()]
+    return markdown(["study", *labels], lines)
 
 
 if __name__ == "__main__":
-    count = next((int(word) for word in sys.argv[1:] if word.isdigit()), 2000)
-    named = [word for word in sys.argv[1:] if not word.isdigit()]
-    for part in (calibration, ratios, sites, readers):
-        if part.__name__ in named or not named:
-            print(table(part(), count), flush=True)
+    parts = calibration, ratios, sites, readers
+    for part in [each for each in parts if each.__name__ in sys.argv] or parts:
+        publish(part.__name__, table(part(), STUDIES))

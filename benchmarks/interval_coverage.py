@@ -4,17 +4,15 @@ hypothesis. `make coverage` runs it.
 python -m benchmarks.interval_coverage [STUDIES] [--write]
 """
 
-import re
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.coverage_page import STUDIES, markdown, publish
 from benchmarks.simulated_studies import SCENARIOS, Scenario, audit_of, draw
 from parity import engine
 from parity.catalogue.plan import Offer
@@ -24,7 +22,6 @@ from parity.model.progress import Progress
 from parity.model.shape import Shape
 from parity.model.task import Task
 
-PAGE = Path(__file__).parent.parent / "docs" / "coverage.md"
 POPULATION = 1_000_000
 COLUMNS = tuple(dict.fromkeys(scenario.column for scenario in SCENARIOS))
 
@@ -168,14 +165,14 @@ def table(heading: str, wanted: Sequence[Subject], results: np.ndarray, limits: 
             for each, limit in zip(worst, limits, strict=True)
         )
 
-    lines = [f"| {heading} | " + " | ".join(COLUMNS) + " |", "|---" + "|--:" * len(COLUMNS) + "|"]
+    lines = []
     kinds = {"exact": "exact", "stated": "`--prevalence`", "graded": "three classes"}
     for row, subject in enumerate(wanted):
         notes = [subject.where, "" if "prevalence" in subject.where else kinds.get(subject.kind)]
         name = ", ".join([f"`{subject.statistic}{subject.method}`", *filter(None, notes)])
         cells = (cell(results[[each.column == c for each in SCENARIOS], row]) for c in COLUMNS)
-        lines.append(f"| {name} | " + " | ".join(cells) + " |")
-    return "\n".join(lines) + "\n"
+        lines.append([name, *cells])
+    return markdown([heading, *COLUMNS], lines)
 
 
 def tables(count: int) -> list[str]:
@@ -191,11 +188,5 @@ def tables(count: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    made = tables(next((int(word) for word in sys.argv[1:] if word.isdigit()), 2000))
-    print("\n".join(made))
-    if "--write" in sys.argv:
-        page = PAGE.read_text()
-        for each in made:
-            heading = re.escape(each[: each.index("|", 1)])
-            page = re.sub(rf"(?m)^{heading}\| usual.*\n(\|.*\n)+", lambda _, new=each: new, page)
-        PAGE.write_text(page)
+    for name, made in zip(("intervals", "as published", "tests"), tables(STUDIES), strict=True):
+        publish(name, made)

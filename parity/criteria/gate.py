@@ -15,7 +15,7 @@ from parity.criteria.judge import Planned, Target, judge_criteria
 from parity.criteria.scope import covered
 from parity.criteria.syntax import parse, refusal
 from parity.model.check import Check
-from parity.model.criteria import Criterion, without_bootstrap
+from parity.model.criteria import Criterion, firmer
 from parity.model.doubt import Doubt
 from parity.model.message import Note, message
 from parity.model.place import Group, Key
@@ -74,8 +74,8 @@ class Gate:
         if wanted.change:
             self._changed[text] = found[0].check.row
         targets = [Target(x.check.key, x.check.family, x.turned) for x in found]
-        if found[0].check.row.resampled and not wanted.change:
-            targets += self._beside_bootstrap(text, targets)
+        if not wanted.change:
+            targets += self._firmer(text, targets, found[0].check.row.resampled)
         return Planned(wanted, targets)
 
     def _has_rows(self, key: Key) -> bool:
@@ -86,16 +86,26 @@ class Gate:
         graded = sample.members(Group(sample.grades.column, str(key.at.value)))
         return bool((graded & sample.members(self._groups[key.group])).any())
 
-    def _beside_bootstrap(self, text: str, targets: Sequence[Target]) -> list[Target]:
-        """In a small sample, the default interval's bound must meet the limit too."""
-        id = without_bootstrap(targets[0].place.statistic)
+    def _firmer(self, text: str, targets: Sequence[Target], resampled: bool) -> list[Target]:
+        """Beside a bound that misses too often, one that holds its level must meet the limit."""
+        id = firmer(targets[0].place.statistic)
+        if id == targets[0].place.statistic:
+            return []
         families = {each.key: each.family for each in self._offer.checks(id)}
         keys = (target.place._replace(statistic=id) for target in targets)
-        found = [Target(k, families[k], False) for k in keys if k in families and self._is_small(k)]
-        if found:
+        keys = (key for key in keys if key in families and (not resampled or self._is_small(key)))
+        found = [Target(key, families[key], False) for key in keys]
+        if found and resampled:
             told = message(
                 "In so small a sample, a bootstrap's bound misses too often. So the criterion "
                 "{criterion} is held against the default interval as well.",
+                criterion=text,
+            )
+            self._notes.append(told)
+        elif found:
+            told = message(
+                "The usual interval for a new site misses too often. So the criterion "
+                "{criterion} is held against the cautious interval as well.",
                 criterion=text,
             )
             self._notes.append(told)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from parity.handoff.csv_text import unguarded
-from parity.handoff.rows_reader import text_frame
 from parity.model.errors import InputError
 from parity.model.job import Job
 from parity.model.settings import Settings
@@ -15,6 +14,8 @@ def loadable(job: Job) -> tuple[Any, Settings]:
     """Mostly the path itself. A bundle's guarded data.csv first loses its apostrophes."""
     if not (job.escaped and (path := job.data or job.settings.matrix)):
         return job.data, job.settings
+    from parity.handoff.rows_reader import text_frame  # it imports pandas, which is slow
+
     try:
         frame = text_frame(Path(path).read_bytes()).map(lambda cell: unguarded(str(cell)))
         if job.settings.matrix:

@@ -1,5 +1,6 @@
 """An acceptance criterion, and how it fared."""
 
+import re
 from collections.abc import Iterable
 from math import inf, isfinite
 from typing import Literal
@@ -94,9 +95,9 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return structs.replace(check, statistic=self.statistic_of(outcome), python=python, r=r)
 
     def statistic_of(self, outcome: Judgement) -> str:
-        """Its own; but a bootstrap's bound may have the default interval's judged beside it."""
-        of_default = outcome.statistic and outcome.statistic == without_bootstrap(outcome.statistic)
-        return without_bootstrap(self.statistic) if of_default else self.statistic
+        """Its own; but a bound that misses too often may have a firmer one judged beside it."""
+        is_firmer = outcome.statistic and outcome.statistic == firmer(outcome.statistic)
+        return firmer(self.statistic) if is_firmer else self.statistic
 
     @property
     def worst_first(self) -> list[Judgement]:
@@ -114,8 +115,9 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return MOST_DIGITS
 
 
-def without_bootstrap(statistic: str) -> str:
-    return statistic.replace("_boot_", "_")
+def firmer(statistic: str) -> str:
+    """For a bootstrap's bound, the default one. For a new site's, the cautious one."""
+    return re.sub("(?<=_new_site)(?!_cautious)", "_cautious", statistic.replace("_boot_", "_"))
 
 
 def worst(found: Iterable[Standing]) -> Standing:

@@ -159,9 +159,10 @@ def test_follow_up_times_may_be_an_array():
 def test_sites_are_judged_each_and_as_a_new_one():
     criteria = "auc_new_site_lower>=0.7", "auc[site=*]>0.5"
     audit = parity.compute(CASES, truth="y", score="new", site="segment", require=criteria)
-    new_site, *each = audit.to_frame("criteria").python
+    new_site, cautious, *each = audit.to_frame("criteria").python
     areas = [metrics.roc_auc_score(rows.y, rows.new) for _, rows in CASES.groupby("segment")]
     assert each == pytest.approx(areas)
+    assert cautious == audit.value("auc_new_site_cautious_lower") < new_site
     assert new_site <= audit.value("auc_pooled_lower") < min(audit.value("auc_pooled"), max(areas))
 
 

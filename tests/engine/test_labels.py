@@ -1,13 +1,12 @@
 """The measures of all labels together, held to scikit-learn, to fractions and to R."""
 
-import runpy
-
 import numpy as np
 import pytest
 from sklearn import metrics
 from support import ROOT
 
 import parity
+from benchmarks import coverage_labels
 from parity.catalogue.labels import AS_ZEROS
 from parity.model.machine import Machine
 from parity.qualify.case import Case, Known
@@ -103,8 +102,7 @@ def test_models_are_compared_with_one_holm_adjustment_over_the_labels():
 
 
 def test_the_intervals_hold_their_level():
-    script = runpy.run_path(str(ROOT / "benchmarks" / "coverage_labels.py"))
-    rates = script["miss_rates"](script["SETTINGS"][0], samples=150, population=50_000)
+    rates = coverage_labels.miss_rates(coverage_labels.SETTINGS[0], samples=150, population=50_000)
     assert rates.max() < 0.08
     assert 0.005 < rates[:, :2].mean() < 0.03
 

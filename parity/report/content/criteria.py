@@ -122,7 +122,9 @@ class CriterionView:
         if check.family == "roc" and lookup.facts[check.model].roc_from == "labels":
             place = words("{name}, from labels", name=place)
         if criterion.statistic_of(outcome) != criterion.statistic:
-            place = " · ".join(filter(None, (place, words("default interval"))))
+            at_new_site = "new_site" in criterion.statistic
+            firmer = words("cautious interval") if at_new_site else words("default interval")
+            place = " · ".join(filter(None, (place, firmer)))
         # Printed by the row of the check, since a criterion may name a measure that has none.
         shown = structs.replace(judged, statistic=check.statistic, digits=None)
         said: dict[str, tuple[Status, str]] = {
