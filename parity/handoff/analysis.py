@@ -47,9 +47,11 @@ class PythonValues:
         self._positive, self._left_out = positive, left_out
         self.listed: dict[str, tuple[float, ...]] = {}
 
-    def check(self, statistic: str, at: At | None = None, **place: Any) -> Check | None:
+    def check(
+        self, statistic: str, at: At | None = None, *, only_there: bool = False, **place: Any
+    ) -> Check | None:
         """At a threshold that was chosen on the rows, it is the one without cross-validation."""
-        for where in [at] if at else [APPARENT, None]:
+        for where in [at] if at or only_there else [APPARENT, None]:
             for class_ in (None, self._positive):
                 key = self._first._replace(statistic=statistic, class_=class_, at=where)
                 if check := self._checks.get(key._replace(**place)):
@@ -61,10 +63,11 @@ class PythonValues:
 
     def interval(self, statistic: str, bounds: str = "", name: str = "", **place: Any) -> bool:
         """False also where the report falls back on another method than the usual one."""
-        bounds = bounds or statistic
+        bounds, value = bounds or statistic, self.check(statistic, **place)
+        place |= {"at": value and value.key.at, "only_there": True}
         ends = [self.check(bounds + end, **place) for end in ("_lower", "_upper")]
         usual = [end if end and not end.method else None for end in ends]
-        return self._list(name or bounds, [self.check(statistic, **place), *usual])
+        return self._list(name or bounds, [value, *usual])
 
     def _list(self, name: str, checks: list[Check | None]) -> bool:
         values = tuple(check.python for check in checks if check and check.python is not None)

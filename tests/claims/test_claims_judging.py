@@ -232,7 +232,7 @@ def test_subgroups_thresholds_and_comparisons_can_be_claimed(two_models):
 
 
 def test_claims_on_a_bare_matrix_are_explained_too():
-    audit = Audited([[12, 3], [1, 15]], rows="truth", positive="1")
+    audit = Audited([[12, 3], [1, 15]], rows="truth", positive="1", assume="first-row")
     assert audit.one("recall", 12 / 13).causes == ("swapped_arguments",)
 
 

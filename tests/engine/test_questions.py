@@ -97,8 +97,8 @@ def test_one_fold_below_a_half_is_no_sign_of_the_wrong_direction():
 
 
 def test_graded_classes():
-    data = graded()
-    audit, proba = anyway.audit(data, **GRADED | {"ordered": "1,0,2"}), data[["p0", "p1", "p2"]]
+    data, options = graded(), {"ordered": "1,0,2", "watch": "kappa_quadratic_wald_lower>0"}
+    audit, proba = anyway.audit(data, **GRADED | options), data[["p0", "p1", "p2"]]
     y, called = data.y, proba.to_numpy().argmax(axis=1)
     expected = {
         f"kappa_{weights}": metrics.cohen_kappa_score(y, called, labels=[1, 0, 2], weights=weights)
@@ -109,7 +109,7 @@ def test_graded_classes():
     )
     expected["macro_average_precision"] = metrics.average_precision_score(y, proba)
     assert {id: audit.value(id) for id in expected} == pytest.approx(expected, abs=1e-12)
-    ends = [c for c in audit._results.checks if c.statistic == "kappa_quadratic_lower"]
+    ends = [c for c in audit._results.checks if c.statistic == "kappa_quadratic_wald_lower"]
     assert (audit.verdict, ends[0].r_function, ends[0].evidence) == (
         "pass",
         "vcd::Kappa",
@@ -182,7 +182,8 @@ def test_the_smooth_curve_shows_what_is_miscalibrated_and_only_that():
     for stated in (risk, risk**0.8):
         audit = anyway.compute({"y": y, "p": stated}, truth="y", score="p", level=0.999)
         predicted, _, lower, upper = points(audit, "calibration_lowess").T
-        inside.append(np.mean((lower < predicted) & (predicted < upper)))
+        apart = (predicted > 0.05) & (predicted < 0.7)  # at 0 and 1 the two powers meet
+        inside.append(np.mean(((lower < predicted) & (predicted < upper))[apart]))
         assert points(audit, "probability_histogram")[:, 1:].sum(axis=0).tolist() == [
             y.sum(),
             (~y).sum(),

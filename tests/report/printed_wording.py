@@ -39,6 +39,7 @@ AGREEMENT = {"R agrees.": "match", "R DIFFERS": "mismatch", "Not checked by R.":
 OPERATORS = {"at least": ">=", "above": ">", "at most": "<=", "below": "<", "equal to": "=="}
 EVIDENCE = ("package", "derived", "withheld")
 NOT_NUMBERS = (
+    "the measures of page 1",
     "Treating none has a net benefit of 0.",
     "Ideally the intercept is 0, and the slope and observed/expected are 1.",
     "has 10 bins of equal width",

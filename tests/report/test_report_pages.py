@@ -92,7 +92,7 @@ def test_page_one_stands_alone(review):
     for words in (
         *("PASS", "does not mean that the model is good", "Positive class", "Higher is positive"),
         *("Score ≥ 0.205 (Youden", "Predicted", "Truth", "ROC curve", "No-information rate"),
-        *("0.6341 0.6341 26/41 0.4812 to 0.7641 Wilson", "0.6301 to 0.8326 DeLong", "optimistic"),
+        *("0.6341 0.6341 26/41 0.4812 to 0.7641 Wilson", "0.6192 to 0.8326", "optimistic"),
     ):
         assert words in pages[0]
     assert "113 rows, taken as independent" in pages[0]
@@ -104,7 +104,7 @@ def test_page_one_stands_alone(review):
 def test_the_review_has_every_section_and_a_plain_report_does_not(review, tmp_path):
     optional = (
         *("Comparison of models", "Subgroups", "30 replicates", "Binormal", "Venkatraman"),
-        *("for a power of 0.9", "Partial AUC: over specificity 0.8 to 1", "Other thresholds"),
+        *("For a power of 90%", "Partial AUC: over specificity 0.8 to 1", "Other thresholds"),
     )
     always = "Confusion Matrix and Statistics", "Tolerances", "SHA-256", "Signatures"
     printed = " ".join(pdf_pages(review / "report.pdf"))
@@ -180,7 +180,7 @@ def test_users_text_stays_text(browser, tmp_path):
 
 def test_results_json_has_the_promised_shape(review):
     results = stored(review)
-    assert (results["format"], results["verdict"], results["claims"]) == (1, "pass", [])
+    assert (results["format"], results["verdict"], results["claims"]) == (2, "pass", [])
     wanted = {"statistic": "sensitivity", "model": "s100b", "group": None, "at": None}
     (check,) = (each for each in results["checks"] if wanted.items() <= each.items())
     promised = {"class": "Poor", "versus": None, "python": 26 / 41, "r": 26 / 41, "status": "match"}
@@ -220,7 +220,7 @@ def test_a_rendered_report_equals_the_live_one(review, tmp_path):
             | {"status": "match", "causes": [], "basis": "python_and_r"}
         ),
         lambda results: results["checks"].pop(),
-        lambda results: results.update(format=2),
+        lambda results: results.update(format=3),
         lambda results: results.pop("checks"),
     ],
 )

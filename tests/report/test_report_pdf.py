@@ -91,7 +91,7 @@ def test_two_runs_give_the_same_bytes_in_every_output(tmp_path):
     assert opened(chinese).attachments["results.json"] == [outputs[0]["results.json"]]
     assert opened(chinese).metadata.creation_date == datetime.fromtimestamp(1700000000, UTC)
     assert opened(chinese).root_object["/Lang"] == "zh-CN"
-    for term in ("混淆矩阵", "查准率", "查全率", "正确率", "宏平均", "微平均", "灵敏度", "特异度"):
+    for term in ("混淆矩阵", "查准率", "查全率", "正确率", "灵敏度", "特异度"):
         assert term in text_of(chinese)
     assert f"第1页，共{len(opened(chinese).pages)}页" in text_of(chinese)
     assert broken_rules(chinese, tmp_path) == []

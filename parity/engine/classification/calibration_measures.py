@@ -26,6 +26,7 @@ from parity.model.task import Work
 TOO_SPARSE = message("The groups expect too few of their rarer outcome for the χ² distribution.")
 Test = Callable[[Floats, Floats], tuple[float, float]]
 
+POINTS_DRAWN = 100
 CELLS = 200
 """For the curve's standard error, the probabilities are rounded up to so many quantiles."""
 LOOKS = 12
@@ -128,7 +129,13 @@ def _standard_errors(rows: Forecasts, windows: Windows, fit: Floats) -> Floats:
 
 @of_tallies
 def calibration_lowess(tallies: Tallies) -> Floats:
-    return smooth(tallies).curve
+    """At evenly spaced points. The anchors are rows' scores, which results must not give away."""
+    anchors, *lines = smooth(tallies).curve.T
+    if not (extent := anchors[-1] - anchors[0]):
+        return smooth(tallies).curve
+    along, known = (np.arange(POINTS_DRAWN) + 0.5) / POINTS_DRAWN, (anchors - anchors[0]) / extent
+    drawn = (np.interp(along, known, line) for line in lines)
+    return np.column_stack([anchors[0] + along * extent, *drawn])
 
 
 def _of_smooth(name: str, tallies: Tallies) -> Numbers:

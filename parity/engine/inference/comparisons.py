@@ -17,7 +17,7 @@ from parity.engine.inference.intervals import (
     ratio_guard,
     widen,
 )
-from parity.engine.inference.shares import Share, effective_size, flags_of, share_of
+from parity.engine.inference.shares import Share, effective_size, flags_of, joint_margin, share_of
 from parity.engine.study import Answer, Study, modifier
 from parity.engine.undefined import NO_ROWS, Undefined, only_if
 from parity.model.estimate import Estimate
@@ -139,20 +139,7 @@ def tango(study: Study, work: Work) -> Answer:
 
 def _newcombe(one: Share, other: Share, first: Interval, second: Interval) -> Interval:
     """Newcombe (1998), with the correlation that shared clusters give."""
-    a, b, correlation = one.estimate, other.estimate, 0.0
-    if (
-        a
-        and b
-        and min(squares := [estimates.moment(x, 2) for x in (a, b)]) > estimates.LEAST_ERROR**2
-    ):
-        assert a.influence is not None and b.influence is not None
-        correlation = (a.influence * b.influence).sum() / sqrt(squares[0] * squares[1])
-        # Groups that happen to agree in every cluster must not get an interval of no width.
-        correlation *= 1 - 2 / (1 + min(a.degrees_of_freedom, b.degrees_of_freedom))
-
-    def margin(x: float, y: float) -> float:
-        return sqrt(x * x + y * y - 2 * correlation * x * y)
-
+    margin = joint_margin(one, other)
     gap = one.value - other.value
     return (
         gap - margin(one.value - first[0], second[1] - other.value),

@@ -40,6 +40,11 @@ def _amounts(tallies: Tallies, edges: Floats, apart: Flags) -> Floats:
 def score_distribution(tallies: Tallies) -> Floats:
     """A line for each edge. The last line repeats the last edge, and has what lies beyond it."""
     edges, apart = _bins(tallies)
+    # Halfway to the next score, so that results do not give a row's own away.
+    scores = tallies.curve.scores
+    following = scores[np.minimum(scores.searchsorted(edges, "right"), len(scores) - 1)]
+    halfway = edges / 2 + following / 2
+    edges = np.where(apart | (halfway <= edges) | (halfway >= following), edges, halfway)
     amounts = np.append(_amounts(tallies, edges, apart), 0).reshape(-1, 2)
     return np.column_stack([np.append(edges, edges[-1]), np.append(apart, 0), amounts])
 

@@ -6,13 +6,13 @@ that side miss too often. A modifier 'widened X' does that to the modifier X.
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import exp, hypot, inf, log, sqrt
+from math import exp, inf, log, sqrt
 
 from parity.engine.classification import calibration
 from parity.engine.classification.influence import estimate
 from parity.engine.inference import estimates
 from parity.engine.inference.binomial import Interval, clopper_pearson, normal_quantile
-from parity.engine.inference.shares import Share, share_of
+from parity.engine.inference.shares import Share, joint_margin, share_of
 from parity.engine.study import MODIFIERS, Answer, Modify, Study, modifier
 from parity.engine.undefined import only_if
 from parity.model.estimate import Estimate
@@ -111,8 +111,8 @@ def ratio_guard(one: Share, other: Share, settings: Settings) -> Interval:
         [abs(log(end / each.value)) if end else inf for end in each.guard(settings)]
         for each in (one, other)
     )
-    value = one.value / other.value
-    return value * exp(-hypot(down, other_up)), value * exp(hypot(up, other_down))
+    value, margin = one.value / other.value, joint_margin(one, other)
+    return value * exp(-margin(down, other_up)), value * exp(margin(up, other_down))
 
 
 def _rates(study: Study, work: Work) -> tuple[Share, Share]:

@@ -1,7 +1,9 @@
 """A proportion with what its interval needs, under any design."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from math import inf, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -191,3 +193,14 @@ def _of_flags(measure: str, tallies: Tallies) -> Influence:
 
 
 INFLUENCES.update({name: partial(_of_flags, name) for name in OF_ALL_ROWS})
+
+
+def joint_margin(one: Share, other: Share) -> Callable[[float, float], float]:
+    """Makes one margin of the two shares' own, with the correlation that shared clusters give."""
+    a, b, correlation = one.estimate, other.estimate, 0.0
+    if a and b and min(squares := [moment(a, 2), moment(b, 2)]) > LEAST_ERROR**2:
+        assert a.influence is not None and b.influence is not None
+        correlation = (a.influence * b.influence).sum() / sqrt(squares[0] * squares[1])
+        # Groups that happen to agree in every cluster must not get an interval of no width.
+        correlation *= 1 - 2 / (1 + min(a.degrees_of_freedom, b.degrees_of_freedom))
+    return lambda x, y: inf if inf in (x, y) else sqrt(x * x + y * y - 2 * correlation * x * y)

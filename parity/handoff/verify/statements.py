@@ -39,14 +39,14 @@ def compare_statements(then: Results, now: Results, found: Findings) -> None:
 def _settings_fit(results: Results) -> bool:
     """The numbers are recomputed from the layout, while the report prints the settings."""
     settings, layout = results.settings, results.layout
-    stated = settings.prevalence
+    stated, words = settings.prevalence, {word.partition(":")[0] for word in settings.assume}
     return (
         all(
             settings.threshold_of(model.name) in (None, model.threshold, facts.threshold_rule)
             for model, facts in zip(layout.models, results.models, strict=True)
             if model.threshold is not None
         )
-        and all(each.code in settings.assume for each in results.assumed)
+        and all(each.code in words for each in results.assumed)
         and (stated is None) == (layout.prevalence is None)
         and not (isinstance(stated, float) and layout.prevalence and layout.prevalence[0] != stated)
         and (settings.cluster is None) == (layout.design.cluster_column is None)

@@ -153,7 +153,7 @@ def _read(data: Widened, option: str, name: str, settings: Settings, journal: Jo
     if option in OF_SCORES and not holds_lists(column, settings):
         raise InputError(
             f"{flag_name(option)} {quoted(name)} is one score a row, but a row can have several "
-            "labels. Name a column for each label with a star, as in --score 'prob_*'."
+            'labels. Name a column for each label with a star, as in --score "prob_*".'
         )
     cells = read_cells(column, name, data.row_numbers, settings)
     journal.repair(message("The cells of {column} were taken apart by label.", column=quoted(name)))

@@ -116,7 +116,8 @@ def _scored(
     if model.proba and settings.softmax:
         values = proba.softmax(values, model.proba.prefix, journal)
     low, high = values.min(), values.max()
-    if (low < 0 or high > 1) and low >= -ROUNDING and high <= 1 + ROUNDING and high > 0.01:
+    like_probabilities = -ROUNDING <= low < 0.99 and 0.01 < high <= 1 + ROUNDING
+    if (low < 0 or high > 1) and like_probabilities and settings.probabilities != "no":
         values = values.clip(0, 1)
         journal.repair(
             message(

@@ -135,8 +135,17 @@ of_forecasts <- function(each) function(v, ...) {
   if (length(v$truth) && !anyNA(v$weights)) each(v, ...) else derived("base::sum", NA_real_)
 }
 
-# The band is ours, so the whole counts as derived.
-measures$calibration_lowess <- of_forecasts(function(v) with(lowess_of(v), derived(source, curve)))
+# At evenly spaced points, since the anchors are rows' scores. The band is ours, so the whole counts
+# as derived.
+measures$calibration_lowess <- of_forecasts(function(v) with(lowess_of(v), {
+  extent <- diff(range(curve[, 1]))
+  along <- (1:100 - 0.5) / 100
+  derived(source, if (!extent) curve else {
+    cbind(curve[1, 1] + along * extent, apply(curve[, -1], 2, function(line) {
+      if (anyNA(line)) along * NA else line_through((curve[, 1] - curve[1, 1]) / extent, line)(along)
+    }))
+  })
+}))
 
 add_measures(sapply(c("ici", "e50", "e90", "emax"), function(name) {
   of_forecasts(function(v) with(lowess_of(v), derived(source, errors[[name]])))

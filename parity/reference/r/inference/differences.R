@@ -69,18 +69,7 @@ newcombe <- function(v, task, bounds_of) {
   shares <- lapply(sides, share_of, task$measure)
   if (shares[[1]]$total == 0 || shares[[2]]$total == 0) return(c(NA_real_, NA_real_))
   reach <- Map(function(v, share) abs(bounds_of(v, task$measure) - share$value), sides, shares)
-  correlation <- 0
-  if (!is_plain(v)) {
-    sums <- cbind(shares[[1]]$estimate$sums, shares[[2]]$estimate$sums)
-    clusters <- 1 + min(sapply(shares, function(share) share$estimate$degrees))
-    # Shrunk, so that groups that agree in every cluster get no interval of no width.
-    if (min(colSums(sums^2)) > least_error^2) {
-      correlation <- stats::cov2cor(crossprod(sums))[1, 2] * (1 - 2 / clusters)
-    }
-  }
-  a <- reach[[1]]
-  b <- rev(reach[[2]])
-  shares[[1]]$value - shares[[2]]$value + c(-1, 1) * sqrt(a^2 + b^2 - 2 * correlation * a * b)
+  shares[[1]]$value - shares[[2]]$value + c(-1, 1) * joint_margins(shares, reach)
 }
 
 modifiers$newcombe <- function(v, task) {

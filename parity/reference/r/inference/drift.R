@@ -20,6 +20,11 @@ score_amounts <- function(v, bins) {
 
 measures$score_distribution <- function(v) {
   bins <- score_bins(v)
+  # Halfway to the next score, so that results do not give a row's own away.
+  scores <- oriented_scores(v)
+  following <- vapply(bins$edges, function(edge) min(scores[scores > edge], Inf), 0)
+  halfway <- bins$edges / 2 + following / 2
+  bins$edges <- ifelse(!bins$apart & halfway > bins$edges & halfway < following, halfway, bins$edges)
   amounts <- matrix(c(score_amounts(v, bins), 0), ncol = 2, byrow = TRUE)
   derived("base::findInterval",
           cbind(c(bins$edges, max(bins$edges)), c(bins$apart, FALSE), amounts))

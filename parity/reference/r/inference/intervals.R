@@ -214,11 +214,26 @@ ratio_bounds <- function(sides) {
   ends(derived, "base::table", one$value / other$value * exp(either_side(v) * error))
 }
 
+# Of a difference, down and up: from each share's own `reach` to its bounds, with the correlation
+# that shared clusters give.
+joint_margins <- function(shares, reach) {
+  correlation <- 0
+  sums <- cbind(shares[[1]]$estimate$sums, shares[[2]]$estimate$sums)
+  if (identical(ncol(sums), 2L) && min(colSums(sums^2)) > least_error^2) {
+    clusters <- 1 + min(sapply(shares, function(share) share$estimate$degrees))
+    # Shrunk, so that groups that agree in every cluster get no interval of no width.
+    correlation <- stats::cov2cor(crossprod(sums))[1, 2] * (1 - 2 / clusters)
+  }
+  a <- abs(reach[[1]])
+  b <- abs(rev(reach[[2]]))
+  ifelse(is.infinite(a + b), Inf, sqrt(a^2 + b^2 - 2 * correlation * a * b))
+}
+
 # Zou and Donner (2008): each proportion's own bounds, combined on the logarithm.
 ratio_guard <- function(sides) {
   values <- vapply(shares_of(sides), `[[`, 0, "value")
   reach <- Map(function(side, value) log(share_guard(side$v, side$measure) / value), sides, values)
-  values[1] / values[2] * exp(c(-1, 1) * sqrt(reach[[1]]^2 + rev(reach[[2]])^2))
+  values[1] / values[2] * exp(c(-1, 1) * joint_margins(shares_of(sides), reach))
 }
 
 rates_behind <- function(v, task) {
