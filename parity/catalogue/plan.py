@@ -29,6 +29,8 @@ NO_METHOD = {
     Valid.CLUSTERS: message("The method takes the rows as independent and of equal weight."),
     Valid.WEIGHTS: message("The method takes the rows as independent and of equal weight."),
 }
+# Without a baseline, pairs can still be asked for. Of two models, one may lack the rows.
+NEEDED_TO_ASK = ~(Need.BASELINE | Need.LACKING)
 
 
 class Expected(NamedTuple):
@@ -60,6 +62,7 @@ class Offer:
 
     def __init__(self, shape: Shape, settings: Settings) -> None:
         self.shape, self.settings = shape, settings
+        self._designs = in_force(settings)
         self._offered: dict[tuple[str, str, bool], list[Offered]] = {}
 
     def checks(self, statistic: str) -> list[Expected]:
@@ -83,7 +86,7 @@ class Offer:
             asked |= {(_row(task).stem, task.key.place) for task in fellows}
         stems = {stem for stem, _ in asked}
         tasks: dict[Key, Task] = {}  # one column can give both the subgroups and the folds
-        for (family, _), row in STATISTICS.items():
+        for (family, _), row in self._of_this_outcome.items():
             if row.stem in stems or self._shown(row):
                 for task, on_request in self._of_row(family, row, everything=row.stem in stems):
                     if not on_request or (
@@ -108,8 +111,8 @@ class Offer:
         """What this audit would have, if a sound method existed."""
         reasons = {
             (family, id): reason
-            for (family, id), row in STATISTICS.items()
-            if self._shown(row) and (reason := self._unsound(row)) and any(self._spots(row, False))
+            for (family, id), row in self._of_this_outcome.items()
+            if (reason := self._unsound(row)) and self._shown(row) and any(self._spots(row, False))
         }
         found: dict[str, LeftOut] = {}
         for (family, id), reason in reasons.items():
@@ -135,31 +138,43 @@ class Offer:
         ]
         return [outcome(Valid.ALL_LABELS, shape), *each]
 
+    @cached_property
+    def _of_this_outcome(self) -> dict[tuple[str, str], Statistic]:
+        one, other = self._outcomes[0].kind, self._outcomes[-1].kind
+        return {at: row for at, row in STATISTICS.items() if one in row.valid or other in row.valid}
+
+    @cached_property
+    def _rows_by_id(self) -> dict[str, list[tuple[str, Statistic]]]:
+        found: dict[str, list[tuple[str, Statistic]]] = {}
+        for (family, id), row in self._of_this_outcome.items():
+            found.setdefault(id, []).append((family, row))
+        return found
+
     def _shown(self, row: Statistic) -> bool:
         return any(_is_shown(row, has) for each in self._outcomes[:2] for has in each.needs_met)
 
     def _unsound(self, row: Statistic) -> Message | None:
-        lacking = in_force(self.settings) & ~row.valid
-        if design := next((design for design in NO_METHOD if design in lacking), None):
-            return row.why_not or NO_METHOD[design]
+        if self._designs not in row.valid:
+            lacking = self._designs & ~row.valid
+            return row.why_not or next(why for each, why in NO_METHOD.items() if each in lacking)
         met = self._outcomes[0].needs_met[0]
         return row.unsound[1] if row.unsound and row.unsound[0] in met else None
 
     def _spots(self, row: Statistic, everything: bool) -> Iterator[tuple[_Outcome, Spot]]:
-        # Without a baseline, pairs can still be asked for. Of two models, one may lack the rows.
-        needs = row.needs & ~(Need.BASELINE | Need.LACKING)
+        needs = row.needs & NEEDED_TO_ASK
         for outcome in self._outcomes:
             spared = outcome.label is not None and not self.shape.detailed
             spared &= row.stem not in OF_MANY_LABELS
             if outcome.kind in row.valid and (everything or not spared):
                 models = [number for number, has in enumerate(outcome.needs_met) if needs in has]
+                if not models:
+                    continue
                 for spot in spots(row, models, outcome.shape, self.settings, everything):
                     yield outcome, spot._replace(on_request=True) if spared else spot
 
     def _of_id(self, statistic: str) -> Iterator[Offered]:
-        for (family, id), row in STATISTICS.items():
-            if id == statistic:
-                yield from self._of_row(family, row, everything=True)
+        for family, row in self._rows_by_id.get(statistic, ()):
+            yield from self._of_row(family, row, everything=True)
 
     def _of_row(self, family: str, row: Statistic, *, everything: bool) -> list[Offered]:
         if (name := (family, row.id, everything)) not in self._offered:

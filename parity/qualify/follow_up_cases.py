@@ -26,7 +26,7 @@ def follow_up_case(random: Generator) -> Case:
     if random.random() < 0.2:  # the study ends at the horizon
         times, status = np.minimum(times, horizon), np.where(times > horizon, 0, status)
     data: dict[str, list[Any]] = {"time": times.tolist(), "status": status.tolist()}
-    names = ["risk", "other"][: pick(random, 1, 2)]
+    names = ["risk", "other"][: pick(random, 1, 1, 2)]
     for name in names:
         data[name] = _risks(random, latent).tolist()
     options: dict[str, Any] = {
@@ -72,7 +72,7 @@ def _add_design(random: Generator, data: dict[str, list[Any]], options: dict[str
     def codes(most: int) -> list[str]:
         return [f"k{code}" for code in [0, 1, *random.integers(max(2, most), size=rows - 2)]]
 
-    if random.random() < 0.3:
+    if random.random() < 0.15:
         data["ward"], options["by"] = codes(pick(random, 2, 3)), ["ward"]
     if random.random() < 0.25:
         data["patient"], options["cluster"] = codes(rows // pick(random, 2, 8)), "patient"
@@ -84,5 +84,5 @@ def _add_design(random: Generator, data: dict[str, list[Any]], options: dict[str
     if random.random() < 0.2:
         rates = [pick(random, 0.5, 0.9, 1)]
         options |= {"at_threshold": [0.3], "at_specificity": rates, "at_sensitivity": rates}
-    if random.random() < 0.1:
+    if random.random() < 0.05:
         options["bootstrap"] = 20

@@ -22,7 +22,10 @@ def label_case(random: Generator, name: str = "several labels") -> Case:
     truth[:2, 0] = True, False
     data: Columns = {f"has_l{at}": truth[:, at].astype(int).tolist() for at in range(count)}
     options: dict[str, Any] = {"truth": "has_*"}
-    kind, models = pick(random, "score", "score", "pred"), ["new", "old"][: pick(random, 1, 1, 2)]
+    kind, models = (
+        pick(random, "score", "score", "pred"),
+        ["new", "old"][: pick(random, 1, 1, 1, 2)],
+    )
     options[kind] = [f"{model}_*" for model in models]
     for model in models:
         shift = pick(random, 0, 1.5, 9) * (truth - 0.5) + pick(random, 0, 0, -2)
@@ -38,7 +41,7 @@ def label_case(random: Generator, name: str = "several labels") -> Case:
             for row in 2 + np.flatnonzero(random.random(rows - 2) < 0.4):
                 data[column][row] = None
         options["missing"] = "drop"
-    for option, chance, most in (("by", 0.3, 2), ("fold", 0.15, 2), ("cluster", 0.3, rows // 2)):
+    for option, chance, most in (("by", 0.12, 2), ("fold", 0.08, 2), ("cluster", 0.3, rows // 2)):
         if random.random() < chance:
             data[option] = [f"k{code}" for code in (0, 1, *random.integers(most, size=rows - 2))]
             options[option] = option
@@ -47,6 +50,6 @@ def label_case(random: Generator, name: str = "several labels") -> Case:
         options |= {"weight": "w", "weight_type": "sampling"}
     if random.random() < 0.2:
         options["background"] = "l1"
-    if random.random() < 0.15:
+    if random.random() < 0.08:
         options |= {"bootstrap": 8, "seed": int(random.integers(1000))}
     return Case(name, data, options, asked=ON_REQUEST)

@@ -1,4 +1,8 @@
-"""Seeded random data sets that lean towards what breaks statistics."""
+"""Seeded random data sets that lean towards what breaks statistics.
+
+Faults follow the data more than the options. So most cases have one model and no subgroups, which
+leaves time for more data sets.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,9 +23,9 @@ from parity.qualify.random_designs import add_design, pick
 
 Options = dict[str, Any]
 IDS = sorted({id for _, id in STATISTICS})
-IDS_ASKED = 25
+IDS_ASKED = 20
 OTHER_STUDIES = (follow_up_case, follow_up_case, partial(label_case, name=""), *pooling_cases.CASES)
-SHARE_OF_OTHER_STUDIES = 0.3
+SHARE_OF_OTHER_STUDIES = 0.2
 
 
 def _ranks(latent: Floats) -> Floats:
@@ -57,7 +61,7 @@ def random_case(seed: int, number: int) -> Case:
     if random.random() < SHARE_OF_OTHER_STUDIES:
         case: Case = pick(random, *OTHER_STUDIES)(random)
         return structs.replace(case, name=f"random {seed}-{number}", asked=(*case.asked, *asked))
-    make = pick(random, *[_binary] * 11, *[_multiclass] * 5, *[_matrix, near_perfect] * 2)
+    make = pick(random, *[_binary] * 11, *[_multiclass] * 4, *[_matrix, near_perfect] * 3)
     data, options = make(random)
     options["level"] = pick(random, 0.95, 0.95, 0.9, 0.99, 0.5)
     options["interval"] = pick(random, "wilson", "exact")
@@ -90,7 +94,8 @@ def _predictions(random: Generator, truth: Any, classes: int) -> Any:
 
 def _subgroups(random: Generator, data: dict[str, list[Any]], options: Options, most: int) -> None:
     rows = len(data["truth"])
-    if random.random() < 0.25:
+    if random.random() < 0.12:
+        most = pick(random, 2, 2, 3, most)
         codes = _truth(random, int(random.integers(2, min(most + 1, rows))), rows)
         data["site"], options["by"] = [f"s{code}" for code in codes], ["site"]
 
@@ -100,21 +105,21 @@ def _binary(random: Generator) -> tuple[dict[str, list[Any]], Options]:
     truth, labels = _truth(random, 2, rows), _labels(random, 2)
     data: dict[str, list[Any]] = {"truth": [labels[code] for code in truth]}
     options: Options = {"truth": "truth", "positive": labels[1], "score": [], "pred": []}
-    for name in "abc"[: pick(random, 0, 1, 1, 1, 2, 2, 3)]:
+    for name in "abc"[: pick(random, 0, 0, *[1] * 10, 2, 2, 2, 3)]:
         latent = random.normal(size=rows) + (truth - 0.5) * pick(random, -1, 0, 1, 1, 2, 3, 7)
         shape = pick(random, *pick(random, MARKERS, PROBABILITIES))
         data[name] = shape(latent).tolist()
         options["score"].append(name)
         if shape in MARKERS:
             options["probabilities"] = "no"
-    if not options["score"] or random.random() < 0.2:
+    if not options["score"] or random.random() < 0.12:
         data["label"] = [labels[code] for code in _predictions(random, truth, 2)]
         options["pred"].append("label")
     if options["score"]:
         options |= _score_options(random, data["a"], len(options["score"]), rows)
     if len(options["score"]) == len(options["pred"]):
         options.pop("threshold", None)
-    if random.random() < 0.2:
+    if random.random() < 0.12:
         options["prevalence"] = pick(random, 0.001, 0.1, 0.5, 0.9)
     elif random.random() < 0.1:
         options["agreement"] = True
@@ -133,7 +138,7 @@ def _score_options(random: Generator, scores: list[float], models: int, rows: in
         (0.3, {"at_threshold": [pick(random, *scores), 0.5]}),
         (0.3, {"smooth": True}),
         (0.3, {"power": pick(random, 0.8, 0.9)}),
-        (0.3, {"bootstrap": pick(random, 2, 11, 20), "stratified": bool(random.random() < 0.6)}),
+        (0.1, {"bootstrap": pick(random, 2, 11, 20), "stratified": bool(random.random() < 0.6)}),
         (0.4 * (models > 1 and rows < 200), {"venkatraman": 10}),
     ]
     options: Options = {"seed": int(random.integers(-(2**31) + 1, 2**31))}
@@ -162,17 +167,19 @@ def _multiclass(random: Generator) -> tuple[dict[str, list[Any]], Options]:
     truth[:2] = (0, 1) if len(set(truth)) < 3 else truth[:2]
     data: dict[str, list[Any]] = {"truth": [labels[code] for code in truth]}
     options: Options = {"truth": "truth", "proba": [], "pred": []}
-    for prefix in ("p_", "q_")[: pick(random, 0, 1, 1, 2) if classes < 8 else pick(random, 0, 1)]:
+    for prefix in ("p_", "q_")[
+        : pick(random, 0, 0, 1, 1, 1, 2) if classes < 8 else pick(random, 0, 1)
+    ]:
         signal = np.eye(classes)[truth] * pick(random, 0, 2, 4)
         proba = softmax(random.normal(size=(rows, classes)) + signal, axis=1)
         if random.random() < 0.4:  # votes of a small forest: ties, and exact zeros
             proba = random.multinomial(8, proba) / 8
         data |= {prefix + label: proba[:, code].tolist() for code, label in enumerate(labels)}
         options["proba"].append(prefix)
-    if not options["proba"] or random.random() < 0.3:
+    if not options["proba"] or random.random() < 0.15:
         data["label"] = [labels[code] for code in _predictions(random, truth, classes)]
         options["pred"].append("label")
-    if options["proba"] and classes < 6 and random.random() < 0.2:
+    if options["proba"] and classes < 6 and random.random() < 0.1:
         options["bootstrap"] = 5
     if random.random() < 0.15:
         options["background"] = data["truth"][0]

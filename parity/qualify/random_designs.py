@@ -21,12 +21,12 @@ def _codes(random: Generator, rows: int, most: int) -> list[str]:
 
 def add_design(random: Generator, data: Columns, options: dict[str, Any]) -> None:
     rows, classes = len(data["truth"]), sorted({*data["truth"], *data.get("label", ())}, key=str)
-    if random.random() < 0.3:
+    if random.random() < 0.2:
         data["patient"], options["cluster"] = (
             _codes(random, rows, rows // pick(random, 1, 3, 8)),
             "patient",
         )
-    if random.random() < 0.3:
+    if random.random() < 0.2:
         weights = pick(
             random,
             random.lognormal(0, pick(random, 0.3, 2), rows) * pick(random, 1e-3, 1, 1e4),
@@ -36,7 +36,7 @@ def add_design(random: Generator, data: Columns, options: dict[str, Any]) -> Non
         data["w"] = weights.tolist()
         kind = pick(random, "sampling", "frequency") if weights.dtype.kind == "i" else "sampling"
         options |= {"weight": "w", "weight_type": kind}
-    if random.random() < 0.12 and len(classes) < 6:
+    if random.random() < 0.06 and len(classes) < 6:
         data["split"], options["fold"] = _codes(random, rows, 3), "split"
     if "by" in options and random.random() < 0.5:
         options["baseline"] = [f"site={data['site'][0]}"]

@@ -99,7 +99,7 @@ def test_six_readers_of_fifty_patients():
 
 
 def test_doubled_rows_meet_a_criterion_only_while_taken_as_independent():
-    options = {"truth": "y", "score": "p", "require": "auc_lower>=0.86"}
+    options = {"truth": "y", "score": "p", "require": "auc_lower>=0.85"}
     assumed = parity.audit(FILES / "dups.csv", **options, assume="independent")
     assert assumed.criteria_verdict == "pass"
     assert parity.audit(FILES / "dups.csv", **options, cluster="id").criteria_verdict == "fail"

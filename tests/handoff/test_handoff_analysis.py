@@ -134,8 +134,9 @@ def test_it_has_the_headline_values_with_their_intervals(ran):
     audit, script, printed = ran["plain"]
     (table,) = tables(printed)
     assert table.keys() >= HEADLINE | {"auc", "brier", "log_loss", "calibration_slope"}
-    for name in ("auc", "sensitivity", "npv", "accuracy"):
-        values = [audit.value(name + end) for end in ("", "_lower", "_upper")]
+    for name in ("auc_delong", "sensitivity", "npv", "accuracy"):
+        ids = name.removesuffix("_delong"), f"{name}_lower", f"{name}_upper"
+        values = [audit.value(id) for id in ids]
         assert table[name][0] == pytest.approx(values, abs=0.6e-4)
     assert "Confusion Matrix and Statistics" in printed
     assert script.count("function(") <= 2
@@ -145,7 +146,7 @@ def test_it_has_the_headline_values_with_their_intervals(ran):
     ("name", "measure", "numbers"),
     [
         ("clustered", "sensitivity", 3),
-        ("weighted", "auc", 3),
+        ("weighted", "auc", 1),  # its interval is widened
         ("everything", "auc_fold_sd", 1),
         ("everything", "calibration_slope", 1),
         ("options", "auc_boot", 3),

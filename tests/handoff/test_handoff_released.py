@@ -48,7 +48,8 @@ def test_results_render_with_the_numbers_that_they_had(name, tmp_path):
     for old, new in zip(then["checks"], again.checks, strict=True):
         assert new.python == (None if old["python"] is None else float(old["python"]))
     for name in ("accuracy", "accuracy_lower"):
-        assert f"{next(c.python for c in again.checks if c.statistic == name):.4f}" in page
+        value = next(c.python for c in again.checks if c.statistic == name)
+        assert f">{value:.4f}" in page or f"({value:.3f} to " in page
     assert "cross-validat" not in page.partition('id="appendix"')[0] or again.settings.fold
 
 

@@ -19,7 +19,8 @@ CHINESE = Words(Settings(lang="zh"))
 KEPT = """Python Wilson DeLong McNemar Kappa Cohen Matthews Brier Holm Venkatraman Clopper Pearson
 Bowker Gorodkin Simel Mercaldo McClish Kolmogorov Smirnov Obuchowski Lieber Wians Vickers Elkin
 Welch Hand Till caret pROC logit probit logistic bootstrap optim parity NumPy SciPy yardstick
-Wald Fleiss Everitt Tango boot PropCIs"""
+Wald Fleiss Everitt Tango boot PropCIs Austin Steyerberg Newcombe Emax Hosmer Lemeshow lowess
+Spiegelhalter Eavg"""
 
 
 @pytest.mark.parametrize("lang", sorted(TAGS.keys() - {"en"}))
@@ -97,9 +98,12 @@ def test_no_english_is_left_in_the_headings_tables_and_notes(results):
     shown += [" ".join(p.itertext()) for p in page.iter("p") if p.get("class") != "subject"]
     shown = [text for text in shown if not text.startswith("文献")]
     # Not words: R's functions, file names and a check's place.
-    prose = re.sub(r"[a-zA-Z]\w*(::|[._=])[\w.:=]+|[0-9a-f]{12}", "", " ".join(shown), flags=re.A)
+    prose = re.sub(
+        r"--\w+ \w+|[a-zA-Z]\w*(::|[._=])[\w.:=]+|[0-9a-f]{12}", "", " ".join(shown), flags=re.A
+    )
     assert len(shown) > 300
-    assert set(re.findall(r"[A-Za-z]{4,}", prose)) - set(KEPT.split()) == set()
+    left = set(re.findall(r"[A-Za-z]{4,}", prose)) - set(KEPT.split())
+    assert {word: re.search(f".{{0,30}}{word}.{{0,30}}", prose)[0] for word in left} == {}
 
 
 def test_the_language_changes_no_number_and_none_of_what_r_printed(results):
