@@ -9,7 +9,7 @@ from parity.cli import cli
 from parity.compare import checks
 from parity.engine.registry import MEASURES
 from parity.model.machine import Machine
-from parity.qualify import curve_cases, design_cases, published, table_cases
+from parity.qualify import curve_cases, design_cases, planted, published, table_cases
 from parity.qualify.random_cases import random_case
 from parity.qualify.shorthand import labels
 from parity.qualify.trial import try_case
@@ -22,14 +22,16 @@ def qualify(*arguments):
 def shorten(monkeypatch):
     for module in (curve_cases, design_cases, table_cases, published):
         monkeypatch.setattr(module, "CASES", module.CASES[:1])
+    hosts = [host for host in planted.hosts() if host.name == "three classes"]
+    monkeypatch.setattr(planted, "hosts", lambda: hosts)  # test_check_can_fail.py has them all
 
 
 def test_a_sound_installation_qualifies(monkeypatch, tmp_path):
     shorten(monkeypatch)  # test_known_values.py runs them all
     done = qualify("--cases", 10, "--out", tmp_path)
     assert done.exit_code == 0
-    caught, planted = re.search(r"faults: ([\d,]+) of ([\d,]+) caught", done.output).groups()
-    assert caught == planted != "0"
+    caught, in_all = re.search(r"faults: ([\d,]+) of ([\d,]+) caught", done.output).groups()
+    assert caught == in_all != "0"
     pages = pdf_pages(tmp_path / "qualification.pdf")
     assert all(words in pages[0] for words in ("PASS", "pROC 1.", "Random cases 10"))
     assert "hand_till_auc" in " ".join(pages)
@@ -74,7 +76,7 @@ def test_a_wrong_known_value_or_a_missing_refusal_is_a_fault():
 
 
 def test_random_cases_are_seeded_and_use_every_statistical_option():
-    cases = [random_case(2026, number) for number in range(150)]
+    cases = [random_case(2026, number) for number in range(300)]
     assert cases[7] == random_case(2026, 7) != random_case(2027, 7)
     used = {name for case in cases for name, value in case.options.items() if value != []}
     assert used >= {
@@ -82,4 +84,5 @@ def test_random_cases_are_seeded_and_use_every_statistical_option():
         *("prevalence", "partial_auc", "at_specificity", "at_sensitivity", "at_threshold"),
         *("agreement", "bootstrap", "stratified", "seed", "venkatraman", "smooth", "power"),
         *("cluster", "weight", "fold", "grade", "baseline", "ordered", "equivocal"),
+        *("time", "site", "reader", "background", "missing"),
     }

@@ -67,14 +67,14 @@ def sabotage(order_file):
     [
         ("stop('the moon is full')", "the moon is full"),
         ("message('last words'); tools::pskill(Sys.getpid(), 9)", "last words"),
-        ("Sys.sleep(600)", "no answer in 12 s"),
+        ("Sys.sleep(600)", "no answer in 8 s"),
     ],
     ids=["raises", "is killed", "hangs"],
 )
 def test_losing_a_step_leaves_only_its_checks_unchecked(sabotage, asah_csv, tmp_path, code, said):
     sabotage(code)
     arguments = ["report", str(asah_csv), *ASAH, "--out", str(tmp_path / "out")]
-    timeout = ["--timeout", "12"] if "sleep" in code else []
+    timeout = ["--timeout", "8"] if "sleep" in code else []
     done = CliRunner().invoke(cli, [*arguments, *timeout])
     assert done.exit_code == 3
     assert said in done.stderr

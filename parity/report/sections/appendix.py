@@ -29,6 +29,7 @@ from parity.report.sections.claims import claims_that_hold
 from parity.report.sections.failures import listing
 from parity.report.text import numbers
 
+MOST_STEPS_ALIKE = 3
 MOST_CHECKS_AS_A_TABLE = 5000
 MOST_WITHHELD_IN_PDF, MOST_WARNINGS_IN_PDF = 12, 60
 
@@ -194,7 +195,7 @@ def _provenance(lookup: Lookup) -> Iterator[Block]:
     words, results = lookup.words, lookup.results
     source, made = results.source, results.provenance
     digest = words("SHA-256 of the file") if source.from_file else words("SHA-256 of the columns")
-    steps = words.paragraph(map(words, source.steps)) or words("Nothing was guessed or changed.")
+    steps = words.paragraph(_steps(lookup)) or words("Nothing was guessed or changed.")
     record = {
         words("Data"): text(source.name),
         digest: text(Span(source.sha256, "code")),
@@ -241,3 +242,15 @@ def _as_typed(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}={item}" for name, item in value.items())
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _steps(lookup: Lookup) -> Iterator[str]:
+    """With many labels or models, one step is taken for each. Paper has the first few."""
+    steps, seen = lookup.results.source.steps, Counter[str]()
+    for step in steps:
+        seen[step.text] += 1
+        if seen[step.text] <= MOST_STEPS_ALIKE or not lookup.for_pdf:
+            yield lookup.words(step)
+    left = sum(max(count - MOST_STEPS_ALIKE, 0) for count in seen.values())
+    if left and lookup.for_pdf:
+        yield lookup.words("report.html has {count} more like these.", count=f"{left:,}")

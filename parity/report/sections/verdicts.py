@@ -21,10 +21,6 @@ def banner(lookup: Lookup) -> Banner:
         headline = words("Python agrees with R on all {total} checks.", total=total)
         largest = numbers.difference(counted.largest_difference or 0)
         said.append(words("The largest difference is {difference}.", difference=largest))
-        if counted.both_undefined:
-            said.append(
-                words("Undefined on both sides: {count}.", count=f"{counted.both_undefined:,}")
-            )
         last = words(
             "Agreement does not mean that the model is good, or that the analysis suits the study."
         )
@@ -54,8 +50,11 @@ def banner(lookup: Lookup) -> Banner:
             derived=f"{found['derived']:,}",
             withheld=f"{found['withheld']:,}",
         )
+    undefined = ""
+    if counted.both_undefined and results.verdict == "pass":
+        undefined = words("Undefined on both sides: {count}.", count=f"{counted.both_undefined:,}")
     read = reading(lookup)
-    small = words.paragraph([evidence, "" if read.look else read.text, last])
+    small = words.paragraph([undefined, evidence, "" if read.look else read.text, last])
     spans = text(Span(headline, "strong"), *said, read if read.look else None, below(small))
     return Banner("verdict", results.verdict, verdict_word(lookup), spans)
 

@@ -28,6 +28,8 @@ LONGEST_PROPERTY = 255
 ROWS_KEPT_TOGETHER = 12
 LOGO_HEIGHT, SMALL, SIGNATURE_HEIGHT = Pt(34), Pt(7), Pt(36)
 LONGEST_UNBROKEN = 34
+MOST_LEVEL_HEADINGS = 12
+"""With more columns, as in a large matrix, their headings are turned upright."""
 
 
 def report_docx(results: Results, supplies: Supplies, branding: Branding = STANDARD) -> bytes:
@@ -177,6 +179,11 @@ class _Writer:
         for number, line in enumerate(lines):
             row = self._row(table, heading=line.cells is heads)
             row.height = SIGNATURE_HEIGHT if block.kind == "signatures" and number else None
+            if line.cells is heads and len(columns) > MOST_LEVEL_HEADINGS:
+                longest = min(max(len(column.label) for column in columns), LONGEST_UNBROKEN)
+                row.height = Pt(5 * longest + 8)
+                for cell in row.cells[1:]:
+                    cell._tc.get_or_add_tcPr().append(markup.element("textDirection", val="btLr"))
             is_last = number == len(lines) - 1
             stays = bool(block.note) if is_last else not number or len(lines) <= ROWS_KEPT_TOGETHER
             for cell, column, spans in zip(row.cells, columns, line.cells, strict=False):
@@ -192,9 +199,11 @@ class _Writer:
 
         def needed(at: int) -> float:
             words = [len(word) for word in block.columns[at].label.split()]
-            cells = (row.cells[at] for row in block.rows if at < len(row.cells))
+            cells = [row.cells[at] for row in block.rows if at < len(row.cells)]
             lines = [sum(len(span.text) + 1 for span in cell if not span.below) for cell in cells]
-            longest = max(4, *words, *lines)
+            lines += [len(span.text) for cell in cells for span in cell if span.below]
+            upright = len(block.columns) > MOST_LEVEL_HEADINGS
+            longest = max(1, *lines) if upright else max(4, *words, *lines)
             return 4 + min(longest, LONGEST_UNBROKEN + longest / 8)
 
         stated = [column.width / 100 * self._width for column in block.columns]
