@@ -157,6 +157,11 @@ def test_what_r_cannot_repeat_is_not_checked_and_says_why(reread, content, name,
     assert told in str(result.why_not)
 
 
+def test_a_no_break_space_within_a_label_is_a_space_on_both_sides(reread):
+    content = FRAME.assign(site="ward\xa0" + FRAME.site).to_csv(index=False)
+    assert found(reread(content, by="site"))["rows", "site=ward S"] == 4
+
+
 def test_scores_that_slip_by_a_row_keep_their_sum_but_not_that_of_a_class(reread):
     def slipped(sample):
         model = sample.models[0]

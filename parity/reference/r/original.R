@@ -9,7 +9,8 @@ decline <- function(code, column = "") {
 tidy_text <- function(text) {
   if (!all(validUTF8(text))) decline("layout")
   visible <- stringi::stri_replace_all_regex(text, "[\\ufeff\\u200b\\u200e\\u200f\\u2060]", "")
-  stringi::stri_trans_nfc(stringi::stri_trim_both(visible))
+  spaced <- stringi::stri_replace_all_fixed(visible, "\u00a0", " ")
+  stringi::stri_trans_nfc(stringi::stri_trim_both(spaced))
 }
 
 column_positions <- function(wanted, names) {
