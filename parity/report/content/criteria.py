@@ -94,7 +94,9 @@ class CriterionView:
         ]
         found = sorted(map(self._judged, chosen), key=self._margin)
         shown = found[: 1 if holds else MOST_MISSES_ON_PAGE_ONE]
-        placed = len(criterion.outcomes) > 1 or found[0].entry.check.versus
+        first = found[0].entry.check
+        of_a_class = first.class_ and (self.lookup.results.layout.labels or not self.lookup.binary)
+        placed = len(criterion.outcomes) > 1 or first.versus or first.group or of_a_class
         value = "; ".join(
             f"{each.entry.python} ({each.place})" if placed and each.place else each.entry.python
             for each in shown

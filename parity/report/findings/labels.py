@@ -214,18 +214,18 @@ def conclusion(lookup: Lookup) -> Iterator[str]:
     micro, macro, auc = (
         quotable(lookup, id, model) for id in ("micro_f1", "macro_f1", "macro_auc")
     )
-    said = []
+    said, named = [], f"“{model}”"
     if micro and macro:
         said.append(
             words(
                 "{model} has a micro F1 of {micro} and a macro F1 of {macro}.",
-                model=model,
+                model=named,
                 micro=micro.quoted,
                 macro=macro.quoted,
             )
         )
     elif auc:
-        said.append(words("{model} has a macro AUC of {value}.", model=model, value=auc.quoted))
+        said.append(words("{model} has a macro AUC of {value}.", model=named, value=auc.quoted))
     if said:
         yield words.paragraph([*said, *_left_out(lookup, most=3)])
     label, statistic = _worst_first(lookup)[0], _ranked_by(lookup)
