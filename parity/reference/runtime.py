@@ -46,11 +46,13 @@ QUICK_AND_STEADY = {
     # rpy2 starts Rscript twice to ask about it. That should be quick, and read no profile.
     "R_DEFAULT_PACKAGES": "utils",
     "R_PROFILE_USER": os.devnull,
-    # Loading caret spends half its time collecting garbage from R's small starting heap.
+    # From its small starting heap, R would spend much of its time collecting garbage.
     "R_NSIZE": "4M",
-    "R_VSIZE": "256M",
+    "R_VSIZE": "512M",
     "R_ENABLE_JIT": "0",  # our R code has no loops that would repay compiling it
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # long vectors then cost far fewer page faults
+    # Long vectors cost far fewer page faults with huge pages, and if freed memory is used again.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x2000000"
+    ":glibc.malloc.trim_threshold=0x20000000",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "LANGUAGE": "en",

@@ -9,6 +9,10 @@ glm_fit <- function(problem, start = NULL) {
     some <- seq(1, length(problem$side), by = 17)
     part <- lapply(problem, function(x) if (is.matrix(x)) x[some, , drop = FALSE] else x[some])
     start <- glm_fit(part)$coefficients
+    for (pass in 1:2) if (all(is.finite(start))) {  # each is half as slow as one of glm's
+      step <- newton_step(start, problem)$step
+      if (isTRUE(all(abs(step) < 0.5))) start <- start + step
+    }
   }
   family <- replace(stats::binomial(), "aic", list(function(...) NA))  # slow, and not read
   suppressWarnings(with(problem, stats::glm.fit(
