@@ -1,6 +1,6 @@
 """The cost of the calibration measures in a large audit, and of the readers' jackknife.
 
-python benchmarks/sites_and_readers.py [ROWS]
+python -m benchmarks.sites_and_readers [ROWS]
 """
 
 import sys
@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from coverage_pooling import risks, roe_metz
 
+from benchmarks.coverage_pooling import risks, roe_metz
 from parity import engine, pipeline
 from parity.model.machine import Machine
 from parity.model.progress import Progress
