@@ -110,6 +110,14 @@ def _task(scenario: Scenario, subject: Subject, ending: str) -> Task | None:
     return offer.task(key) or offer.task(key._replace(class_="yes"))
 
 
+def _resamples_for(task: Task) -> list[Task]:
+    """A bootstrap test reads the replicates of each side's AUC, which an audit always has."""
+    sides = (task.work, task.work.other_side) if task.work.modifier == "bootstrap_test" else ()
+    alone = {"versus_model": None, "versus_group": None, "tests": None}
+    works = (side._replace(measure="auc", modifier="roc_bootstrap", **alone) for side in sides)
+    return [task._replace(work=work) for work in works]
+
+
 def readings(
     rows: dict, scenario: Scenario, wanted: Sequence[Subject], endings: Sequence[str], seed: int
 ) -> np.ndarray:
@@ -121,7 +129,8 @@ def readings(
             for column, ending in enumerate(endings)
             if subject.kind == kind and (task := _task(scenario, subject, ending))
         }
-        study = engine.begin(*audit_of(rows, scenario, kind, seed), [*tasks.values()], Progress())
+        planned = [*tasks.values(), *(each for t in tasks.values() for each in _resamples_for(t))]
+        study = engine.begin(*audit_of(rows, scenario, kind, seed), planned, Progress())
         for cell, task in tasks.items():
             with suppress(Undefined, Unsolved):
                 found[cell] = study.reading(task.work, task.part)
@@ -175,18 +184,15 @@ def table(heading: str, wanted: Sequence[Subject], results: np.ndarray, limits: 
     return markdown([heading, *COLUMNS], lines)
 
 
-def tables(count: int) -> list[str]:
+def main(count: int) -> None:
     with ProcessPoolExecutor(2) as pool:
         both = partial(misses, intervals=INTERVALS + AS_PUBLISHED, count=count)
-        missed = np.array(list(pool.map(both, SCENARIOS)))
-        rejected = np.array(list(pool.map(partial(sizes, tests=TESTS, count=count), SCENARIOS)))
-    return [
-        table("interval", INTERVALS, missed[:, : len(INTERVALS)], [5, 5]),
-        table("as published", AS_PUBLISHED, missed[:, len(INTERVALS) :], [5, 5]),
-        table("test", TESTS, rejected, [6.5, 1.7]),
-    ]
+        ours, published = np.split(np.array([*pool.map(both, SCENARIOS)]), [len(INTERVALS)], 1)
+        publish("intervals", table("interval", INTERVALS, ours, [5, 5]))
+        publish("as published", table("interval", AS_PUBLISHED, published, [5, 5]))
+        rejected = np.array([*pool.map(partial(sizes, tests=TESTS, count=count), SCENARIOS)])
+        publish("tests", table("test", TESTS, rejected, [6.5, 1.7]))
 
 
 if __name__ == "__main__":
-    for name, made in zip(("intervals", "as published", "tests"), tables(STUDIES), strict=True):
-        publish(name, made)
+    main(STUDIES)

@@ -86,7 +86,7 @@ def pooling_method(quantity: Quantity, base: OwnRows) -> Variants:
             (found.new_site_margin if between else found.margin)(base.settings.level),
         ):
             value = scale_of(work).back(found.mean + sign * margin)
-            yield getattr(found, quantity.row.part, value), detail
+            yield found._asdict().get(quantity.row.part, value), detail
 
 
 def other_seed(quantity: Quantity, base: OwnRows) -> Variants:
