@@ -42,7 +42,7 @@ def is_gone(process):
 @pytest.fixture(scope="module")
 def order_file(tmp_path_factory):
     """Real R workers, which run the code in this file before they measure the Matthews
-    correlation. They serve the whole module, since each new R takes seconds to load caret."""
+    correlation. They serve the whole module, since each new R takes a second to start."""
     folder = tmp_path_factory.mktemp("sabotage")
     order, source = folder / "order.R", folder / "sabotage.R"
     order.touch()

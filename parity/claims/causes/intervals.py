@@ -86,7 +86,8 @@ def pooling_method(quantity: Quantity, base: OwnRows) -> Variants:
             (found.new_site_margin if between else found.margin)(base.settings.level),
         ):
             value = scale_of(work).back(found.mean + sign * margin)
-            yield found._asdict().get(quantity.row.part, value), detail
+            own = {"tau2": found.tau2, "i2": found.i2}.get(quantity.row.part)
+            yield float(value) if own is None else own, detail
 
 
 def other_seed(quantity: Quantity, base: OwnRows) -> Variants:
