@@ -58,6 +58,7 @@ def sites_case(random: Generator) -> Case:
     _with_design(random, data, options)
     if random.random() < 0.3:
         data["years"] = (random.exponential(6, len(site)) * np.where(truth, 0.5, 1)).round(2) + 0.01
+        data["years"][:2] = 1, 3  # an event before the horizon, and a row beyond it
         options |= {"time": "years", "horizon": 2, "prevalence": None}
     return _case("sites", random, data, options)
 

@@ -75,7 +75,7 @@ def _values(criterion: Criterion, check: Check, results: Results) -> str:
     if order := order_of(check):
         parts = [check.model if between_groups(check) else check.group, label, str(order), check.at]
     if check.statistic != criterion.statistic:
-        parts.append("default interval")
+        parts.append("cautious interval" if "new_site" in check.statistic else "default interval")
     kind = STATISTICS[check.family, check.statistic].kind
     digits = criterion.digits_for(check.python)
     if check.python is not None and check.r is not None and check.status == "mismatch":

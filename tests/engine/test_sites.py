@@ -63,7 +63,7 @@ def test_a_criterion_on_a_new_site_must_hold_for_the_cautious_bound_too(audit):
     limit = (audit.value("auc_new_site_lower") + audit.value("auc_new_site_cautious_lower")) / 2
     between = parity.compute(HOSPITALS, **OPTIONS, require=f"auc_new_site_lower>={limit:.3f}")
     assert between.to_frame("criteria").status.tolist() == ["unchecked", "missed"]
-    assert "(cautious interval), MISSED" in between._repr_html_()
+    assert "missed (risk · cautious interval: Python 0.608" in between._repr_html_()
 
 
 def test_a_site_without_events_is_named_and_meets_no_criterion(tmp_path):

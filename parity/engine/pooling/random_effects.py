@@ -34,7 +34,8 @@ def pool(values: Floats, variances: Floats, tau2: float | None = None) -> Pool:
     weights, fixed = 1 / (variances + tau2), 1 / variances
     mean = weights @ values / weights.sum()
     variance = weights @ (values - mean) ** 2 / freedom / weights.sum()
-    typical = freedom / (fixed.sum() - fixed @ fixed / fixed.sum())
+    # As a sum over the pairs of sites, it keeps its digits if one site outweighs the others.
+    typical = freedom * fixed.sum() / (2 * fixed[1:] @ fixed.cumsum()[:-1])
     return Pool(mean, variance, tau2, tau2 / (tau2 + typical), weights / weights.sum())
 
 

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 
 from parity.engine.classification import calibration
 from parity.engine.inference.auc import auc_estimate
-from parity.engine.inference.estimates import guard_level, standard_error
+from parity.engine.inference.estimates import NO_SPREAD, guard_level, standard_error
 from parity.engine.inference.intervals import estimate_of, holding
 from parity.engine.pooling.random_effects import Pool, cautious_tau2, pool
 from parity.engine.study import Answer, Study, modifier
@@ -20,6 +20,8 @@ from parity.model.place import Group
 from parity.model.sample import Floats
 from parity.model.task import Work
 
+LEAST_ERROR_OF_A_SITE = 1e-5
+"""A smaller standard error is what rounding left of 0, as where one cluster has all the events."""
 ONE_SITE = message("Fewer than two sites have a value that can be pooled.")
 TWO_SITES = message(
     "With fewer than three sites, too little is known of how they differ to predict a new one."
@@ -74,6 +76,7 @@ def sites_of(study: Study, work: Work) -> Sites:
                 own = site_estimate(study, work._replace(group=site))
                 only_if(abs(scale.to(own.value)) < inf, AT_THE_END)
                 error = standard_error(own) * scale.derivative(own.value)
+                only_if(error > LEAST_ERROR_OF_A_SITE, NO_SPREAD)
                 found[site] = scale.to(own.value), error * error
             except Undefined as why:
                 left_out[site] = why.reason

@@ -26,7 +26,8 @@ reml_fit <- function(values, variances, level) {
   fits[[which.max(vapply(fits, stats::logLik, 0))]]
 }
 
-# A site is pooled if it has a finite value and a variance above 0 on the scale of pooling.
+# A site is pooled if it has a finite value and a variance on the scale of pooling that is more
+# than rounding.
 pool_of <- function(v, task) {
   once(v$audit, paste("pool", task$model, task$event, task$measure), (function() {
     scale <- pooling_scales[[sub("^timed_", "", task$measure)]]
@@ -35,7 +36,7 @@ pool_of <- function(v, task) {
       found <- site_estimate(view_of(v$audit, replace(task, "group", site)), task$measure)
       c(scale$to(found[1]), found[2] * scale$slope(found[1])^2, found[2])
     }, numeric(3))
-    pooled <- colSums(is.finite(each)) == 3 & each[3, ] > least_error^2
+    pooled <- colSums(is.finite(each)) == 3 & each[3, ] > least_error^2 & each[2, ] > 1e-10
     if (sum(pooled) < 2) return(NULL)
     list(sites = sites[pooled], back = scale$back,
          fit = reml_fit(each[1, pooled], each[2, pooled], v$settings$level))
