@@ -101,6 +101,16 @@ def test_models_are_compared_with_one_holm_adjustment_over_the_labels():
     assert adjusted == pytest.approx(np.minimum(np.maximum.accumulate(raw * [4, 3, 2, 1]), 1))
 
 
+def test_the_apparent_averages_are_not_the_cross_validated_ones():
+    asked = "micro_recall_boot_lower[at=apparent]>0"
+    audit = parity.audit(truth=Y, score=P, threshold="youden", bootstrap=100, watch=asked)
+    checks = audit.to_frame().query("statistic == 'threshold'")
+    apparent = metrics.recall_score(Y, checks.python.to_numpy() <= P, average="micro")
+    assert audit.value("micro_recall", at="apparent") == pytest.approx(apparent)
+    assert audit.value("micro_recall") < apparent
+    assert audit.verdict == "pass"
+
+
 def test_the_intervals_hold_their_level():
     rates = coverage_labels.miss_rates(coverage_labels.SETTINGS[0], samples=150, population=50_000)
     assert rates.max() < 0.08

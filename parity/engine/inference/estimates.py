@@ -21,6 +21,7 @@ from parity.model.sample import Flags, Floats
 
 LEAST_ERROR = 1e-12
 LENIENCE = 1.6
+FEW_CLUSTERS = 12
 ONE_CLUSTER = message("The rows that it rests on all belong to one cluster.")
 NO_SPREAD = message("Its estimated variance is 0, and an interval of no width would mislead.")
 AT_ITS_LIMIT = message("The value is at the end of its scale, where this interval does not exist.")
@@ -99,7 +100,8 @@ def _one_more(rows: Rows, of: Influence, estimate: Estimate) -> Limits:
         moves.append(estimate.influence)
     else:
         if rows.sample.clusters is not None:
-            moves.append(estimate.influence / 2)  # half of the most extreme cluster that was seen
+            # Half of the most extreme cluster that was seen; of few, the whole.
+            moves.append(estimate.influence / (1 if len(estimate.influence) <= FEW_CLUSTERS else 2))
         weights = 1 if rows.plain else _weight_of_one_more(rows, of, estimate)[:, None]
         moves.append(of.possible * weights)
     return float(min(map(np.min, moves))), float(max(map(np.max, moves)))

@@ -108,7 +108,8 @@ def ratio_bounds(one: Share, other: Share, level: float) -> Interval:
 def ratio_guard(one: Share, other: Share, settings: Settings) -> Interval:
     """Zou and Donner (2008): each proportion's own bounds, combined on the logarithm."""
     (down, up), (other_down, other_up) = (
-        [abs(log(end / each.value)) if end else inf for end in each.guard(settings)]
+        # Nearer to 0 than this, a bound has lost its digits.
+        [abs(log(end / each.value)) if end > 1e-12 else inf for end in each.guard(settings)]
         for each in (one, other)
     )
     value, margin = one.value / other.value, joint_margin(one, other)

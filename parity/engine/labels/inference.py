@@ -40,7 +40,8 @@ shrink the variance of their average but not its bias, so the interval allows fo
 
 
 def _place(work: Work) -> Work:
-    return Work("", None, "value", work.model, group=work.group, versus_model=work.versus_model)
+    rows = Work("", None, "value", work.model, group=work.group, variant=work.variant)
+    return rows._replace(versus_model=work.versus_model)
 
 
 def _labels(study: Study, work: Work) -> Labels:

@@ -19,6 +19,8 @@ SEPARATED = message("The risks put every event in its exact order, so the slope 
 NO_FIT = message("The fit to the pseudo-observations does not settle.")
 NOT_FOUND = message("The Cox model's fit did not converge.")
 MOST_STEPS, LAST_STEP = 100, 1e-10
+MOST_SLOW_STEPS = 2000
+"""Gauss and Newton's method creeps where the residuals are large."""
 LARGEST_COEFFICIENT = 10
 
 
@@ -140,7 +142,7 @@ def pseudo_fit(follow_up: FollowUp, risk: Floats, *, slope: bool) -> Linearised:
     observed = follow_up.pseudo_observations()[used]
     terms = np.array([np.ones_like(x), x] if slope else [np.ones_like(x)])
     changes = np.zeros(len(terms))
-    for _ in range(MOST_STEPS):
+    for _ in range(MOST_SLOW_STEPS):
         hazards = np.exp(x + changes @ terms)
         gradients = terms * (hazards * np.exp(-hazards))
         try:

@@ -12,7 +12,7 @@
 label_rows <- function(v) v$own(seq_along(v$audit$truth))
 
 label_grid <- function(audit, task) once(list(kept = task$kept), paste(
-    "grid", task$model, task$group, task$versus_model), {
+    "grid", task$model, task$group, task$versus_model, task$variant), {
   views <- lapply(seq_along(audit$labels), function(k) view_of(audit, replace(task, "target", k)))
   names(views) <- seq_along(views)
   views <- Filter(Negate(is_empty), views)
@@ -267,8 +267,12 @@ modifiers$bootstrap_of_labels <- function(audit, task) {
   defined <- !is.na(measure_of_labels(audit, task)$value)
   if (length(units) < 2 || !defined) return(undefined("boot::boot"))
   statistic <- function(all, drawn) {
-    again <- drawn_grid(grid, unlist(units[drawn]))
-    vapply(task$together, function(one) as.numeric(label_measures[[one$measure]](again)$value), 0)
+    kept <- list(kept = new.env())
+    vapply(task$together, function(one) {
+      own <- label_grid(audit, c(one, task["kept"]))
+      again <- once(kept, paste("variant", one$variant), drawn_grid(own, unlist(units[drawn])))
+      as.numeric(label_measures[[one$measure]](again)$value)
+    }, 0)
   }
   values <- once(task, "boot", seeded(audit, suppressWarnings(boot::boot(
     seq_along(units), statistic, audit$settings$bootstrap, simple = TRUE, parallel = "no"

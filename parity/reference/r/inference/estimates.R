@@ -13,6 +13,7 @@
 
 least_error <- 1e-12
 lenience <- 1.6
+few_clusters <- 12
 
 is_plain <- function(v) !weighted(v) && is.null(v$audit$clusters)
 
@@ -91,9 +92,9 @@ linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
     count <- sum(estimate$clusters)
   }
   estimate <- with_variance(c(estimate, list(degrees = count - 1, views = list(v))), count)
-  # Of clusters, half of the most extreme one that was seen.
+  # Of clusters, half of the most extreme one that was seen; of few, the whole.
   seen <- range(estimate$sums) * if (is.null(estimate$possible)) 1 else {
-    if (is.null(v$audit$clusters)) 0 else 0.5
+    if (is.null(v$audit$clusters)) 0 else if (cluster_count(v) <= few_clusters) 1 else 0.5
   }
   unseen <- if (!is.null(estimate$possible)) {
     range(estimate$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
@@ -188,10 +189,12 @@ design_of_clusters <- function(v, count) latest(v$audit, "design of clusters", c
 suits_survey <- function(v) v$audit$designed && v$variant != "prevalence" && !v$resampled
 
 # The estimate with its variance by survey's delta method, on the estimate's scale; else NULL.
-# Below this variance survey's quadratic form is mostly rounding.
+# Below this variance survey's quadratic form is mostly rounding, and with two clusters Student's t
+# magnifies that.
 by_survey <- function(estimate) {
   v <- estimate$views[[1]]
-  if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10) return(NULL)
+  if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10 ||
+        estimate$degrees < 2) return(NULL)
   form <- estimate$form("a")
   # The measures of one table share their totals.
   totals <- latest(v$audit, "totals", list(form$columns, estimate$clusters), {

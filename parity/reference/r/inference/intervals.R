@@ -232,7 +232,10 @@ joint_margins <- function(shares, reach) {
 # Zou and Donner (2008): each proportion's own bounds, combined on the logarithm.
 ratio_guard <- function(sides) {
   values <- vapply(shares_of(sides), `[[`, 0, "value")
-  reach <- Map(function(side, value) log(share_guard(side$v, side$measure) / value), sides, values)
+  reach <- Map(sides, values, f = function(side, value) {
+    bounds <- share_guard(side$v, side$measure)
+    log(bounds * (bounds > 1e-12) / value)  # nearer to 0, a bound has lost its digits
+  })
   values[1] / values[2] * exp(c(-1, 1) * joint_margins(shares_of(sides), reach))
 }
 

@@ -97,7 +97,7 @@ pseudo_fit <- function(v, slope) {
   fit <- geepack::geese.fit(
     terms, pseudo_observations(v)[v$scores > 0], seq_along(x), offset = x, b = numeric(ncol(terms)),
     gm = 1, family = stats::gaussian("cloglog"), scale.fix = TRUE,
-    control = geepack::geese.control(epsilon = 1e-10, maxit = 100))
+    control = geepack::geese.control(epsilon = 1e-10, maxit = 2000))
   if (fit$error != 0 || !isTRUE(all(abs(fit$beta) < 10))) return(NULL)
   moving(from("geepack::geese", unname(fit$beta[ncol(terms)]) + slope),
          function() for_all_rows(v, fit$infls[ncol(terms), ]))
