@@ -152,8 +152,9 @@ def pseudo_fit(follow_up: FollowUp, risk: Floats, *, slope: bool) -> Linearised:
         influence *= observed + np.expm1(-hazards)
         step = influence.sum(axis=1)
         changes += step
-        if not np.abs(changes).max() < LARGEST_COEFFICIENT:
+        if not np.isfinite(changes).all():
             break
         if np.abs(step).max() <= LAST_STEP:
+            only_if(np.abs(changes).max() < LARGEST_COEFFICIENT, NO_FIT)
             return Linearised(float(changes[-1] + slope), _for_all_rows(used, influence[-1]))
     raise Undefined(NO_FIT)
