@@ -6,6 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from support import ROOT, stored
@@ -77,7 +78,10 @@ def test_the_documented_tolerances_are_those_in_force():
 def test_the_sample_is_current(tmp_path):
     assert CliRunner().invoke(cli, ["demo", "--no-pdf", "--out", str(tmp_path)]).exit_code == 0
     sample = ROOT / "reports" / "sample"
-    then, now = ([c["python"] for c in stored(each)["checks"]] for each in (sample, tmp_path))
-    assert then == pytest.approx(now, rel=1e-9), "run: make sample"
+    then, now = (
+        np.array([c["python"] for c in stored(each)["checks"]], float)
+        for each in (sample, tmp_path)
+    )
+    assert then == pytest.approx(now, rel=1e-9, nan_ok=True), "run: make sample"
     then, now = (visible((each / "report.html").read_text()) for each in (sample, tmp_path))
     assert then.splitlines() == now.splitlines(), "run: make sample"

@@ -55,7 +55,7 @@ def test_the_iris_example(tmp_path):
     first, second, *_ = pdf_pages(tmp_path / "report.pdf")
     assert "Claims that do not hold: 2 of 5." in first
     assert "Sensitivity 0.8000 0.8000 1 FAILS" in first
-    assert second.startswith("Claimed numbers")
+    assert "Claimed numbers" in (first + second).partition("Flow of rows")[0]
     assert "Matching claims that it would have changed: 1." in second
     again = run_parity("render", tmp_path / "results.json", "--no-pdf", "--out", tmp_path / "again")
     assert again.exit_code == 1

@@ -26,7 +26,7 @@ def test_both_indexes_are_checked_by_r_and_judged(tmp_path):
     audit = parity.audit(
         NOW, **RISK, grade="grade", previous=tmp_path / "results.json", require=criteria
     )
-    edges = np.r_[0, np.sort(BEFORE.risk)[39:399:40], 1]
+    edges = np.r_[0, np.quantile(BEFORE.risk, np.arange(1, 10) / 10, method="midpoint"), 1]
     over_scores = index(np.histogram(NOW.risk, edges)[0] / 300, [0.1] * 10)
     # D has gone and E is new: an empty grade counts as half a row.
     over_grades = index([0.3, 0.4, 0.2, 0.5 / 300, 0.1], [0.5, 0.25, 0.15, 0.1, 0.5 / 400])

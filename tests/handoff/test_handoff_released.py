@@ -47,9 +47,10 @@ def test_results_render_with_the_numbers_that_they_had(name, tmp_path):
     assert (again.id, again.verdict, again.format) == (then["id"], then["verdict"], 2)
     for old, new in zip(then["checks"], again.checks, strict=True):
         assert new.python == (None if old["python"] is None else float(old["python"]))
-    for name in ("accuracy", "accuracy_lower"):
-        value = next(c.python for c in again.checks if c.statistic == name)
-        assert f">{value:.4f}" in page or f"({value:.3f} to " in page
+    ids = "accuracy", "accuracy_lower"
+    value, lower = (next(c.python for c in again.checks if c.statistic == id) for id in ids)
+    as_headline = f">{value:.4f}<" in page and f">{lower:.4f} to " in page
+    assert as_headline or f"{value:.3f} ({lower:.3f} to " in page
     assert "cross-validat" not in page.partition('id="appendix"')[0] or again.settings.fold
 
 
