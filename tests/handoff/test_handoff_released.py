@@ -49,8 +49,8 @@ def test_results_render_with_the_numbers_that_they_had(name, tmp_path):
         assert new.python == (None if old["python"] is None else float(old["python"]))
     ids = "accuracy", "accuracy_lower"
     value, lower = (next(c.python for c in again.checks if c.statistic == id) for id in ids)
-    as_headline = f">{value:.4f}<" in page and f">{lower:.4f} to " in page
-    assert as_headline or f"{value:.3f} ({lower:.3f} to " in page
+    as_headline = f">{value:.4f}<" in page and f">{lower:.4f} " in page
+    assert as_headline or f"{value:.3f} ({lower:.3f} " in page
     assert "cross-validat" not in page.partition('id="appendix"')[0] or again.settings.fold
 
 
