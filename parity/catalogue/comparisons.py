@@ -93,6 +93,8 @@ def _between_models(of: Statistic) -> Iterator[Statistic]:
 
 
 def _between_groups(of: Statistic) -> Iterator[Statistic]:
+    if of.id == "prevalence":  # a stated one is the same in every group
+        of = replace(of, needs=of.needs | Need.SAMPLE_PREVALENCE)
     yield (difference := gap(of, "groups", SHOWN["groups"].get(of.id, ON_REQUEST)))
     if of.id not in PROPORTIONS:
         yield from inference.contrast(difference)

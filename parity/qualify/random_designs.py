@@ -60,7 +60,7 @@ def _leave_gaps(random: Generator, data: Columns, options: dict[str, Any]) -> No
 def _for_two_classes(random: Generator, data: Columns, options: dict[str, Any]) -> None:
     rows = len(data["truth"])
     as_probabilities = options["score"] and not {"probabilities", "direction"} & options.keys()
-    if as_probabilities and random.random() < 0.2:
+    if as_probabilities and random.random() < 0.2 and any(0 < score < 1 for score in data["a"]):
         data["band"], options["grade"] = _codes(random, rows, 4), "band"
         if random.random() < 0.3 and not options["pred"]:
             options["threshold"] = "none"
