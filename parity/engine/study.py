@@ -64,19 +64,19 @@ class Study:
         sample = self.once(("target", work.target), lambda: self.sample.only(work.target or 0))
         other = None if work.versus_model is None else sample.models[work.versus_model]
         shared = other.present if other else None
-        whole = work._replace(versus_model=None, versus_group=None)
+        beside = None if shared is None else work.versus_model
+        whole = work._replace(versus_model=beside, versus_group=None)
 
         def make() -> Rows:
-            if shared is not None:
-                return _some(self.rows(whole), shared, work.group and work.group.name)
             if group := work.within or work.group:
                 wider = whole._replace(within=None) if work.within else whole._replace(group=None)
                 return _some(self.rows(wider), sample.members(group), group.name)
-            if work.variant == "prevalence":
+            if work.variant == "prevalence":  # from the shared rows, so both sides weigh alike
                 return self.rows(whole._replace(variant=None)).at_stated_prevalence()
+            if shared is not None:
+                return _some(self.rows(whole._replace(versus_model=None)), shared, None)
             return Rows.of(sample, self.settings, sample.models[work.model], work.variant)
 
-        beside = None if shared is None else work.versus_model
         place = work.target, work.model, work.group, work.within, work.variant, beside
         return self.once(("rows", *place), make)
 

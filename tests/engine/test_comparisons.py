@@ -102,3 +102,16 @@ def test_one_models_gaps_change_no_number_of_another():
     assert both.verdict == "pass"
     assert both.value("auc_shared") == pytest.approx(shared.value("auc", model="new"))
     assert both.value("auc_difference_lower") == pytest.approx(shared.value("auc_difference_lower"))
+
+
+def test_at_a_stated_prevalence_both_models_are_reweighted_on_the_rows_that_they_share():
+    rows = study()
+    rows.loc[(rows.y == 1) & (rows.index % 3 == 0), "old"] = None
+    options = {"truth": "y", "score": ["new", "old"], "prevalence": 0.1, "missing": "drop"}
+    asked = "brier_difference_upper[versus=old]<0.5"
+    audit = parity.audit(rows[["y", "new", "old"]], **options, watch=asked)
+    shared = rows.dropna()
+    errors = ((shared.new - shared.y) ** 2 - (shared.old - shared.y) ** 2).groupby(shared.y).mean()
+    found = audit.value("brier_difference", model="new", versus="old", at="prevalence=0.1")
+    assert found == pytest.approx(0.9 * errors[0] + 0.1 * errors[1])
+    assert audit.verdict == "pass"

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import exp, inf, log, sqrt
 
+import numpy as np
+
 from parity.engine.classification import calibration
 from parity.engine.classification.influence import estimate
 from parity.engine.inference import estimates
@@ -108,8 +110,8 @@ def ratio_bounds(one: Share, other: Share, level: float) -> Interval:
 def ratio_guard(one: Share, other: Share, settings: Settings) -> Interval:
     """Zou and Donner (2008): each proportion's own bounds, combined on the logarithm."""
     (down, up), (other_down, other_up) = (
-        # Nearer to 0 than this, a bound has lost its digits.
-        [abs(log(end / each.value)) if end > 1e-12 else inf for end in each.guard(settings)]
+        # A bound under a thousandth of its value has lost its digits, and counts as 0.
+        [abs(log(x)) if x > 1e-3 else inf for x in np.divide(each.guard(settings), each.value)]
         for each in (one, other)
     )
     value, margin = one.value / other.value, joint_margin(one, other)

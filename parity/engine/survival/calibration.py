@@ -19,6 +19,7 @@ SEPARATED = message("The risks put every event in its exact order, so the slope 
 NO_FIT = message("The fit to the pseudo-observations does not settle.")
 NOT_FOUND = message("The Cox model's fit did not converge.")
 MOST_STEPS, LAST_STEP = 100, 1e-10
+STEPS_FOR_DIGITS = 10
 MOST_SLOW_STEPS = 2000
 """Gauss and Newton's method creeps where the residuals are large."""
 LARGEST_COEFFICIENT = 10
@@ -141,7 +142,7 @@ def pseudo_fit(follow_up: FollowUp, risk: Floats, *, slope: bool) -> Linearised:
     only_if(not slope or np.ptp(x) > 0, ONE_RISK)
     observed = follow_up.pseudo_observations()[used]
     terms = np.array([np.ones_like(x), x] if slope else [np.ones_like(x)])
-    changes = np.zeros(len(terms))
+    changes, settled = np.zeros(len(terms)), 0
     for _ in range(MOST_SLOW_STEPS):
         hazards = np.exp(x + changes @ terms)
         gradients = terms * (hazards * np.exp(-hazards))
@@ -154,7 +155,9 @@ def pseudo_fit(follow_up: FollowUp, risk: Floats, *, slope: bool) -> Linearised:
         changes += step
         if not np.isfinite(changes).all():
             break
-        if np.abs(step).max() <= LAST_STEP:
+        # A tiny p-value needs more digits than every fit can reach, so a few more steps follow.
+        settled += np.abs(step).max() <= LAST_STEP
+        if settled > STEPS_FOR_DIGITS or np.abs(step).max() <= LAST_STEP / 1000:
             only_if(np.abs(changes).max() < LARGEST_COEFFICIENT, NO_FIT)
             return Linearised(float(changes[-1] + slope), _for_all_rows(used, influence[-1]))
     raise Undefined(NO_FIT)

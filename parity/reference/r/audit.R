@@ -52,8 +52,9 @@ once <- function(holder, key, value) {
 # A view, `v` throughout, is one model on some rows. `event` is the class that is held against
 # the rest, and `point` the number of an operating point. The variant says what equivocal results
 # count as, that the rows are reweighted to the stated prevalence, or that a chosen threshold is
-# applied without cross-validation.
-new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE, in_group = FALSE) {
+# applied without cross-validation. Beside another model, the rows that both have are reweighted.
+new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE, in_group = FALSE,
+                     beside = 0L) {
   given <- audit$models[[model]]
   if (variant == "excluded") {
     rows <- rows_of_model(audit, model, which(as.integer(given$predicted) < 3L))
@@ -66,7 +67,7 @@ new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE,
             in_group = in_group, truth = own(audit$truth), weights = own(audit$weights),
             scores = own(if (audit$binary) given[["score"]] else given[["proba"]]))
   if (variant == "prevalence") {
-    basis <- if (resampled) v else new_view(audit, model, rows_of_model(audit, model))
+    basis <- if (resampled) v else new_view(audit, model, rows_of_model(audit, c(model, beside)))
     sizes <- tapply(weights_of(basis), basis$truth, sum)
     v$lacks_class <- anyNA(sizes)
     v$weights <- weights_of(v) * as.numeric(audit$settings$prevalence / sizes)[v$truth]
@@ -103,7 +104,7 @@ view_of <- function(audit, task) {
   v <- once(list(kept = audit$views), view_name(task), {
     groups <- lapply(audit$groups[c(task$group, task$within)], `[[`, "rows")
     rows <- rows_of_model(audit, c(task$model, task$beside), Reduce(intersect, groups))
-    new_view(audit, task$model, rows, task$variant, in_group = task$group > 0)
+    new_view(audit, task$model, rows, task$variant, in_group = task$group > 0, beside = task$beside)
   })
   asked(v, task)
 }

@@ -189,18 +189,21 @@ design_of_clusters <- function(v, count) latest(v$audit, "design of clusters", c
 suits_survey <- function(v) v$audit$designed && v$variant != "prevalence" && !v$resampled
 
 # The estimate with its variance by survey's delta method, on the estimate's scale; else NULL.
-# Below this variance survey's quadratic form is mostly rounding, and with two clusters Student's t
-# magnifies that.
+# Below this variance survey's quadratic form is mostly rounding.
 by_survey <- function(estimate) {
   v <- estimate$views[[1]]
-  if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10 ||
-        estimate$degrees < 2) return(NULL)
+  if (is.null(estimate$form) || !suits_survey(v) || estimate$variance < 1e-10) return(NULL)
   form <- estimate$form("a")
   # The measures of one table share their totals.
   totals <- latest(v$audit, "totals", list(form$columns, estimate$clusters), {
     columns <- do.call(cbind, form$columns)[estimate$clusters, , drop = FALSE]
     survey::svytotal(columns, design_of_clusters(v, nrow(columns)))
   })
+  # It also loses digits if the totals' own variances nearly cancel, and Student's t magnifies that.
+  used <- all.vars(form$call)
+  cancelling <- max(0, (diag(stats::vcov(totals)) / stats::coef(totals)^2)[used], na.rm = TRUE)
+  magnified <- 5e-4 * t_quantile(v$settings$level, estimate$degrees) * min(cancelling, 1)
+  if (!isTRUE(sqrt(estimate$variance) > magnified)) return(NULL)
   survey::svycontrast(totals, if (estimate$scale == "log") call("log", form$call) else form$call)
 }
 

@@ -233,8 +233,8 @@ joint_margins <- function(shares, reach) {
 ratio_guard <- function(sides) {
   values <- vapply(shares_of(sides), `[[`, 0, "value")
   reach <- Map(sides, values, f = function(side, value) {
-    bounds <- share_guard(side$v, side$measure)
-    log(bounds * (bounds > 1e-12) / value)  # nearer to 0, a bound has lost its digits
+    bounds <- share_guard(side$v, side$measure) / value
+    log(bounds * (bounds > 1e-3))  # under a thousandth of its value, a bound has lost its digits
   })
   values[1] / values[2] * exp(c(-1, 1) * joint_margins(shares_of(sides), reach))
 }

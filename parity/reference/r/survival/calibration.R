@@ -94,11 +94,13 @@ jackknife_by_steps <- function(cohort) {
 pseudo_fit <- function(v, slope) {
   if (is.null(x <- log_hazards(v)) || (slope && all(x == x[1]))) return(NULL)
   terms <- if (slope) cbind(intercept = 1, x) else cbind(intercept = rep(1, length(x)))
-  fit <- geepack::geese.fit(
-    terms, pseudo_observations(v)[v$scores > 0], seq_along(x), offset = x, b = numeric(ncol(terms)),
-    gm = 1, family = stats::gaussian("cloglog"), scale.fix = TRUE,
-    control = geepack::geese.control(epsilon = 1e-10, maxit = 2000))
+  fitted <- function(start, ...) geepack::geese.fit(
+    terms, pseudo_observations(v)[v$scores > 0], seq_along(x), offset = x, b = start, gm = 1,
+    family = stats::gaussian("cloglog"), scale.fix = TRUE, control = geepack::geese.control(...))
+  fit <- fitted(numeric(ncol(terms)), epsilon = 1e-10, maxit = 2000)
   if (fit$error != 0 || !isTRUE(all(abs(fit$beta) < 10))) return(NULL)
+  # A tiny p-value needs more digits than every fit can reach, so it takes what a few steps give.
+  fit <- fitted(unname(fit$beta), epsilon = 1e-13, maxit = 10)
   moving(from("geepack::geese", unname(fit$beta[ncol(terms)]) + slope),
          function() for_all_rows(v, fit$infls[ncol(terms), ]))
 }
