@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,7 +63,7 @@ class Bench:
     def in_r(self, name: str, rows: int) -> list[object]:
         return [self.rscript, "--vanilla", HERE / "peers.R", name, self.file(rows)]
 
-    def analysis(self, rows: int, designed: bool = False) -> float:
+    def analysis(self, rows: int, designed: bool = False) -> Callable[[], Usage]:
         """The hexadecimal columns stay empty: a user's file has none for R to wade through."""
         table = self.table(rows, designed)
         audit = parity.compute(table, truth="y", score="s", **(DESIGN if designed else {}))
@@ -75,14 +75,19 @@ class Bench:
         }
         pyarrow.csv.write_csv(pa.table(cells), self.folder / "data.csv")
         (self.folder / "analysis.R").write_bytes(analysis_script(results))
-        return whole_process(self.rscript, "--vanilla", "analysis.R", cwd=self.folder).seconds
+        return partial(whole_process, self.rscript, "--vanilla", "analysis.R", cwd=self.folder)
 
 
-@cache
-def audit(bench: Bench, rows: int, *options: str, designed: bool = False, times: int = 1) -> Usage:
+def audit(bench: Bench, rows: int, *options: str, designed: bool = False) -> Usage:
     design = [f"--{name}={column}" for name, column in DESIGN.items() if designed]
     flags = "--truth", "y", "--score", "s", "--out", bench.folder / "out", *design, *options
-    return whole_process(*PARITY, "report", bench.file(rows, designed), *flags, times=times)
+    return whole_process(*PARITY, "report", bench.file(rows, designed), *flags)
+
+
+def in_turns(times: int, *works: Callable[[], Usage]) -> list[float]:
+    """The best time of each. In turns, so that a slow spell of the machine meets them alike."""
+    turns = [[work() for work in works] for _ in range(times)]
+    return [min(runs).seconds for runs in zip(*turns, strict=True)]
 
 
 def core(bench: Bench) -> Iterator[Row]:
@@ -104,12 +109,8 @@ def bootstrap(bench: Bench) -> Iterator[Row]:
 
 
 def small(bench: Bench) -> Iterator[Row]:
-    # In turn, so that a slow spell of the machine meets both.
-    pairs = [
-        (audit.__wrapped__(bench, 1000), whole_process(*bench.in_r("script", 1000)))
-        for _ in range(7)
-    ]
-    ours, script = (min(runs).seconds for runs in zip(*pairs, strict=True))
+    bare = partial(whole_process, *bench.in_r("script", 1000))
+    ours, script = in_turns(7, partial(audit, bench, 1000), bare)
     yield Row("Audit with PDF; 1,000 rows", ours, "a bare R script", script, 1.2)
     second = bench.inside("parity_second_audit", 1000)
     yield Row("Second audit, no PDF", second, "that script", script, 0.15)
@@ -117,21 +118,19 @@ def small(bench: Bench) -> Iterator[Row]:
 
 def evidently(bench: Bench) -> Iterator[Row]:
     command = bench.evidently_python, HERE / "peers.py", "evidently", bench.file(10**5)
-    ours, theirs = audit(bench, 10**5, "--no-pdf", times=2), whole_process(*command, times=2)
-    work = "Audit to HTML; 100,000 rows"
-    yield Row(work, ours.seconds, "Evidently, unchecked", theirs.seconds, 0.35)
+    own = partial(audit, bench, 10**5, "--no-pdf")
+    ours, theirs = in_turns(3, own, partial(whole_process, *command))
+    yield Row("Audit to HTML; 100,000 rows", ours, "Evidently, unchecked", theirs, 0.35)
 
 
 def million(bench: Bench) -> Iterator[Row]:
-    ours = audit(bench, 10**6, "--no-pdf").seconds
-    yield Row(
-        "Audit to HTML; 1 million rows", ours, "its `analysis.R`", bench.analysis(10**6), 0.35
-    )
+    ours, theirs = in_turns(3, partial(audit, bench, 10**6, "--no-pdf"), bench.analysis(10**6))
+    yield Row("Audit to HTML; 1 million rows", ours, "its `analysis.R`", theirs, 0.35)
 
 
 def design(bench: Bench) -> Iterator[Row]:
-    ours = audit(bench, 500_000, "--no-pdf", designed=True).seconds
-    theirs = bench.analysis(500_000, designed=True)
+    own = partial(audit, bench, 500_000, "--no-pdf", designed=True)
+    ours, theirs = in_turns(3, own, bench.analysis(500_000, designed=True))
     yield Row("Clustered, weighted audit; 500,000 rows", ours, "its `analysis.R`", theirs, 0.45)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from parity import engine
+from parity import engine, rereading
 from parity.catalogue.plan import Offer
 from parity.claims import ReadClaim, judge_claims, read_claims, wanted_by, with_claimed_points
 from parity.compare.cautions import cautions
@@ -37,7 +37,7 @@ from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.model.source import Source
 from parity.reference.session import Session
-from parity.rereading import Rereading, reread
+from parity.rereading import Rereading
 
 NOT_REREAD = Rereading()
 NOT_ASKED = Remark("R", "R was not run: parity.compute uses the Python engine alone.")
@@ -84,13 +84,13 @@ def perform(
             settle(doubts, settings)  # a claim or criterion may fit the other reading of the data
             raise
         assumed = settle([*doubts, *plan.gate.doubts], settings)
-    python, r = both_sides(plan, session, progress, meanwhile)
     is_path = isinstance(data, str | os.PathLike) and Path(data).expanduser().is_file()
     data_path = Path(data).expanduser().absolute() if is_path else None
-    original = reread(data_path, sample, settings, session)
+    reread = rereading.begin(data_path, sample, settings, session)
+    python, r = both_sides(plan, session, progress, meanwhile)
     return Run(
         sample=sample,
-        results=conclude(plan, python, r, command, assumed, original),
+        results=conclude(plan, python, r, command, assumed, reread()),
         curves={key: each for key, each in python.values.items() if isinstance(each, np.ndarray)},
         session_info=r.session_info,
         data_path=data_path,

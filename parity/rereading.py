@@ -1,5 +1,6 @@
 """Holding the loaded rows against R's own reading of the original file."""
 
+from collections.abc import Callable
 from math import nan
 from pathlib import Path
 from typing import NamedTuple
@@ -33,23 +34,32 @@ class Rereading(NamedTuple):
     why_not: Message | None = None
 
 
-def reread(
+def begin(
     path: Path | None, sample: Sample, settings: Settings, session: Session | None
-) -> Rereading:
-    if why_not := _obstacle(path, sample, settings):
-        return Rereading(why_not=why_not)
-    assert path is not None
+) -> Callable[[], Rereading]:
+    """R reads the file beside its other work. Call what this returns once that has finished."""
+    if why_not := _obstacle(path, sample, settings) or (None if session else NO_R):
+        return lambda: Rereading(why_not=why_not)
+    assert path is not None and session is not None
     tasks = original.tasks(sample)
     no_id = [] if settings.missing_value else sorted(NO_ID)
     blanks = Blanks(missing_words(settings), no_id, tidy(settings.missing_group or UNKNOWN))
-    told = request(path, sample, settings, blanks, tasks)
-    answer = session.ask("read_original", **told) if session else None
-    if answer is None:
-        return Rereading(why_not=NO_R)
-    if "declined" in answer:
-        return Rereading(why_not=_declined(answer["declined"][0], answer["column"][0]))
-    values = np.frombuffer(answer["values"]).tolist()
-    return _compared(sample, dict(zip((task.key for task in tasks), values, strict=True)))
+    collect = session.ask("read_original", **request(path, sample, settings, blanks, tasks))
+
+    def finish() -> Rereading:
+        if (answer := collect()) is None:
+            return Rereading(why_not=NO_R)
+        if "declined" in answer:
+            return Rereading(why_not=_declined(answer["declined"][0], answer["column"][0]))
+        values = np.frombuffer(answer["values"]).tolist()
+        return _compared(sample, dict(zip((task.key for task in tasks), values, strict=True)))
+
+    return finish
+
+
+def reread(path: Path, sample: Sample, settings: Settings, session: Session) -> Rereading:
+    """In a session that has finished."""
+    return begin(path, sample, settings, session)()
 
 
 def as_reported(sample: Sample, stored: Results) -> Rereading:

@@ -37,9 +37,10 @@ class WarmR(Session):
     def ask(self, function, **arguments):
         worker = pool.take(self._runtime)
         try:
-            return worker.call(function, 60, **arguments)
+            answer = worker.call(function, 60, **arguments)
         finally:
             pool.give_back(worker)
+        return lambda: answer
 
 
 @pytest.fixture

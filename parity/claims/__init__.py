@@ -3,13 +3,4 @@
 from parity.claims.judge.resolve import ReadClaim, read_claims, wanted_by, with_claimed_points
 from parity.claims.judge.verdicts import judge_claims
 
-Reading = ReadClaim
-
-__all__ = [
-    "ReadClaim",
-    "Reading",
-    "judge_claims",
-    "read_claims",
-    "wanted_by",
-    "with_claimed_points",
-]
+__all__ = ["ReadClaim", "judge_claims", "read_claims", "wanted_by", "with_claimed_points"]

@@ -1,6 +1,7 @@
 """The command line. Its modules import the heavy libraries only when a command runs."""
 
 import gc
+import os
 import signal
 import sys
 from typing import Any
@@ -53,6 +54,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # NumPy's idle threads would spin on the cores that R needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and the PDF's layout make objects that stay in use. Rescanning them takes a second.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from parity.doubts import dependence, labels, options, rows, scores, weights
 from parity.doubts.evidence import Evidence, worth_reading
@@ -59,4 +60,5 @@ def questioned(data: object, settings: Settings, join: object = None) -> tuple[S
     rules = OF_ROWS if seen.sample.counts is None else OF_A_MATRIX
     with np.errstate(all="ignore"):  # An unused column may hold any number at all.
         found = [doubt for rule in rules for doubt in rule(seen)]
+    pa.default_memory_pool().release_unused()  # or it would hold on to several times the file
     return seen.sample, [*of_reading(noticed, settings), *found]

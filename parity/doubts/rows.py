@@ -127,12 +127,10 @@ def summary_rows(seen: Evidence) -> Iterator[Doubt]:
 
     A word alone proves nothing: 'Total' may be a kind of surgery, and MAX is a gene.
     """
-    truth, size = seen.truth, len(seen.truth)
-    rare = np.flatnonzero(np.bincount(truth)[truth] < USUAL_CLASS_SIZE)[:2000]
-    turns = np.flatnonzero(np.diff(truth))[:500]  # Subtotals end the blocks of a sorted table.
-    ends = np.r_[0 : min(size, 50), max(size - 50, 0) : size]
-    rows = np.unique(np.r_[spread(size, 5000), rare, turns, turns + 1, ends])
-    for column in [each for each in seen.unused if is_text(each.column)][:MOST_COLUMNS_SEARCHED]:
+    columns = [each for each in seen.unused if is_text(each.column)][:MOST_COLUMNS_SEARCHED]
+    truth = seen.truth
+    rows = _likely_summaries(truth if columns else truth[:0])
+    for column in columns:
         texts = pc.utf8_trim_whitespace(take(column.column, rows))
         worded = to_mask(pc.match_substring_regex(texts, SUMMARY))
         if not 0 < worded.mean() < 0.5:
@@ -147,6 +145,15 @@ def summary_rows(seen: Evidence) -> Iterator[Doubt]:
             return
     if seen.sample.target.label is None and not seen.settings.time:
         yield from _lone_labels(seen)
+
+
+def _likely_summaries(truth: Codes) -> Integers:
+    """The rows that are searched."""
+    size = len(truth)
+    rare = np.flatnonzero(np.bincount(truth)[truth] < USUAL_CLASS_SIZE)[:2000]
+    turns = np.flatnonzero(np.diff(truth))[:500]  # Subtotals end the blocks of a sorted table.
+    ends = np.r_[0 : min(size, 50), max(size - 50, 0) : size]
+    return np.unique(np.r_[spread(size, 5000), rare, turns, turns + 1, ends])
 
 
 def _unlike_ids(words: list[str], others: pa.Array) -> Flags:

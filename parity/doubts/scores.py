@@ -228,7 +228,7 @@ def reversed_scores(seen: Evidence) -> Iterator[Doubt]:
     """Such as the other class's probability, or that of survival given as a risk."""
     for target, model, _ in seen.scored():
         score, (event, known) = _towards_positive(model, seen), _known_outcomes(target, model)
-        area, error = _auc(score[known], event[known])
+        area, error = _auc(score, event, known)
         if area > 0.5 - error * (3 if target.label is None else 4.5):
             continue
         name, (positive, negative) = model.name, target.outcome.labels
@@ -266,9 +266,10 @@ def _towards_positive(model: Model, seen: Evidence) -> Floats:
     return score if seen.settings.direction_of(model.name) == "higher" else -score
 
 
-def _auc(score: Floats, event: np.ndarray) -> tuple[float, float]:
+def _auc(score: Floats, event: np.ndarray, known: np.ndarray | bool = True) -> tuple[float, float]:
     """From a sample of each class, with its standard error if the score meant nothing."""
-    cases, controls = (each[spread(len(each), 5000)] for each in (score[event], score[~event]))
+    classes = map(np.flatnonzero, (event & known, ~event & known))
+    cases, controls = (score[rows[spread(len(rows), 5000)]] for rows in classes)
     m, n = len(cases), len(controls)
     if not m or not n:
         return 0.5, 1

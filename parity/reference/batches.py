@@ -13,7 +13,7 @@ from parity.model.sample import Model, Sample
 from parity.model.settings import Settings
 from parity.model.task import Task, Work
 
-LONGEST = ("pROC::", "stats::glm")
+LONGEST = ("stats::glm", "pROC::")
 """On many rows their batches take longer than any other, the last most."""
 TICKS_OF_RESAMPLING = 20
 RESAMPLING = ("bootstrap", "stratified_bootstrap", "roc_bootstrap", "bootstrap_test", "venkatraman")

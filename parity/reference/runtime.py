@@ -43,16 +43,17 @@ FOREIGN = (
     "DYLD_",
 )
 QUICK_AND_STEADY = {
-    # rpy2 starts Rscript twice to ask about it. That should be quick, and read no profile.
+    # rpy2 starts Rscript to ask about it. That should be quick, and read no profile.
     "R_DEFAULT_PACKAGES": "utils",
     "R_PROFILE_USER": os.devnull,
     # From its small starting heap, R would spend much of its time collecting garbage. A far
     # larger one is slower again, since fresh memory costs page faults.
-    "R_NSIZE": "4M",
-    "R_VSIZE": "160M",
+    "R_NSIZE": "2M",
+    "R_VSIZE": "320M",
+    "R_GC_MEM_GROW": "3",
     "R_ENABLE_JIT": "0",  # our R code has no loops that would repay compiling it
     # Long vectors cost far fewer page faults with huge pages, and if freed memory is used again.
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x2000000"
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0"
     ":glibc.malloc.trim_threshold=0x20000000",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",

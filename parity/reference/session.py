@@ -3,6 +3,7 @@
 import os
 import threading
 from collections import deque
+from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -30,6 +31,8 @@ MOST_WORKERS = 8
 MOST_RESTARTS = 2
 SECONDS_BETWEEN_LOOKS = 0.25
 
+Answer = dict[str, Any]
+
 
 class Session:
     """Enter it as early as possible, `begin` once the rows are read, then `finish`."""
@@ -46,6 +49,8 @@ class Session:
         self._batches: list[Batch] = []
         # The numbers of the batches still to do. The first worker takes them from the left.
         self._waiting: deque[int] = deque()
+        self._question: tuple[str, dict[str, Any]] | None = None
+        self._answer: Answer | None = None
         self._add_on: list[str] = []
         self._outcomes: dict[int, dict[str, Any]] = {}
         self._versions: dict[str, str] = {}
@@ -110,20 +115,33 @@ class Session:
         readings.session_info, readings.packages = self._session_info, self._packages
         return readings
 
-    def ask(self, function: str, **arguments: Any) -> dict[str, Any] | None:
-        """One more call, after `finish`. None if R cannot answer."""
+    def ask(self, function: str, **arguments: Any) -> Callable[[], Answer | None]:
+        """One more call. Collect its answer after `finish`: None if R has none.
+
+        A second worker makes the call before its batches. Without one, it is made on collection.
+        """
+        self._question, self._answer = (function, arguments), None
+        return self._collect
+
+    def _collect(self) -> Answer | None:
         if self._runtime is None or self._unavailable or not self._outcomes:
             return None
-        worker = pool.take(self._runtime)
-        self._busy.add(worker)
-        try:
-            answer: dict[str, Any] = worker.call(function, self._machine.timeout, **arguments)
-        except (Unavailable, RError):
-            worker.kill()
-            answer = {}
-        self._busy.discard(worker)
-        pool.give_back(worker)
-        return answer or None
+        if self._question:
+            worker = pool.take(self._runtime)
+            self._busy.add(worker)
+            try:
+                self._put_question(worker)
+            except (Unavailable, RError):
+                worker.kill()
+            self._busy.discard(worker)
+            pool.give_back(worker)
+        return self._answer
+
+    def _put_question(self, worker: Worker) -> None:
+        with self._lock:
+            question, self._question = self._question, None
+        if question:
+            self._answer = worker.call(question[0], self._machine.timeout, **question[1])
 
     def _ticks_done(self) -> int:
         with self._lock:
@@ -183,6 +201,8 @@ class Session:
                 if self._add_on:
                     self._versions |= add_on.versions(worker, self._add_on, timeout)
                     self._packages = worker.packages(timeout)
+                if not first:
+                    self._put_question(worker)
                 worker.call("bridge_begin", timeout, **audit)
                 while (index := self._next_batch(first)) is not None:
                     self._run(worker, index)

@@ -49,10 +49,8 @@ def equivocal_results(base: OwnRows) -> Alternatives:
     right, calls = base.right, base.predicted
     clear = calls < len(base.classes)
     if clear.any():
-        yield (
-            right.within(clear).labelled(calls[clear]),
-            message("With equivocal results left out."),
-        )
+        left_out = right.within(clear).labelled(calls[clear])
+        yield left_out, message("With equivocal results left out.")
     yield right.labelled(np.where(clear, calls, 0)), message("With equivocal results as positive.")
     yield right.labelled(np.where(clear, calls, 1)), message("With equivocal results as negative.")
 

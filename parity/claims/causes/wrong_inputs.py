@@ -1,6 +1,6 @@
 """Mistakes in what is handed to a metric. Each changes the rows, and the engine recomputes."""
 
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,11 @@ import numpy as np
 from parity.catalogue.row import Need
 from parity.claims.causes.what_if import Alternatives, Evaluation, OwnRows, Variants, alternatives
 from parity.claims.judge.checks import Quantity
+from parity.engine.inference.conventions import auc_of_class_numbers
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
 from parity.model.message import message
-from parity.model.sample import MOST_CLASSES_IN_DETAIL, Floats
+from parity.model.sample import MOST_CLASSES_IN_DETAIL
 
 OTHER = (1, 0)
 MOST_CLASSES_PERMUTED = 4
@@ -96,21 +97,7 @@ def auc_from_labels(quantity: Quantity, base: OwnRows) -> Variants:
         yield quantity.value(base.kept("labels as scores", labels_as_scores)), None
     if base.needs_scores(quantity) and quantity.key.statistic == "hand_till_auc":
         detail = message("With the predicted class's number as the score.")
-        yield _auc_of_class_numbers(base.table), detail
-
-
-def _auc_of_class_numbers(counts: Floats) -> float:
-    """As pROC's multiclass.roc: the mean over pairs, each read in the direction of its medians."""
-
-    def median(row: Floats) -> float:
-        middle = (row.sum() + 1) // 2, row.sum() // 2 + 1
-        return float(np.searchsorted(row.cumsum(), middle).mean())
-
-    areas = []
-    for first, second in combinations([row for row in counts if row.any()], 2):
-        area = float(second @ (first.cumsum() - first / 2)) / (first.sum() * second.sum())
-        areas.append(area if median(first) <= median(second) else 1 - area)
-    return float(np.mean(areas)) if areas else np.nan
+        yield auc_of_class_numbers(base.table), detail
 
 
 def _is_area(quantity: Quantity, _: OwnRows) -> bool:
@@ -123,10 +110,8 @@ def binned_auc(base: OwnRows) -> Alternatives:
     for count in BINS if scores is not None and base.model.probabilities else ():
         # Keras counts a score as positive only above a threshold, and 0 is above its first.
         binned = np.ceil(scores * (count - 1)).clip(1) / (count - 1)
-        yield (
-            base.right.changed(score=binned),
-            message("With {count} even thresholds.", count=count),
-        )
+        detail = message("With {count} even thresholds.", count=count)
+        yield base.right.changed(score=binned), detail
 
 
 @alternatives(_is_area)

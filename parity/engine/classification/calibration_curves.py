@@ -36,8 +36,8 @@ def calibration_curve(tallies: Tallies) -> Floats:
         if rows.plain:
             share = Share(curve.cases[start:end].sum(), sizes[start:end].sum())
         else:
-            ranks = tallies.ranking.row_ranks
-            share = Share.of(rows, tallies.ranking.row_is_case, (ranks >= start) & (ranks < end))
+            ranks, is_case = tallies.ranking.row_ranks, tallies.ranking.row_is_case
+            share = Share.of(rows, is_case, (ranks >= start) & (ranks < end), guarded=False)
         try:
             lower, upper, _ = share.bounds(tallies.settings)
         except Undefined:

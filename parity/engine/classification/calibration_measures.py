@@ -155,7 +155,8 @@ def _binned(tallies: Tallies) -> tuple[Forecasts, Integers]:
         p, y = error.top_label(rows.scores, rows.truth)
     weights = None if rows.weights is None else rows.weights / rows.weights.mean()
     clusters = None if rows.sample.clusters is None else rows.clusters
-    return Forecasts(p, y, weights, clusters), error.equal_width_bins(p)
+    bins = rows.unweighted.once("bins", lambda: error.equal_width_bins(p).astype(np.int8))
+    return Forecasts(p, y, weights, clusters), bins.astype(np.int64)
 
 
 @of_tallies

@@ -21,10 +21,9 @@ TOO_FEW_BEYOND = message(
 )
 
 
-def _by_score(
-    tallies: Tallies, of_cases: Floats, of_controls: Floats, limits: Limits = (0, 1)
-) -> Influence:
-    curve, possible = tallies.curve, np.stack([of_cases, of_controls])
+def _by_score(tallies: Tallies, possible: Floats, limits: Limits = (0, 1)) -> Influence:
+    """`possible` has the derivatives for a case and for a control, at each distinct score."""
+    curve = tallies.curve
 
     def strata() -> Numbers:
         return (~tallies.ranking.row_is_case).astype(np.intp)
@@ -50,7 +49,7 @@ def of_auc(tallies: Tallies) -> Influence:
     curve = tallies.curve
     wins = (curve.outscored / (2 * curve.negatives) - curve.auc) / curve.positives
     losses = (curve.outscoring / (2 * curve.positives) - curve.auc) / curve.negatives
-    return _by_score(tallies, wins, losses)
+    return _by_score(tallies, np.stack([wins, losses]))
 
 
 @influence_on("gini")
@@ -58,12 +57,38 @@ def _of_gini(tallies: Tallies) -> Influence:
     return _scaled(of_auc(tallies), 2, (-1, 1))
 
 
-def _at_point(tallies: Tallies, point: int, by_rates: tuple[float, float]) -> Influence:
+def _by_call(
+    tallies: Tallies, point: int, cells: Floats, further: Floats | None = None
+) -> Influence:
+    """`cells` has the derivatives for a case and for a control, below the point and from it up.
+    `further` are kinds of row that could occur beside those."""
+    curve, n = tallies.curve, tallies.curve.counts(point)
+    sides = [point > 0, point < len(curve.scores)]
+    counts = np.array(
+        [[n.false_negatives, n.true_positives], [n.true_negatives, n.false_positives]]
+    )[:, sides]
+    more = np.empty((2, 0)) if further is None else further
+
+    def strata() -> Numbers:
+        return (~tallies.ranking.row_is_case).astype(np.intp)
+
+    return Influence(
+        lambda: cells[strata(), (tallies.ranking.row_ranks >= point).astype(np.intp)],
+        possible=np.hstack([cells[:, sides], more]),
+        strata=strata,
+        counts=np.hstack([counts, np.zeros_like(more)]),
+    )
+
+
+def _at_point(
+    tallies: Tallies, point: int, by_rates: tuple[float, float], further: Floats | None = None
+) -> Influence:
     """Of a function of the sensitivity and specificity there, whose derivatives are given."""
-    curve = tallies.curve
-    called, (specificity, sensitivity) = np.arange(len(curve.scores)) >= point, curve.points[point]
+    curve, called = tallies.curve, np.array([0, 1])
+    specificity, sensitivity = curve.points[point]
     of_cases = by_rates[0] * (called - sensitivity) / curve.positives
-    return _by_score(tallies, of_cases, by_rates[1] * (~called - specificity) / curve.negatives)
+    of_controls = by_rates[1] * (1 - called - specificity) / curve.negatives
+    return _by_call(tallies, point, np.stack([of_cases, of_controls]), further)
 
 
 @influence_on("ks")
@@ -71,17 +96,14 @@ def _of_ks(tallies: Tallies) -> Influence:
     """That of Youden's index at the widest gap. Looking for that gap flatters it by about the cube
     root of the rarer class's rows, so the lower bound allows for as many more rows."""
     curve = tallies.curve
-    gaps = curve.points.sum(axis=1) - 1
-    point = int(np.argmax(np.abs(gaps) >= np.abs(gaps).max() - SLACK))
+    gaps = curve.points[:, 0] + curve.points[:, 1] - 1
+    widths = np.abs(gaps)
+    point = int(np.argmax(widths >= widths.max() - SLACK))
     sign = 1 if gaps[point] >= -SLACK else -1
-    influence = _at_point(tallies, point, (sign, sign))
-    rarer = min(np.bincount(tallies.rows.truth == tallies.event)) if len(tallies.rows.truth) else 1
+    cases, rows = np.count_nonzero(tallies.rows.truth == tallies.event), len(tallies.rows.truth)
+    rarer = min(cases, rows - cases) if rows else 1
     further = np.outer(1 / np.array([curve.positives, curve.negatives]), [-np.cbrt(rarer), 1])
-    assert influence.possible is not None and influence.counts is not None
-    return influence._replace(
-        possible=np.hstack([influence.possible, further]),
-        counts=np.hstack([influence.counts, np.zeros((2, 2))]),
-    )
+    return _at_point(tallies, point, (sign, sign), further)
 
 
 @influence_on("other_rate")
@@ -110,16 +132,8 @@ def _at_cut(name: str, tallies: Tallies) -> Influence:
     steps = np.eye(4) * 1e-30j  # the derivative by an imaginary step, as for the table
     counts = Counts(*(n + step for n, step in zip(curve.counts(point), steps, strict=True)))
     found, missed, alarm, cleared = by_class.rate(name, counts, stated).imag / 1e-30
-    called = np.arange(len(curve.scores)) >= point
-    influence = _by_score(
-        tallies, np.where(called, found, missed), np.where(called, alarm, cleared)
-    )
-    assert influence.possible is not None and influence.counts is not None
-    return influence._replace(
-        possible=np.hstack([influence.possible, [[found, missed], [alarm, cleared]]]),
-        counts=np.hstack([influence.counts, np.zeros((2, 2))]),
-        counted=True,
-    )
+    cells = np.array([[missed, found], [cleared, alarm]])
+    return _by_call(tallies, point, cells, further=cells)._replace(counted=True)
 
 
 INFLUENCES.update({f"point_{name}": partial(_at_cut, name) for name in points.RATES})
@@ -140,7 +154,7 @@ def _of_partial_auc(tallies: Tallies) -> Influence:
     above = np.cumsum(moved[::-1])[::-1] - moved / 2
     of_cases = (covered - roc.partial_auc(tallies)) / curve.positives
     of_controls = (above - moved @ (start + end) / 2) / curve.negatives
-    return _by_score(tallies, of_cases, of_controls, (0, high - low))
+    return _by_score(tallies, np.stack([of_cases, of_controls]), (0, high - low))
 
 
 @influence_on("partial_auc_corrected")
@@ -153,16 +167,16 @@ def _of_corrected(tallies: Tallies) -> Influence:
 def _of_precision_area(trapezoid: bool, tallies: Tallies) -> Influence:
     """A row counts in the precision at its own threshold and at every lower one."""
     curve = tallies.curve
-    precisions, gained = curve.precisions, curve.cases[::-1]  # from the highest score down
-    heights, widths = precisions, gained
-    if trapezoid:
-        heights, widths = (precisions + np.r_[1, precisions[:-1]]) / 2, np.r_[gained[1:], 0]
-        widths = (gained + widths) / 2
-    each = widths / np.cumsum(gained + curve.controls[::-1])
+    precisions, cases = curve.precisions[::-1], curve.cases  # both from the lowest score up
+    each = cases + np.r_[0, cases[:-1]] if trapezoid else 2 * cases
+    each = each / np.cumsum((cases + curve.controls)[::-1])[::-1] / 2
     area = (probabilities.pr_auc_trapezoid if trapezoid else probabilities.average_precision)(curve)
-    of_cases = heights[::-1] - area + np.cumsum((each * (1 - precisions))[::-1])
-    of_controls = -np.cumsum((each * precisions)[::-1])
-    return _by_score(tallies, of_cases / curve.positives, of_controls / curve.positives)
+    possible = np.empty((2, len(cases)))
+    np.cumsum(each * (1 - precisions), out=possible[0])
+    possible[0] += ((precisions + np.r_[precisions[1:], 1]) / 2 if trapezoid else precisions) - area
+    np.cumsum(each * -precisions, out=possible[1])
+    possible /= curve.positives
+    return _by_score(tallies, possible)
 
 
 INFLUENCES["average_precision"] = partial(_of_precision_area, False)

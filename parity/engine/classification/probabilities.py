@@ -98,9 +98,9 @@ def _of_observed_expected(tallies: Tallies) -> Influence:
 @of_tallies
 def probability_histogram(tallies: Tallies) -> Floats:
     curve = tallies.curve
-    bins = HISTOGRAM_EDGES.searchsorted(curve.scores, "right") - 1
-    sums = (np.bincount(bins, each, 20) for each in (curve.cases, curve.controls))
-    return np.column_stack([HISTOGRAM_EDGES, *sums])
+    starts = curve.scores.searchsorted(HISTOGRAM_EDGES[1:])
+    bins = zip(np.split(curve.cases, starts), np.split(curve.controls, starts), strict=True)
+    return np.column_stack([HISTOGRAM_EDGES, [(one.sum(), other.sum()) for one, other in bins]])
 
 
 def benefits(rows: Rows) -> Numbers:

@@ -11,6 +11,7 @@ from math import inf, isinf, nan, sqrt
 import numpy as np
 from scipy.special import expit, logit, ndtr, stdtr
 
+from parity.engine.classification.tallies.curve import SCORES_AT_ONCE
 from parity.engine.classification.tallies.rows import Rows
 from parity.engine.inference.binomial import Interval, normal_quantile, t_quantile
 from parity.engine.registry import Influence
@@ -31,6 +32,8 @@ def cluster_sums(rows: Rows, values: Numbers) -> Floats:
     """Of weight times value, for every cluster of the whole sample."""
     weighted = values if rows.weights is None else values * rows.weights
     count = rows.sample.design.clusters or len(rows.sample.truth)
+    if rows.sample.clusters is None and len(weighted) == count:
+        return np.asarray(weighted, float)
     return np.bincount(rows.clusters, weighted, count).astype(float, copy=False)
 
 
@@ -43,8 +46,12 @@ def moment(estimate: Estimate, power: int) -> float:
     """The sum of the influence values' squares or cubes."""
     values = estimate.influence
     assert values is not None
-    terms = values * values if power == 2 else values * values * values
-    return float((terms if estimate.times is None else terms * estimate.times).sum())
+    total = 0.0
+    for start in range(0, len(values), SCORES_AT_ONCE):  # in pieces that stay in the cache
+        part = values[start : start + SCORES_AT_ONCE]
+        times = 1 if estimate.times is None else estimate.times[start : start + SCORES_AT_ONCE]
+        total += (part * part * times if power == 2 else part * part * part * times).sum()
+    return float(total)
 
 
 def with_variance(estimate: Estimate, clusters: float) -> Estimate:
@@ -126,9 +133,10 @@ def _weights_of_strata(rows: Rows, strata: Numbers, size: int) -> tuple[Floats, 
     of_row = np.bincount(strata, weights * weights, size) / totals
     if rows.sample.clusters is None:
         return of_row, of_row
-    cells, cell_of_row = np.unique(rows.clusters * np.intp(size) + strata, return_inverse=True)
-    sums = np.bincount(cell_of_row, weights)
-    return of_row, np.bincount(cells % size, sums * sums, size) / totals
+    from scipy.sparse import csr_array  # slow to import, and only clusters need it
+
+    sums = csr_array((weights, (rows.clusters, strata)))
+    return of_row, np.bincount(sums.indices, sums.data * sums.data, size) / totals
 
 
 def difference(one: Estimate, other: Estimate, *, paired: bool = False) -> Estimate:
@@ -209,12 +217,12 @@ def wald_p_value(estimate: Estimate) -> float:
     return 2 * upper_tail(estimate, abs(estimate.value) / standard_error(estimate))
 
 
-def _with_one_more(estimate: Estimate, side: int) -> tuple[float, float, float]:
+def _with_one_more(estimate: Estimate, side: int, cubes: float) -> tuple[float, float, float]:
     """The shift, standard error and sixth of the skewness towards that side, with one more row."""
     only_if(estimate.degrees_of_freedom > 0, ONE_CLUSTER)
     step = abs(estimate.one_more[side > 0])
     error = sqrt(estimate.variance + step * step)
-    cubes = max(side * moment(estimate, 3) + step**3, 0)
+    cubes = max(side * cubes + step**3, 0)
     return step, error, cubes / error**3 / 3 if error > LEAST_ERROR else 0
 
 
@@ -225,9 +233,9 @@ def cautious(estimate: Estimate, level: float) -> Interval:
     for skewness by Cornish and Fisher's first term. For a rare count this is close to the exact
     Poisson bound.
     """
-    q, margins = quantile(estimate, level), []
+    q, cubes, margins = quantile(estimate, level), moment(estimate, 3), []
     for side in (-1, 1):
-        step, error, skew = _with_one_more(estimate, side)
+        step, error, skew = _with_one_more(estimate, side, cubes)
         margins.append(side * max(step + error * (q + skew * (q * q - 1)), 0))
     only_if(margins[1] - margins[0] > LEAST_ERROR, NO_SPREAD)
     return clipped(estimate, estimate.value + np.array(margins))
@@ -237,7 +245,9 @@ def cautious_tail(estimate: Estimate) -> float:
     """The one-sided p-value at which a cautious bound reaches 0."""
     if abs(estimate.value) <= LEAST_ERROR:
         return 1.0
-    step, error, skew = _with_one_more(estimate, -1 if estimate.value > 0 else 1)
+    step, error, skew = _with_one_more(
+        estimate, -1 if estimate.value > 0 else 1, moment(estimate, 3)
+    )
     only_if(error > LEAST_ERROR, NO_SPREAD)
     distance = (abs(estimate.value) - step) / error + skew
     return upper_tail(estimate, 2 * distance / (1 + sqrt(max(1 + 4 * skew * distance, 0))))

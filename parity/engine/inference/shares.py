@@ -57,10 +57,16 @@ def effective_size(spread: float, estimate: Estimate) -> float | None:
     return spread / variance if variance > LEAST_ERROR**2 else None
 
 
+def _hits_and_misses(rows: Rows, hit: Flags, among: Flags) -> tuple[float, float]:
+    if rows.weights is None:
+        return float(np.count_nonzero(hit & among)), float(np.count_nonzero(~hit & among))
+    return (rows.weights * (hit & among)).sum(), (rows.weights * (~hit & among)).sum()
+
+
 def _influence(rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = None) -> Influence:
     """Of a predictive value, only rows `of_class` can be hits and only the others misses. That
     matters where the classes differ in weight."""
-    _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
+    hits, misses = _hits_and_misses(rows, hit, among)
     share, total = hits / (hits + misses), hits + misses
     steps = [[0, 0], [-share, 1 - share]] if of_class is None else [[-share, 0], [0, 1 - share]]
     return Influence(
@@ -85,12 +91,22 @@ class Share:
     """To a stated prevalence."""
 
     @classmethod
-    def of(cls, rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = None) -> Self:
-        _, misses, hits = rows.sums(among * (1 + hit.astype(np.intp)), 3)
+    def of(
+        cls,
+        rows: Rows,
+        hit: Flags,
+        among: Flags,
+        of_class: Flags | None = None,
+        *,
+        guarded: bool = True,
+    ) -> Self:
+        """One that is not `guarded` is spared the search for the worst further row."""
+        hits, misses = _hits_and_misses(rows, hit, among)
         share = ratio(hits, hits + misses, NO_ROWS)
         if rows.plain:
             return cls(hits, hits + misses)
-        estimate = linearised(rows, share, _influence(rows, hit, among, of_class), among)
+        of = _influence(rows, hit, among, of_class)
+        estimate = linearised(rows, share, of if guarded else of._replace(possible=None), among)
         sizes = int(np.count_nonzero(among)), kish_size(cluster_sums(rows, among))
         weighted = rows.weights is not None, rows.variant == "prevalence"
         return cls(hits, hits + misses, estimate, *sizes, *weighted)

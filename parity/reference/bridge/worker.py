@@ -26,6 +26,7 @@ from parity.reference.runtime import (
 from parity.reference.sources import BRIDGE, ORIGINAL, STATISTICS
 
 LAST_WORDS = 1500
+PIPE_BYTES = 2**20
 INVENTORY = Path(__file__).with_name("inventory.R")
 EVERY_PACKAGE = (*PACKAGES, *OPTIONAL_PACKAGES)
 NO_PACKAGE = re.compile(r"there is no package called \W([\w.]+)")
@@ -53,6 +54,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
+                pipesize=PIPE_BYTES,
                 cwd=self._scratch,
                 env=runtime.environment() | {"TMPDIR": self._scratch},
                 # Ctrl-C is the parent's to handle. Windows knows only the second.

@@ -14,7 +14,6 @@ import struct
 import sys
 import threading
 import traceback
-from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
@@ -76,17 +75,17 @@ def to_r(r: Any, value: Any, vectors: list[bytes]) -> Any:
     return r.baseenv["list"](*(to_r(r, item, vectors) for item in items_in_order))
 
 
-def bytes_of(doubles: Any) -> bytes:
+def bytes_of(doubles: Any) -> memoryview:
     """Not by rpy2's memoryview(): each call drops a reference to None, and Python 3.11 dies."""
     if not len(doubles):
-        return b""
+        return memoryview(b"")
     address = ctypes.addressof(ctypes.c_double.from_buffer(doubles.__array_interface__["data"]))
-    return bytes((ctypes.c_double * len(doubles)).from_address(address))
+    return memoryview((ctypes.c_char * (8 * len(doubles))).from_address(address))
 
 
 def from_r(r: Any, value: Any, vectors: list[memoryview]) -> Any:
     if isinstance(value, r.FloatSexpVector):
-        vectors.append(memoryview(bytes_of(value)))
+        vectors.append(bytes_of(value))
         return {"$vector": len(vectors) - 1}
     if isinstance(value, r.StrSexpVector):
         return [None if item is r.NA_Character else item for item in value]
@@ -103,6 +102,13 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: queue.SimpleQueue[Frame] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(pipe, requests, Path.cwd()), daemon=True).start()
+
+    from importlib.metadata import version
+
+    from rpy2 import situation
+
+    # rpy2 would start a further R to ask for a path that it never uses.
+    situation.r_ld_library_path_from_subprocess = lambda _: ""
 
     from rpy2 import rinterface as r
     from rpy2.rinterface_lib import embedded

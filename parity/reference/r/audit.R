@@ -41,12 +41,26 @@ rows_of_model <- function(audit, models, rows = NULL) {
   rows
 }
 
+# On more rows than these, memory is the limit, and what can be done in parts is.
+most_rows_at_once <- 2e6
+rows_in_a_part <- 5e4
+
+some_rows <- function(x, rows) if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+
 as_classes <- function(codes, classes) structure(codes, levels = classes, class = "factor")
 
 # `value` is evaluated only the first time.
 once <- function(holder, key, value) {
   if (!exists(key, holder$kept, inherits = FALSE)) assign(key, value, holder$kept)
   holder$kept[[key]]
+}
+
+# Like once(), for a value that depends on a `basis`. Only the latest is kept.
+latest <- function(holder, key, basis, value) {
+  if (!identical(holder$kept[[key]]$basis, basis)) {
+    holder$kept[[key]] <- list(basis = basis, value = value)
+  }
+  holder$kept[[key]]$value
 }
 
 # A view, `v` throughout, is one model on some rows. `event` is the class that is held against
@@ -59,8 +73,7 @@ new_view <- function(audit, model, rows = NULL, variant = "", resampled = FALSE,
   if (variant == "excluded") {
     rows <- rows_of_model(audit, model, which(as.integer(given$predicted) < 3L))
   }
-  own <- function(x) if (is.null(rows)) x else if (is.matrix(x)) x[rows, , drop = FALSE] else
-    x[rows]
+  own <- function(x) if (is.null(rows)) x else some_rows(x, rows)
   v <- list(audit = audit, model = model, classes = audit$classes, rows = rows, own = own,
             settings = c(audit$settings, audit$settings$by_model[[model]]),
             variant = variant, resampled = resampled, event = 1L, kept = new.env(),
@@ -79,10 +92,30 @@ weights_of <- function(v) if (is.null(v$weights)) rep(1, length(v$truth)) else v
 
 weighted <- function(v) !is.null(v$weights)
 
-total_of <- function(v, values) if (weighted(v)) sum(values * v$weights) else sum(values)
+times_weights <- function(v, values) if (weighted(v)) values * v$weights else values
 
-mean_of <- function(v, values) {
-  if (weighted(v)) stats::weighted.mean(values, v$weights) else mean(values)
+total_of <- function(v, values) sum(times_weights(v, values))
+
+total_weight <- function(v) if (weighted(v)) sum(v$weights) else length(v$truth)
+
+mean_of <- function(v, values) total_of(v, values) / total_weight(v)
+
+# range() would first copy the values.
+extremes <- function(...) c(min(...), max(...))
+
+# The sum of the values in each of the slots 1 to `size`. rowsum hashes the slots, which is the
+# quicker way only if there are many.
+sums_by <- function(values, slot, size) {
+  if (size > 1000) {
+    return(replace(numeric(size), unique(slot), rowsum(as.numeric(values), slot, reorder = FALSE)))
+  }
+  slots <- as_classes(as.integer(slot), as.character(seq_len(size)))
+  vapply(split(as.numeric(values), slots), sum, 0, USE.NAMES = FALSE)
+}
+
+# The weight of the rows in each slot.
+weight_by <- function(v, slot, size) {
+  if (weighted(v)) sums_by(v$weights, slot, size) else as.numeric(tabulate(slot, size))
 }
 
 # The same rows, each counted once.
@@ -118,7 +151,7 @@ asked <- function(v, task) replace(v, c("event", "point"), list(max(task$event, 
 
 of_class <- function(v, event) replace(v, "event", event)
 
-is_event <- function(v) as.integer(v$truth) == v$event
+is_event <- function(v) latest(v, "is event", v$event, as.integer(v$truth) == v$event)
 
 event_first <- function(v) as_classes(2L - is_event(v), c("event", "other"))
 

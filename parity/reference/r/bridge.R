@@ -46,28 +46,44 @@ bridge_session_info <- function(packages) {
   list(text = paste(utils::capture.output(print(info)), collapse = "\n"))
 }
 
+# Nearly every call on a score begins by sorting it, which costs nothing if the rows are in that
+# order. But what is drawn at random from the rows depends on the order of the file.
+row_order <- function(models, settings) {
+  draws <- settings$bootstrap > 0 || settings$venkatraman > 0 ||
+    any(vapply(models, function(model) is.character(model[["threshold"]]), TRUE))
+  score <- models[[1]][["score"]]
+  if (draws || is.null(score)) return(identity)
+  order <- order(score)
+  function(x) if (length(x)) some_rows(x, order)
+}
+
 # Labels arrive as codes that count from 0.
 bridge_begin <- function(targets, several, settings, groupings, counts = NULL, clusters = NULL,
                          weights = NULL, times = NULL) {
   bridge_load("caret")
+  in_order <- if (several) identity else row_order(targets[[1]]$models, settings)
   targets <- lapply(targets, function(target) {
     labels <- function(codes) {
       as_classes(codes + 1L, c(target$classes, if (any(codes == length(target$classes))) "?"))
     }
-    list(classes = target$classes, truth = labels(target$truth),
+    list(classes = target$classes, truth = labels(in_order(target$truth)),
          models = lapply(target$models, function(model) {
+      by_row <- intersect(names(model), c("predicted", "score", "proba", "present"))
+      model[by_row] <- lapply(model[by_row], in_order)
       if (!is.null(model[["predicted"]])) model$predicted <- labels(model$predicted)
       if (!is.null(model[["present"]])) model$present <- as.logical(model$present)
       model
     }))
   })
   groups <- lapply(groupings, function(grouping) {
-    rows <- split(seq_along(grouping$codes), as_classes(grouping$codes + 1L, grouping$names))
+    codes <- in_order(grouping$codes)
+    rows <- split(seq_along(codes), as_classes(codes + 1L, grouping$names))
     unname(Map(function(name, rows) list(name = name, rows = rows), grouping$names, rows))
   })
   bridge$audit <- with(targets[[1]], {
     new_audit(classes, truth, models, settings, counts, do.call(c, groups),
-              if (!is.null(clusters)) clusters + 1L, weights, times, if (several) targets)
+              if (!is.null(clusters)) in_order(clusters) + 1L, in_order(weights), in_order(times),
+              if (several) targets)
   })
   bridge$audit$tick <- function() cat(".", file = "ticks", append = TRUE)
   list()
@@ -80,12 +96,14 @@ bridge_end <- function() {
 
 # Values leave as one vector of doubles: a logical NA would reach Python as a huge integer.
 bridge_run <- function(tasks, package) {
-  if (length(bridge$audit$truth) > 2e6) {
-    # The last batch's leavings would add to this one's peak.
-    if (package != "pROC") rm(list = ls(bridge$audit$views), envir = bridge$audit$views)
+  is_huge <- length(bridge$audit$truth) > most_rows_at_once
+  started <- proc.time()[["elapsed"]]
+  found <- run_tasks(bridge$audit, tasks)
+  if (is_huge && proc.time()[["elapsed"]] - started > 0.2) {
+    # What a long batch leaves would add to the next one's peak.
+    for (v in as.list(bridge$audit$views)) v$kept$latest <- NULL
     gc()
   }
-  found <- run_tasks(bridge$audit, tasks)
   field <- function(name, none) {
     vapply(found, function(one) if (is.null(one[[name]])) none else one[[name]][[1]], none)
   }

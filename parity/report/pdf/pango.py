@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from types import ModuleType
+from unittest.mock import patch
 
 from parity.model.errors import OutputError
 
@@ -38,7 +39,7 @@ def import_weasyprint(runtime_prefix: Callable[[], Path | None]) -> ModuleType:
     prefix = None if has_its_own else runtime_prefix()
     try:
         with (
-            _libraries_from(prefix / "lib") if prefix else nullcontext(),
+            _libraries_from(prefix / "lib") if prefix else _without_searching(),
             redirect_stdout(StringIO()),  # where it prints its own advice
         ):
             return importlib.import_module("weasyprint")
@@ -49,10 +50,16 @@ def import_weasyprint(runtime_prefix: Callable[[], Path | None]) -> ModuleType:
         ) from None
 
 
+def _without_searching() -> AbstractContextManager[object]:
+    """For each name of another platform, Python would ask the compiler and the linker where it is.
+    Linux's own names need no search."""
+    if sys.platform != "linux":
+        return nullcontext()
+    return patch.object(ctypes.util, "find_library", lambda _: None)
+
+
 def _libraries_from(folder: Path) -> AbstractContextManager[object]:
     """WeasyPrint tries every platform's name for each library. All must come from one place."""
-    from unittest.mock import patch
-
     from cffi import FFI
 
     anywhere = FFI.dlopen

@@ -1,55 +1,89 @@
 # ---- The calibration line: glm ---------------------------------------------------------------
 #
-# A problem holds the design matrix, the outcome, its `side` (1 or -1), the offset and the weights.
+# A problem holds each row's logit, its `side` (1 for an event, else -1) and its weight, and says
+# whether the line is fitted `with_slope`.
 
 # The warnings are about fitted values near 0 and 1, and about weights that are not whole.
 # Whether the first did harm is checked afterwards.
-glm_fit <- function(problem, start = NULL) {
-  if (is.null(start) && length(problem$side) > 2e5) {  # a start from some rows saves passes
-    some <- seq(1, length(problem$side), by = 17)
-    part <- lapply(problem, function(x) if (is.matrix(x)) x[some, , drop = FALSE] else x[some])
-    start <- glm_fit(part)$coefficients
-    for (pass in 1:2) if (all(is.finite(start))) {  # each is half as slow as one of glm's
-      step <- newton_step(start, problem)$step
-      if (isTRUE(all(abs(step) < 0.5))) start <- start + step
-    }
+glm_fit <- function(problem, start = NULL, passes = 25) with(problem, {
+  # From the line through rounded logits, one pass over the rows is enough.
+  if (is.null(start) && length(side) > most_rows_without_start) {
+    start <- glm_fit(at_rounded_logits(problem))$coefficients
   }
+  if (length(side) > most_rows_at_once) return(list(coefficients = pass_in_parts(problem, start)))
   family <- replace(stats::binomial(), "aic", list(function(...) NA))  # slow, and not read
-  suppressWarnings(with(problem, stats::glm.fit(
-    design, outcome, weights / mean(weights), offset = offset, start = if (!anyNA(start)) start,
-    family = family, intercept = FALSE, control = list(epsilon = 1e-12, maxit = 25))))
+  suppressWarnings(stats::glm.fit(
+    if (with_slope) cbind(1, logit) else matrix(1, length(side)), side > 0, weights / mean(weights),
+    offset = if (!with_slope) logit, start = if (!anyNA(start)) start, family = family,
+    intercept = FALSE, control = list(epsilon = 1e-12, maxit = passes)))
+})
+
+most_rows_without_start <- 5e4
+
+# glm takes hundreds of bytes a row. Its pass over all rows is the mean of its passes over parts of
+# them, each weighted by its information.
+pass_in_parts <- function(problem, start) {
+  size <- length(problem$side)
+  count <- ceiling(size / rows_in_a_part)
+  sums <- Reduce(`+`, lapply(seq_len(count), function(first) {
+    by_row <- c("logit", "side", "weights")
+    part <- replace(problem, by_row, lapply(problem[by_row], `[`, seq(first, size, by = count)))
+    fit <- glm_fit(part, start, passes = 1)
+    information <- crossprod(fit$R) * mean(part$weights)
+    cbind(information %*% fit$coefficients, information)
+  }))
+  tryCatch(solve(sums[, -1], sums[, 1]), error = function(singular) start)
 }
+
+at_rounded_logits <- function(problem, count = 8000L) with(problem, {
+  lowest <- min(logit)
+  step <- max(max(logit) - lowest, 1e-300) / (count - 1)
+  cell <- as.integer((logit - lowest) / step + 1.5) + count * (side > 0)
+  sums <- vapply(split(weights, as_classes(cell, as.character(1:(2 * count)))), sum, 0)
+  filled <- which(sums > 0) - 1
+  list(logit = lowest + filled %% count * step, side = 2 * (filled >= count) - 1,
+       weights = unname(sums[filled + 1]), with_slope = with_slope)
+})
+
+# The log odds of each row's own outcome on the line `b`.
+margins_at <- function(b, problem, offset = TRUE) with(problem, {
+  side * (b[1] + logit * if (with_slope) b[2] else offset)
+})
 
 # At the coefficients `b`: Newton's step, whether this is the maximum, and for the last coefficient
 # each row's score and the information. Written for a row's own outcome, 1 - p loses no digits.
 newton_step <- function(b, problem) with(problem, {
-  margin <- side * (drop(design %*% b) + offset)
-  residual <- side * stats::plogis(-margin)
+  margin <- margins_at(b, problem)
+  residual <- side / (1 + exp(margin))
   curvature <- weights * stats::dlogis(margin)
-  # About its weighted mean, the slope's column is orthogonal to the intercept's.
-  centre <- c(0, colSums(curvature * design[, -1, drop = FALSE]) / max(sum(curvature), 1e-300))
-  centred <- design - rep(centre, each = nrow(design))
-  terms <- centred * (weights * residual)
-  information <- colSums(centred^2 * curvature)
-  step <- colSums(terms) / pmax(information, 1e-200)
-  step[1] <- step[1] - sum(step * centre)
+  information <- sum(curvature)
+  scores <- list(residual)
+  if (with_slope) {  # about its weighted mean, the slope's column is orthogonal to the intercept's
+    centre <- sum(curvature * logit) / max(information, 1e-300)
+    centred <- logit - centre
+    information <- c(information, sum(curvature * centred * centred))
+    scores[[2]] <- centred * residual
+  }
+  totals <- vapply(scores, function(each) sum(weights * each), 0)
+  step <- totals / pmax(information, 1e-200)
+  if (with_slope) step[1] <- step[1] - step[2] * centre
   list(coefficients = b, step = step, information = information[length(b)],
-       scores = centred[, length(b)] * residual,
+       scores = scores[[length(b)]],
        arrived = all(abs(step) <= 1e-9 * pmax(1, abs(b))) ||
-         all(abs(colSums(terms)) <= 1e-14 * colSums(abs(terms))))
+         all(abs(totals) <= 1e-14 * vapply(scores, function(each) sum(weights * abs(each)), 0)))
 })
 
 # Near 0 and 1 glm overshoots, or stops short and calls that converged. Then each of Newton's
 # steps is given the length at which the likelihood stops rising.
 own_fit <- function(problem) with(problem, {
-  b <- numeric(ncol(design))
+  b <- numeric(1 + with_slope)
   for (iteration in 1:200) {
     at <- newton_step(b, problem)
     if (at$arrived) break
-    change <- side * drop(design %*% at$step)
+    change <- margins_at(at$step, problem, offset = FALSE)
     reach <- max(abs(change))
     if (reach > 0.5) {
-      margin <- side * (drop(design %*% b) + offset)
+      margin <- margins_at(b, problem)
       along <- change / reach
       rise <- function(far) sum(weights * along * stats::plogis(-margin - far * along))
       far <- stats::uniroot(rise, c(0, min(reach, 8)), extendInt = "downX", tol = 1e-3)$root
@@ -61,27 +95,32 @@ own_fit <- function(problem) with(problem, {
 })
 
 # A probability of exactly 0 or 1 has no logit. If it is right, it adds nothing to the likelihood;
-# if it is wrong, no line fits. The weights are scaled to a mean of 1, so that their unit does not
-# decide what counts as determined.
+# if it is wrong, no line fits, and this is NULL. The weights are scaled to a mean of 1, so that
+# their unit does not decide what counts as determined.
+logits_of <- function(v) for_event(v, "logits", (function() {
+  p <- event_scores(v)
+  outcome <- is_event(v)
+  inner <- p > 0 & p < 1
+  weights <- weights_of(v) / mean(weights_of(v))
+  if (!all(inner)) {
+    if (any(p[!inner] != outcome[!inner])) return(NULL)
+    p <- p[inner]
+    outcome <- outcome[inner]
+    weights <- weights[inner]
+  }
+  if (all(outcome) || !any(outcome)) return(NULL)
+  events <- extremes(p[outcome])
+  others <- extremes(p[!outcome])
+  list(logit = stats::qlogis(p), side = 2L * outcome - 1L, weights = weights, inner = inner,
+       overlap = others[2] > events[1] && events[2] > others[1])
+})())
+
 line_of <- function(v, with_slope) for_event(v, paste("line", with_slope), (function() {
   source <- "stats::glm.fit"
-  p <- event_scores(v)
-  inner <- p > 0 & p < 1
-  weights <- if (weighted(v)) v$weights[inner] / mean(v$weights) else rep(1, sum(inner))
-  outcome <- is_event(v)[inner]
-  wrong <- any(p[!inner] != is_event(v)[!inner])
-  if (wrong || all(outcome) || !any(outcome)) return(list(reading = derived(source, NA_real_)))
-  p <- p[inner]
-  logit <- stats::qlogis(p)
-  problem <- list(design = if (with_slope) cbind(1, logit) else matrix(1, length(p)),
-                  outcome = outcome,
-                  side = 2 * outcome - 1, offset = logit * !with_slope, weights = weights)
+  if (is.null(logits_of(v))) return(list(reading = derived(source, NA_real_)))
+  problem <- c(logits_of(v), with_slope = with_slope)
   last <- 1 + with_slope
-  overlap <- max(p[!outcome]) > min(p[outcome]) && max(p[outcome]) > min(p[!outcome])
-  spread <- diff(range(logit))
-  rm(p, logit)
-  if (length(outcome) > 2e6) gc()  # glm is the peak of a large audit's memory
-  if (with_slope && !(overlap && spread >= 1e-4)) {
+  if (with_slope && !(problem$overlap && diff(extremes(problem$logit)) >= 1e-4)) {
     return(list(reading = withheld(source, if (!v$resampled) glm_fit(problem)$coefficients[last])))
   }
   b <- glm_fit(problem)$coefficients
@@ -89,13 +128,19 @@ line_of <- function(v, with_slope) for_event(v, paste("line", with_slope), (func
   own <- !isTRUE(fit$arrived)
   if (own) fit <- own_fit(problem)
   if (fit$information < 100^-2) return(list(reading = withheld(source, b[last])))
+  kind <- if (length(problem$side) > most_rows_at_once) derived else from
   list(reading = if (own) derived("stats::uniroot", fit$coefficients[[last]]) else
-         from(source, b[[last]]),
-       information = fit$information, inner = inner, start = if (!own) b,
+         kind(source, b[[last]]),
+       information = fit$information, inner = problem$inner, start = if (!own) b,
        # A difference of two coefficients needs more digits than glm's own tolerance leaves.
-       polished = function() newton_step(fit$coefficients + fit$step, problem),
+       polished = function() {
+         b <- fit$coefficients + fit$step
+         if (all(abs(fit$step) < 1e-13)) replace(fit, "coefficients", list(b)) else {
+           newton_step(b, problem)
+         }
+       },
        # glm's own standard errors are those of its last step but one, so it takes one more.
-       refit = if (!own && length(outcome) <= 1e5) function() glm_fit(problem, start = b))
+       refit = if (!own && length(problem$side) <= 1e5) function() glm_fit(problem, start = b))
 })())
 
 for (with_slope in c(FALSE, TRUE)) local({
@@ -104,10 +149,11 @@ for (with_slope in c(FALSE, TRUE)) local({
   measures[[name]] <<- function(v) line_of(v, slope)$reading
   influences[[name]] <<- function(v) with(line_of(v, slope), if (!is.na(reading$value)) {
     fit <- polished()
-    each <- replace(numeric(length(inner)), inner, fit$scores) / fit$information
+    unit <- fit$information * mean(weights_of(v))
     list(value = fit$coefficients[[1 + slope]], limits = c(-Inf, Inf),
-         each = function() each / mean(weights_of(v)), strata = function() 1L + is_event(v),
-         possible = if (!slope) rbind(c(0, -1), c(0, 1)) / fit$information / mean(weights_of(v)))
+         each = function() replace(numeric(length(inner)), inner, fit$scores / unit),
+         strata = function() 1L + is_event(v),
+         possible = if (!slope) rbind(c(0, -1), c(0, 1)) / unit)
   })
 })
 

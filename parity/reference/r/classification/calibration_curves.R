@@ -2,15 +2,16 @@
 
 # The upper edges of the tenths of the rows. Tied rows stay together.
 tenth_edges <- function(values, tenths = 1:10) {
-  unique(sort(values)[ceiling(length(values) * as.numeric(tenths) / 10)])
+  unique((if (is.unsorted(values)) sort(values) else values)[ceiling(length(values) * as.numeric(tenths) / 10)])
 }
 
 measures$calibration_curve <- function(v) {
   outcome <- is_event(v)
   probability <- event_scores(v)
-  tenth <- findInterval(probability, tenth_edges(probability), left.open = TRUE)
+  tenth <- findInterval(probability, tenth_edges(probability), left.open = TRUE) + 1L
   source <- NULL
-  bins <- vapply(split(seq_along(tenth), tenth), function(rows) {
+  bins <- vapply(split(seq_along(tenth), as_classes(tenth, as.character(1:max(tenth)))), function(rows) {
+    part <- list(truth = v$truth[rows], weights = v$weights[rows])
     share <- if (!is_plain(v)) {
       new_share(v, outcome, tenth == tenth[rows[1]], guarded = FALSE)
     } else {
@@ -19,7 +20,7 @@ measures$calibration_curve <- function(v) {
     # survey takes weights as known, which those of a stated prevalence are not; and it is slow.
     interval <- share_interval(v, share, by_survey = FALSE)
     source <<- interval$lower$source
-    c(mean_of(list(weights = v$weights[rows]), probability[rows]), share$value, plain(interval))
+    c(mean_of(part, probability[rows]), share$value, plain(interval))
   }, numeric(4))
   derived(source, t(bins))
 }

@@ -2,17 +2,18 @@
 #
 # Forecasts are probabilities `p`, outcomes `y` of 0 and 1, weights `w` of mean 1, and clusters.
 
-forecasts_of <- function(v, p = event_scores(v), y = is_event(v), order = seq_along(p)) {
-  list(p = p[order], y = as.numeric(y)[order], w = weights_of(v)[order] / mean(weights_of(v)),
-       clusters = if (!is.null(v$audit$clusters)) clusters_of(v)[order])
+forecasts_of <- function(v, p = event_scores(v), y = is_event(v)) {
+  list(p = p, y = as.numeric(y), w = weights_of(v) / mean(weights_of(v)),
+       clusters = if (!is.null(v$audit$clusters)) clusters_of(v))
 }
 
 sorted_forecasts <- function(v) for_event(v, "forecasts", {
-  forecasts_of(v, order = order(event_scores(v)))
+  rows <- forecasts_of(v)
+  if (is.unsorted(rows$p)) lapply(rows, `[`, order(rows$p)) else rows
 })
 
 forecast_quantile <- function(rows, level) {
-  freedom <- if (is.null(rows$clusters)) Inf else length(unique(rows$clusters)) - 1
+  freedom <- if (is.null(rows$clusters)) Inf else sum(tabulate(rows$clusters) > 0) - 1
   if (freedom > 0) stats::qt((1 + level) / 2, freedom) else NA_real_
 }
 
@@ -152,7 +153,7 @@ add_measures(sapply(c("ici", "e50", "e90", "emax"), function(name) {
 }))
 
 # Of two classes, the positive one's probability. Of more, that of the top label.
-binned_forecasts <- function(v) once(v, "binned forecasts", {
+binned_forecasts <- function(v) for_event(v, "binned forecasts", {
   rows <- if (v$audit$binary) forecasts_of(of_class(v, 1L)) else {
     top <- max.col(v$scores, ties.method = "first")
     forecasts_of(v, v$scores[cbind(seq_along(top), top)], top == as.integer(v$truth))
@@ -161,7 +162,7 @@ binned_forecasts <- function(v) once(v, "binned forecasts", {
 })
 
 measures$ece <- of_forecasts(function(v) with(binned_forecasts(v), {
-  derived("base::rowsum", sum(abs(rowsum(w * (y - p), bin))) / length(p))
+  derived("base::rowsum", once(v, "ECE", sum(abs(rowsum(w * (y - p), bin))) / length(p)))
 }))
 
 measures$reliability_curve <- of_forecasts(function(v) with(binned_forecasts(v), {
@@ -205,8 +206,9 @@ measures$spiegelhalter_p_value <- function(v) {
 # their rarer outcome, by the harmonic mean.
 hosmer_lemeshow_of <- function(v) for_event(v, "Hosmer-Lemeshow", with(sorted_forecasts(v), {
   tenth <- findInterval(p, p[((length(p) - 1) * 1:9) %/% 10 + 1], left.open = TRUE)
-  observed <- rowsum(cbind(y, 1 - y), tenth)
-  expected <- rowsum(cbind(p, 1 - p), tenth)
+  sums <- rowsum(cbind(y, 1 - y, p, 1 - p), tenth)
+  observed <- sums[, 1:2, drop = FALSE]
+  expected <- sums[, 3:4, drop = FALSE]
   open <- apply(expected, 1, min) > 1e-100
   if (!any(open) || any(abs(observed - expected)[!open, ] >= 0.5)) NA else {
     # The warning is about small expected counts.
@@ -230,7 +232,7 @@ measures$hosmer_lemeshow_p_value <- of_forecasts(function(v) {
 # ---- The scaled Brier score, and ratios of predictive values ---------------------------------
 
 class_shares <- function(v) {
-  sums_by(weights_of(v), as.integer(v$truth), length(v$classes)) / sum(weights_of(v))
+  weight_by(v, as.integer(v$truth), length(v$classes)) / total_weight(v)
 }
 
 # For a row of each class, the squared error of predicting the classes' shares.
@@ -249,7 +251,7 @@ influences$scaled_brier <- function(v) {
   errors <- squared_errors(v)
   null <- null_errors(shares)
   ratio <- mean_of(v, errors) / sum(shares * null)
-  unit <- sum(shares * null) * sum(weights_of(v))
+  unit <- sum(shares * null) * total_weight(v)
   list(value = 1 - ratio, limits = c(-Inf, 1), possible = outer(ratio * null, 0:1, "-") / unit,
        each = function() (ratio * null[v$truth] - errors) / unit)
 }

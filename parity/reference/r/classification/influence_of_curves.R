@@ -3,26 +3,41 @@
 # The positives and negatives at each distinct score, from the least positive up, and the rates at
 # each threshold. NULL without positives.
 tally_of <- function(v) for_event(v, "tally", if (any(is_event(v))) {
+  ranks <- score_ranks(v)
+  weights <- list(cases = times_weights(v, is_event(v)), controls = times_weights(v, !is_event(v)))
+  counts <- lapply(weights, function(each) {
+    if (length(ranks$scores) == length(each)) return(as.numeric(each[ranks$order]))  # no ties
+    sums_by(each, ranks$rank, length(ranks$scores))
+  })
+  above <- c(rev(cumsum(rev(counts$cases))), 0)
+  below <- c(0, cumsum(counts$controls))
+  c(ranks, counts, list(positives = above[1], negatives = below[length(below)], found = above,
+                        sensitivity = above / above[1], specificity = below / below[length(below)]))
+})
+
+# The distinct scores from the least positive up, and each row's position among them.
+score_ranks <- function(v) for_event(v, "ranks", {
   score <- oriented_scores(v)
   order <- order(score)
   sorted <- score[order]
-  starts <- c(TRUE, sorted[-1] != sorted[-length(sorted)])
-  rank <- replace(order, order, cumsum(starts))
-  counts <- binned(v, rank, sum(starts))
-  above <- c(rev(cumsum(rev(counts[, 1]))), 0)
-  below <- c(0, cumsum(counts[, 2]))
-  list(scores = sorted[starts], rank = rank, cases = counts[, 1], controls = counts[, 2],
-       positives = above[1], negatives = below[length(below)], found = above,
-       sensitivity = above / above[1], specificity = below / below[length(below)])
+  if (!is.unsorted(sorted, strictly = TRUE)) {
+    list(scores = sorted, order = order, rank = replace(order, order, seq_along(order)))
+  } else {
+    starts <- c(TRUE, sorted[-1] != sorted[-length(sorted)])
+    list(scores = sorted[starts], order = order, rank = replace(order, order, cumsum(starts)))
+  }
 })
 
-# `further` are kinds of row that could occur beside those.
+# From the derivatives for a row at each score. `further` are kinds of row that could occur beside
+# those.
 by_score <- function(v, value, of_cases, of_controls, limits = c(0, 1), further = NULL) {
   tally <- tally_of(v)
-  possible <- cbind(rbind(of_cases, of_controls, deparse.level = 0), further)
-  list(value = value, possible = possible, limits = limits, strata = function() 2L - is_event(v),
-       counts = cbind(rbind(tally$cases, tally$controls), if (length(further)) 0 * further),
-       each = function() possible[cbind(2L - is_event(v), tally$rank)])
+  list(value = value, limits = limits, strata = function() 2L - is_event(v),
+       possible = cbind(rbind(extremes(of_cases), extremes(of_controls)), further),
+       each = function() {
+         cases <- which(is_event(v))
+         replace(of_controls[tally$rank], cases, of_cases[tally$rank[cases]])
+       })
 }
 
 of_tally <- function(each) function(v) if (both_classes(v)) each(v, tally_of(v))
@@ -128,7 +143,7 @@ of_precision_area <- function(trapezoid) function(v) if (any(is_event(v))) with(
   width <- if (trapezoid) (cases + c(0, cases[-length(cases)])) / 2 else cases
   area <- sum(cases * height) / positives
   by_score(v, area, (height - area + cumsum(width * (1 - precision) / called)) / positives,
-           -cumsum(width * precision / called) / positives)
+           cumsum(width * precision / called) / -positives)
 })
 
 influences$average_precision <- of_precision_area(FALSE)

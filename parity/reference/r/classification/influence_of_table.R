@@ -113,11 +113,11 @@ most_classes_for_survey <- 10
 
 # For survey: the formula in each cluster's counts of every class.
 table_form <- function(v, formula) if (length(v$classes) <= most_classes_for_survey) function(prefix) {
-  counted <- c(tp = "true_positives", fn = "false_negatives", fp = "false_positives",
-               tn = "true_negatives")
-  columns <- once(v, "counts of the clusters", do.call(c, lapply(unname(counted), function(name) {
-    lapply(seq_along(v$classes), function(k) {
-      by_cluster(v, counted_rows(of_class(v, k), name) * weights_of(v))
+  counted <- list(tp = c(TRUE, TRUE), fn = c(TRUE, FALSE), fp = c(FALSE, TRUE), tn = c(FALSE, FALSE))
+  classes <- seq_along(v$classes)
+  columns <- once(v, "counts of the clusters", do.call(c, lapply(unname(counted), function(is) {
+    lapply(classes, function(k) {
+      cells_by_cluster(v, outer((classes == k) == is[1], (classes == k) == is[2]))
     })
   })))
   kinds <- rep(names(counted), each = length(v$classes))
@@ -129,7 +129,15 @@ table_form <- function(v, formula) if (length(v$classes) <= most_classes_for_sur
 # `cells` holds the derivative by each cell's count, with truth in its rows.
 influence_of_cells <- function(v, value, cells, limits, form) {
   list(value = value, possible = cells, counts = t(table_of(v)), counted = TRUE, limits = limits,
-       each = function() cells[cbind(as.integer(v$truth), as.integer(predictions(v)))], form = form)
+       each = function() cells[cell_of(v)], summed = function() cells_by_cluster(v, cells),
+       form = form)
+}
+
+# Each cluster's sum of what the cells of its rows hold.
+cells_by_cluster <- function(v, cells) {
+  if (is.null(v$audit$clusters)) return(by_cluster(v, cells[cell_of(v)]))
+  kinds <- once(v, "cells of the clusters", clusters_by_kind(v, cell_of(v), length(cells)))
+  as.numeric(kinds %*% as.numeric(cells))
 }
 
 # The derivative of a formula by each count, exact to the last digit through an imaginary step.

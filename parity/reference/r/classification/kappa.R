@@ -42,8 +42,7 @@ kappa_form <- function(v, measure) if (length(v$classes) <= most_classes_for_sur
       expected <- sum((n$tp + n$fn)[col(cost)] * (n$tp + n$fp)[row(cost)] * as.numeric(cost))
       1 - symbolic(list(as.name(off))) * sum(n$tp + n$fn) / expected
     })(prefix)
-    costs <- cost[cbind(as.integer(predictions(v)), as.integer(v$truth))]
-    form$columns[[off]] <- by_cluster(v, costs * weights_of(v))
+    form$columns[[off]] <- cells_by_cluster(v, t(cost))
     form
   }
 }

@@ -3,7 +3,7 @@
 # A ratio of two totals. Under a design survey gives it.
 ratio_of_totals <- function(v, numerator, denominator) {
   if (!suits_survey(v) || sum(clusters_with(v)) < 2 || anyNA(numerator)) {
-    return(derived("base::sum", total_of(v, numerator) / sum(denominator * weights_of(v))))
+    return(derived("base::sum", total_of(v, numerator) / total_of(v, rep_len(denominator, length(numerator)))))
   }
   totals <- lapply(ratio_form(v, numerator, denominator)("")$columns, `[`, clusters_with(v))
   design <- design_of_clusters(v, length(totals[[1]]))
@@ -16,17 +16,32 @@ squared_errors <- function(v) {
   rowSums((v$scores - (col(v$scores) == as.integer(v$truth)))^2) / 2
 }
 
+# yardstick's mean of a loss. It takes hundreds of bytes a row, so a huge audit goes to it in parts.
+mean_loss <- function(v, name, ...) {
+  source <- paste0("yardstick::", name)
+  of <- function(v) {
+    getExportedValue("yardstick", paste0(name, "_vec"))(v$truth, v$scores, na_rm = FALSE,
+                                                        case_weights = v$weights, ...)
+  }
+  size <- length(v$truth)
+  if (size <= most_rows_at_once) return(from(source, of(v)))
+  totals <- vapply(seq(1, size, by = rows_in_a_part), function(first) {
+    rows <- first:min(first + rows_in_a_part - 1, size)
+    part <- lapply(v[c("truth", "scores", "weights")], some_rows, rows)
+    of(part) * total_weight(part)
+  }, 0)
+  derived(source, sum(totals) / total_weight(v))
+}
+
 # yardstick exponentiates the weights of a Brier score.
 measures$brier <- function(v) once(v, "Brier", {
-  if (weighted(v)) ratio_of_totals(v, squared_errors(v), 1) else {
-    from("yardstick::brier_class", yardstick::brier_class_vec(v$truth, v$scores))
-  }
+  if (weighted(v)) ratio_of_totals(v, squared_errors(v), 1) else mean_loss(v, "brier_class")
 })
 
 # `possible` are the least and the most that a row of each class could add.
 influence_on_mean <- function(v, values, possible, limits) {
   mean <- mean_of(v, values)
-  total <- sum(weights_of(v))
+  total <- total_weight(v)
   list(value = mean, each = function() (values - mean) / total, limits = limits,
        possible = matrix((possible - mean) / total, length(v$classes), 2, byrow = TRUE),
        form = ratio_form(v, values, 1))
@@ -36,35 +51,31 @@ influences$brier <- function(v) influence_on_mean(v, squared_errors(v), c(0, 1),
 
 # The loss has no limit. Among n rows, one to which the model gave 1 / n is to be expected.
 influences$log_loss <- function(v) {
-  given <- if (v$audit$binary) ifelse(is_event(v), v$scores, 1 - v$scores) else {
+  given <- if (v$audit$binary) abs((!is_event(v)) - v$scores) else {
     v$scores[cbind(seq_along(v$truth), as.integer(v$truth))]
   }
   losses <- -log(pmin(pmax(given, .Machine$double.eps), 1 - .Machine$double.eps))
   influence_on_mean(v, losses, c(0, max(losses, log(length(losses)))), c(0, Inf))
 }
 
-measures$log_loss <- function(v) {
-  from("yardstick::mn_log_loss",
-       yardstick::mn_log_loss_vec(v$truth, v$scores, event_level = "first",
-                                  case_weights = v$weights))
-}
+measures$log_loss <- function(v) mean_loss(v, "mn_log_loss", event_level = "first")
 
 of_precision_recall <- function(name, each = getExportedValue("yardstick", paste0(name, "_vec"))) {
   function(v) {
     source <- paste0("yardstick::", name)
     if (!any(is_event(v))) return(derived(source, NA_real_))
-    from(source, each(event_first(v), event_scores(v), case_weights = v$weights))
+    from(source, each(event_first(v), event_scores(v), case_weights = v$weights, na_rm = FALSE))
   }
 }
 
 measures$average_precision <- of_precision_recall("average_precision")
 measures$pr_auc_trapezoid <- of_precision_recall("pr_auc")
 
-measures$pr_curve <- of_precision_recall("pr_curve", function(truth, p, case_weights) {
+measures$pr_curve <- of_precision_recall("pr_curve", function(truth, p, case_weights, ...) {
   rows <- data.frame(truth, p)
   rows$weight <- case_weights
   column <- if (!is.null(case_weights)) "weight"
-  curve <- yardstick::pr_curve(rows, truth, p, case_weights = !!column, event_level = "first")
+  curve <- yardstick::pr_curve(rows, truth, p, case_weights = !!column, event_level = "first", ...)
   # yardstick starts with a point that no threshold gives.
   cbind(curve$recall, curve$precision)[-1, , drop = FALSE]
 })
@@ -86,9 +97,8 @@ influences$observed_expected <- function(v) if (has_expected(v)) {
 
 # The weight of the positives and of the negatives in each of the bins 1 to `count`.
 binned <- function(v, bin, count) {
-  slot <- (bin + count * !is_event(v)) * (bin > 0)
-  if (!weighted(v)) return(matrix(tabulate(slot, 2 * count), count))
-  matrix(sums_by(v$weights, slot + 1, 2 * count + 1)[-1], count)
+  size <- as.integer(count) + 1L  # with one for the rows below all bins
+  matrix(weight_by(v, bin + 1L + size * !is_event(v), 2 * size), size)[-1, , drop = FALSE]
 }
 
 measures$probability_histogram <- function(v) {
@@ -99,7 +109,7 @@ measures$probability_histogram <- function(v) {
 measures$net_benefit <- function(v) {
   thresholds <- (1:99) / 100
   bins <- binned(v, findInterval(oriented_scores(v), thresholds), 99)
-  treated <- apply(bins, 2, function(each) rev(cumsum(rev(each)))) / sum(weights_of(v))
+  treated <- apply(bins, 2, function(each) rev(cumsum(rev(each)))) / total_weight(v)
   harm <- thresholds / (1 - thresholds)
   derived("base::findInterval", cbind(thresholds, treated[, 1] - harm * treated[, 2],
                                       mean_of(v, is_event(v)) - harm * mean_of(v, !is_event(v))))
@@ -108,7 +118,7 @@ measures$net_benefit <- function(v) {
 benefits <- function(v) {
   cut <- c(v$settings[["trade_off"]], threshold_of(v))[1]
   if (cut <= 0 || cut >= 1) return(rep(NA_real_, length(v$truth)))
-  (as.integer(predictions(v)) == 1L) * c(1, -cut / (1 - cut))[v$truth]
+  c(1, -cut / (1 - cut), 0, 0)[cell_of(v)]
 }
 
 measures$net_benefit_at_threshold <- function(v) ratio_of_totals(v, benefits(v), 1)

@@ -1,5 +1,10 @@
 # ---- The confusion matrix: caret and yardstick -----------------------------------------------
 
+# Each row's place in a matrix with truth in its rows.
+cell_of <- function(v) once(v, "cells", {
+  as.integer(v$truth) + length(v$classes) * (as.integer(predictions(v)) - 1L)
+})
+
 # caret wants predictions in the rows.
 table_of <- function(v) once(v, "table", {
   if (weighted(v)) {

@@ -25,8 +25,7 @@ auc_estimate <- function(v) for_event(v, "AUC", if (is_plain(v)) {
 # The positives and the negatives; under a design, Kish's effective numbers of their clusters.
 units_of <- function(v) {
   if (is_plain(v)) return(as.numeric(lengths(curve_of(v)[c("cases", "controls")])))
-  c(kish_size(by_cluster(v, is_event(v) * weights_of(v))),
-    kish_size(by_cluster(v, (1 - is_event(v)) * weights_of(v))))
+  c(kish_size(by_cluster(v, is_event(v))), kish_size(by_cluster(v, !is_event(v))))
 }
 
 overlap_of <- function(v) with(auc_estimate(v), min(units_of(v)) * value * (1 - value) + 1e-9)

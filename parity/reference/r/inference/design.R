@@ -16,9 +16,12 @@ correlation_in_clusters <- function(v, task) once(v$audit, paste("correlation", 
   w <- weights_of(whole)
   total <- function(x) stats::ave(x, whole$own(grade), FUN = sum)
   rate <- total(w * is_event(whole)) / total(w)
-  between_rows <- function(x) (sum(by_cluster(whole, x)^2) - sum(x^2)) / max(sum(x^2), least_error)
-  most <- between_rows(w * sqrt(rate * (1 - rate)))
-  if (most > 1e-9) min(max(between_rows(w * (is_event(whole) - rate)) / most, 0), 1) else 1
+  between_rows <- function(x) {
+    squares <- sum((w * x)^2)
+    (sum(by_cluster(whole, x)^2) - squares) / max(squares, least_error)
+  }
+  most <- between_rows(sqrt(rate * (1 - rate)))
+  if (most > 1e-9) min(max(between_rows(is_event(whole) - rate) / most, 0), 1) else 1
 })
 
 # Rao and Scott (1992): the rows over a design effect. That is the larger of the grade's own and the

@@ -2,10 +2,12 @@
 
 # The edges of the tenths of the rows. A common score is a bin of its own: it is `apart`.
 score_bins <- function(v) {
-  scores <- sort(oriented_scores(v))
-  runs <- rle(scores)
-  common <- runs$lengths * 10 >= length(scores) | length(runs$values) <= 10
-  grades <- runs$values[common & runs$lengths > 1]
+  scores <- oriented_scores(v)[score_ranks(v)$order]
+  # A score that a tenth of the rows have is among the edges of the twentieths.
+  few <- length(score_ranks(v)$scores) <= 10
+  values <- if (few) unique(scores) else unique(scores[ceiling(length(scores) * (1:20) / 20)])
+  counts <- findInterval(values, scores) - findInterval(values, scores, left.open = TRUE)
+  grades <- values[(few | counts * 10 >= length(scores)) & counts > 1]
   edges <- sort(union(tenth_edges(scores, 1:9), grades))
   list(edges = edges, apart = edges %in% grades)
 }
@@ -14,15 +16,15 @@ score_bins <- function(v) {
 score_amounts <- function(v, bins) {
   scores <- oriented_scores(v)
   below <- findInterval(scores, bins$edges, left.open = TRUE)
-  slot <- 2 * below + 1 + scores %in% bins$edges[bins$apart]
-  rowSums(binned(v, slot, 2 * length(bins$edges) + 1))
+  apart <- if (any(bins$apart)) scores %in% bins$edges[bins$apart] else 0L
+  weight_by(v, 2L * below + 1L + apart, 2 * length(bins$edges) + 1)
 }
 
 measures$score_distribution <- function(v) {
   bins <- score_bins(v)
   # Halfway to the next score, so that results do not give a row's own away.
-  scores <- oriented_scores(v)
-  following <- vapply(bins$edges, function(edge) min(scores[scores > edge], Inf), 0)
+  scores <- score_ranks(v)$scores
+  following <- pmin(scores[findInterval(bins$edges, scores) + 1], Inf, na.rm = TRUE)
   halfway <- bins$edges / 2 + following / 2
   bins$edges <- ifelse(!bins$apart & halfway > bins$edges & halfway < following, halfway, bins$edges)
   amounts <- matrix(c(score_amounts(v, bins), 0), ncol = 2, byrow = TRUE)

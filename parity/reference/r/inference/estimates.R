@@ -4,9 +4,10 @@
 #   value     the measure
 #   each      a function that gives its derivative by each row's weight
 #   limits    the values that it can take; scale, "log" if its interval is made on the logarithm
-#   possible  the derivative for every kind of row that could occur, with one line a stratum
+#   possible  the derivative for the kinds of row that could occur, with one line a stratum
 #   strata    a function that gives each row's line; by default its true class
 #   counts    the rows of each of those kinds; counted, whether the measure is made of counts
+#   summed    a function that gives each cluster's sum of `each`, if there is a quicker way to it
 #   form      a function of a prefix, for survey: the measure as a `call` in the names of `columns`
 # An estimate adds `sums`, each cluster's influence, and `variance`, `degrees` of freedom and
 # `one_more`: how far down and up one more row of the worst kind could move the value.
@@ -26,19 +27,22 @@ cluster_count <- function(v) once(v$audit, "count of clusters", {
   if (is.null(v$audit$clusters)) length(v$audit$truth) else max(v$audit$clusters)
 })
 
-# The sum of the values in each of the slots 1 to `size`.
-sums_by <- function(values, slot, size) {
-  replace(numeric(size), unique(slot), rowsum(as.numeric(values), slot, reorder = FALSE))
-}
-
-# For every cluster of the audit, so that two views' sums line up.
+# Of weight times value, for every cluster of the audit, so that two views' sums line up.
 by_cluster <- function(v, values) {
   count <- cluster_count(v)
-  if (is.null(v$audit$clusters)) return(replace(numeric(count), clusters_of(v), values))
-  members <- once(v, "members", {
-    Matrix::sparseMatrix(clusters_of(v), p = 0:length(v$truth), x = 1, dims = c(count, length(v$truth)))
-  })
+  if (length(values) == 1) values <- rep(values, length(v$truth))
+  if (is.null(v$audit$clusters)) {
+    sums <- as.numeric(times_weights(v, values))
+    return(if (is.null(v$rows)) sums else replace(numeric(count), v$rows, sums))
+  }
+  members <- once(v, "members", Matrix::sparseMatrix(
+    clusters_of(v), p = 0:length(v$truth), x = weights_of(v), dims = c(count, length(v$truth))))
   as.numeric(members %*% as.numeric(values))
+}
+
+# The weight of each cluster's rows of each of so many kinds.
+clusters_by_kind <- function(v, kind, count) {
+  Matrix::sparseMatrix(clusters_of(v), kind, x = weights_of(v), dims = c(cluster_count(v), count))
 }
 
 clusters_with <- function(v, among = TRUE) {
@@ -47,19 +51,11 @@ clusters_with <- function(v, among = TRUE) {
   once(v, "present", flags(clusters_of(v)))
 }
 
-# Like once(), for a value that depends on something too large for a key. Only the latest is kept.
-latest <- function(holder, key, basis, value) {
-  if (!identical(holder$kept[[key]]$basis, basis)) {
-    holder$kept[[key]] <- list(basis = basis, value = value)
-  }
-  holder$kept[[key]]$value
-}
-
 kish_size <- function(weights) sum(weights)^2 / sum(weights^2)
 
 moment <- function(estimate, power) with(estimate, {
-  terms <- if (power == 2) sums * sums else sums * sums * sums
-  sum(if (is.null(estimate$times)) terms else terms * estimate$times)
+  counted <- if (is.null(estimate$times)) sums else sums * estimate$times
+  if (power == 2) sum(counted * sums) else sum(counted * sums * sums)
 })
 
 with_variance <- function(estimate, clusters) {
@@ -69,8 +65,8 @@ with_variance <- function(estimate, clusters) {
 
 varies <- function(estimate) isTRUE(estimate$variance > least_error^2)
 
-# `among` flags the rows that it rests on. A comparison needs it `by_row`.
-linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
+# `clusters` flags those that it rests on. A comparison needs it `by_row`.
+linearised <- function(v, influence, clusters = clusters_with(v), by_row = TRUE) {
   estimate <- utils::modifyList(list(limits = c(0, 1), scale = "identity", counted = FALSE),
                                 influence)
   if (is_plain(v) && !by_row && !is.null(influence[["counts"]])) {
@@ -78,26 +74,30 @@ linearised <- function(v, influence, among = TRUE, by_row = TRUE) {
     estimate$times <- as.numeric(influence$counts)
     count <- sum(estimate$times)
   } else {
-    each <- influence$each()
-    w <- weights_of(v)
     if (v$variant == "prevalence" && !v$in_group) {  # given shares of the classes add no variance
+      each <- influence$each()
+      w <- v$weights
       if (!is.null(estimate$possible)) {
         sums <- lapply(list(each * w, w), sums_by, strata_of(v, estimate), nrow(estimate$possible))
         estimate$possible <- estimate$possible - ifelse(sums[[2]] > 0, sums[[1]] / sums[[2]], 0)
       }
-      each <- each - as.numeric(tapply(each * w, v$truth, sum) / tapply(w, v$truth, sum))[v$truth]
+      means <- as.numeric(tapply(each * w, v$truth, sum) / tapply(w, v$truth, sum))
+      estimate$sums <- by_cluster(v, each - means[v$truth])
+    } else {
+      estimate$sums <- if (is.null(influence[["summed"]])) by_cluster(v, influence$each()) else {
+        influence$summed()
+      }
     }
-    estimate$sums <- by_cluster(v, each * w)
-    estimate$clusters <- clusters_with(v, among)
-    count <- sum(estimate$clusters)
+    estimate$clusters <- clusters
+    count <- sum(clusters)
   }
   estimate <- with_variance(c(estimate, list(degrees = count - 1, views = list(v))), count)
   # Of clusters, half of the most extreme one that was seen; of few, the whole.
-  seen <- range(estimate$sums) * if (is.null(estimate$possible)) 1 else {
+  seen <- extremes(estimate$sums) * if (is.null(estimate$possible)) 1 else {
     if (is.null(v$audit$clusters)) 0 else if (cluster_count(v) <= few_clusters) 1 else 0.5
   }
   unseen <- if (!is.null(estimate$possible)) {
-    range(estimate$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
+    extremes(estimate$possible * if (is_plain(v)) 1 else weight_of_one_more(v, estimate))
   }
   c(estimate, list(one_more = range(0, seen, unseen)))
 }
@@ -111,13 +111,12 @@ strata_of <- function(v, estimate) {
 weight_of_one_more <- function(v, estimate) {
   size <- nrow(estimate$possible)
   strata <- strata_of(v, estimate)
-  sums <- latest(v, "weights of strata", list(strata, size), {
-    w <- weights_of(v)
-    of_rows <- sums_by(w^2, strata, size)
-    list(weights = sums_by(w, strata, size), of_rows = of_rows,
+  known <- list(kept = for_event(v, "weights of strata", new.env()))
+  sums <- latest(known, paste(size, mean(strata)), strata, {
+    of_rows <- sums_by(weights_of(v)^2, strata, size)
+    list(weights = weight_by(v, strata, size), of_rows = of_rows,
          of_clusters = if (is.null(v$audit$clusters)) of_rows else {
-      cells <- Matrix::sparseMatrix(clusters_of(v), strata, x = w, dims = c(cluster_count(v), size))
-      Matrix::colSums(cells^2)
+      Matrix::colSums(clusters_by_kind(v, strata, size)^2)
     })
   })
   found <- with(sums, (if (varies(estimate)) sqrt(of_rows * of_clusters) else of_clusters) / weights)
@@ -174,7 +173,10 @@ within_limits <- function(estimate, bounds) {
 
 # A ratio of two totals, as a form for survey.
 ratio_form <- function(v, numerator, denominator) function(prefix) {
-  columns <- lapply(list(numerator, denominator), function(x) by_cluster(v, x * weights_of(v)))
+  ratio_of_columns(prefix, lapply(list(numerator, denominator), by_cluster, v = v))
+}
+
+ratio_of_columns <- function(prefix, columns) {
   names(columns) <- paste0(prefix, c("_over", "_under"))
   list(call = call("/", as.name(names(columns)[1]), as.name(names(columns)[2])), columns = columns)
 }
@@ -182,7 +184,9 @@ ratio_form <- function(v, numerator, denominator) function(prefix) {
 # Each cluster goes in as one row that holds its totals. Making a design takes far longer than
 # using it, so the latest is kept.
 design_of_clusters <- function(v, count) latest(v$audit, "design of clusters", count, {
-  survey::svydesign(~1, probs = ~chance, data = data.frame(chance = rep(1, count)))
+  design <- survey::svydesign(~1, probs = rep(1, count), data = data.frame(row = seq_len(count)))
+  design$strata[[1]] <- factor(design$strata[[1]])  # or each variance would make one
+  design
 })
 
 # survey takes weights as known, which those of a stated prevalence are not.

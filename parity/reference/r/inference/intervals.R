@@ -24,15 +24,19 @@ clopper_pearson <- function(share, size, level) {
   stats::qbeta(c(1 - level, 1 + level) / 2, hits + 0:1, size - hits + 1:0)
 }
 
-# Of a predictive value, only rows `of_class` can be hits and only the others misses.
+# Of a predictive value, only rows `of_class` can be hits and only the others misses. `hits` and
+# `misses` are each cluster's.
 influence_on_share <- function(v, hit, among, of_class = NULL) {
-  total <- total_of(v, among)
-  share <- total_of(v, hit & among) / total
-  steps <- c(-share, 1 - share) / total
+  hits <- by_cluster(v, hit & among)
+  misses <- by_cluster(v, among > hit)
+  total <- sum(hits) + sum(misses)
+  share <- sum(hits) / total
+  steps <- c(1 - share, -share) / total
   list(value = share, each = function() among * (hit - share) / total, counted = TRUE,
-       possible = if (is.null(of_class)) rbind(0, steps) else diag(steps),
-       strata = function() 1L + if (is.null(of_class)) among else of_class,
-       form = ratio_form(v, hit & among, among))
+       summed = function() hits * steps[1] + misses * steps[2], hits = hits, misses = misses,
+       possible = if (is.null(of_class)) rbind(steps, 0) else diag(steps),
+       strata = function() 2L - if (is.null(of_class)) among else of_class,
+       form = function(prefix) ratio_of_columns(prefix, list(hits, hits + misses)))
 }
 
 for (name in c("equivocal_rate", names(top_k))) local({
@@ -50,21 +54,22 @@ effective_size <- function(spread, estimate) {
 }
 
 # A share is a proportion with what its interval needs. `hit` and `among` flag the rows. Its
-# `least_size` is the size if each cluster's rows were copies of one. One that is not `guarded` is spared
-# the search for the worst further row.
+# `least_size` is the size if each cluster's rows were copies of one. One that is not `guarded` is
+# spared the search for the worst further row.
 new_share <- function(v, hit, among, of_class = NULL, guarded = TRUE) {
-  hits <- total_of(v, hit & among)
-  misses <- total_of(v, !hit & among)
-  share <- list(hits = hits, total = hits + misses, value = hits / (hits + misses))
-  if (is_plain(v) || share$total == 0) return(share)
   influence <- influence_on_share(v, hit, among, of_class)
+  hits <- sum(influence$hits)
+  misses <- sum(influence$misses)
+  share <- list(hits = hits, total = hits + misses, value = influence$value)
+  if (is_plain(v) || share$total == 0) return(share)
   if (!guarded) influence$possible <- NULL
-  estimate <- linearised(v, influence, among)
+  of_clusters <- influence$hits + influence$misses
+  estimate <- linearised(v, influence, of_clusters > 0)
   spread <- share$value * (1 - share$value)
   c(share, list(
     hit = hit, among = among, estimate = estimate,
     size = if (hits > 0 && misses > 0) effective_size(spread, estimate) else NA,
-    least_size = function() kish_size(by_cluster(v, among * weights_of(v)))))
+    least_size = function() kish_size(of_clusters)))
 }
 
 fractions <- list(
@@ -127,11 +132,12 @@ survey_interval <- function(v, share) {
     everywhere <- function(flags) replace(logical(nrow(design)), own, flags)
     design <- stats::update(design, hit = everywhere(share$hit))[everywhere(share$among), ]
   } else {
-    total <- by_cluster(v, share$among * weights_of(v))
-    hits <- by_cluster(v, (share$among & share$hit) * weights_of(v))
+    hits <- share$estimate$hits
+    total <- hits + share$estimate$misses
     design <- design_of_clusters(v, length(total))
-    design$prob[] <- 1 / total
-    design <- stats::update(design, hit = hits / total)[total > 0, ]
+    design$prob <- 1 / total
+    design <- stats::update(design, hit = hits / total)
+    if (!all(total > 0)) design <- design[total > 0, ]
   }
   attr(survey::svyciprop(~hit, design, if (exact) "beta" else "wilson", v$settings$level), "ci")
 }

@@ -129,7 +129,7 @@ sized_share <- function(v, name) {
   reading <- timed_reading(v, name)
   share <- min(estimate$value, 1)
   size <- if (varies(estimate)) share * (1 - share) / estimate$variance else
-    kish_size(by_cluster(v, reading$among * weights_of(v)))
+    kish_size(by_cluster(v, reading$among))
   level <- v$settings$level
   size <- size * (t_quantile(level, Inf) / t_quantile(level, estimate$degrees))^2
   guard <- clopper_pearson(share, size, guard_level(level, exact = TRUE))
