@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from parity.handoff import documents
 from parity.handoff.rows_file import data_csv
 from parity.handoff.script import reproduce_script
 from parity.model.delivery import Delivery
@@ -64,8 +65,14 @@ def check_spares_earlier(out: Path, previous: str | Path | None) -> None:
 
 def warm_up(*, pdf: bool) -> None:
     """Work that needs no results, for while R is busy."""
-    for name in ("report.html.j2", "blocks.html.j2", *templates.section_templates()):
+    for name in (
+        "report.html.j2",
+        "base.html.j2",
+        "blocks.html.j2",
+        *templates.section_templates(),
+    ):
         environment().get_template(name)
+    documents.template("reproduce.R")
     if pdf:
         with suppress(OutputError):  # reported when the PDF is made
             printer.warm_up(ManagedSupplies())

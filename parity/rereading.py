@@ -57,11 +57,6 @@ def begin(
     return finish
 
 
-def reread(path: Path, sample: Sample, settings: Settings, session: Session) -> Rereading:
-    """In a session that has finished."""
-    return begin(path, sample, settings, session)()
-
-
 def as_reported(sample: Sample, stored: Results) -> Rereading:
     """Without the file: Python's figures again, beside those that R found in it then."""
     found = {check.key: check.r for check in stored.checks if check.family == original.FAMILY}

@@ -52,7 +52,7 @@ def reread(runtime, tmp_path):
         path, settings = tmp_path / name, Settings.from_options(SCORED | options)
         if content is not None:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return rereading.reread(path, spoil(load(path, settings)), settings, session)
+        return rereading.begin(path, spoil(load(path, settings)), settings, session)()
 
     return run
 

@@ -215,10 +215,10 @@ def bounds(
     stem = of.id
     if method == "bootstrap":
         stem, changes = f"{stem}_boot", {"label": f"{of.label}, bootstrap"} | changes
-    row = replace(of, modifier=modifier, method=method, definition=definition, estimate=of.id)
-    own: dict[str, Any] = {"printout": None, "counts": None, "cases": {}, "folded": False}
-    row = replace(row, **own | changes, valid=of.valid & valid)
+    own: dict[str, Any] = {"modifier": modifier, "method": method, "definition": definition}
+    own |= {"estimate": of.id, "printout": None, "counts": None, "cases": {}, "folded": False}
+    own |= changes | {"valid": of.valid & valid}
     return (
-        replace(row, id=f"{stem}_lower", part="lower"),
-        replace(row, id=f"{stem}_upper", part="upper"),
+        replace(of, **own | {"id": f"{stem}_lower", "part": "lower"}),
+        replace(of, **own | {"id": f"{stem}_upper", "part": "upper"}),
     )

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from parity.handoff import r_text
 from parity.report.html.templates import TEMPLATES
@@ -28,6 +28,10 @@ def _environment() -> Environment:
     return environment
 
 
+def template(name: str) -> Template:
+    return _environment().get_template(f"{name}.j2")
+
+
 def render(name: str, **values: Any) -> bytes:
     """Nothing is escaped here: the user's text must pass through the filter `r` or `as_read`."""
-    return _environment().get_template(f"{name}.j2").render(values).encode()
+    return template(name).render(values).encode()

@@ -13,8 +13,14 @@ from parity.model.sample import Model, Sample
 from parity.model.settings import Settings
 from parity.model.task import Task, Work
 
-LONGEST = ("stats::glm", "pROC::")
+SLOW_TO_LOAD = ("yardstick::", "survey::svyratio", "survey::svyci", "survey::svycontrast")
+LONGEST = ("stats::lo", "survival::", "stats::glm", "pROC::")
 """On many rows their batches take longer than any other, the last most."""
+SHARED = {
+    "the curve": ("pROC::", "yardstick::roc_curve"),
+    "the line": ("stats::glm", "survey::svyglm"),
+}
+"""What R computes once for the tasks that call any of these."""
 TICKS_OF_RESAMPLING = 20
 RESAMPLING = ("bootstrap", "stratified_bootstrap", "roc_bootstrap", "bootstrap_test", "venkatraman")
 
@@ -73,14 +79,15 @@ def batches(tasks: Sequence[Task]) -> list[Batch]:
 
 
 def from_both_ends(batches: Sequence[Batch]) -> list[int]:
-    """The batches' numbers. On the left stands what needs yardstick, which is slow to load, for one
+    """The batches' numbers. On the left stands what needs a package that is slow to load, for one
     worker. The others begin on the right, with the longest, so that all end at about one time."""
 
-    def position(number: int) -> tuple[bool, int]:
+    def position(number: int) -> int:
         batch = batches[number]
+        loads = (rank for rank, name in enumerate(SLOW_TO_LOAD) if batch.calls(name))
         on_all_rows = not batch.tasks[0].work.group
         ranks = (rank for rank, name in enumerate(LONGEST, 1) if on_all_rows and batch.calls(name))
-        return not batch.calls("yardstick::"), max(ranks, default=0)
+        return next(loads, len(SLOW_TO_LOAD) + max(ranks, default=0))
 
     return sorted(range(len(batches)), key=position)
 
@@ -103,8 +110,8 @@ def _key(task: Task) -> Hashable:
     rows = work.target, work.model, work.group
     if work.modifier in RESAMPLING:
         return rows, task.r_function, work.modifier
-    on_curve = task.r_function.startswith(("pROC::", "yardstick::roc_curve"))
-    return rows, work.variant, "the curve" if on_curve else task.r_function
+    shared = (name for name, functions in SHARED.items() if task.r_function.startswith(functions))
+    return rows, work.variant, next(shared, task.r_function)
 
 
 def r_settings(layout: Layout, settings: Settings) -> dict[str, Any]:

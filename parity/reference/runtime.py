@@ -48,7 +48,7 @@ QUICK_AND_STEADY = {
     "R_PROFILE_USER": os.devnull,
     # From its small starting heap, R would spend much of its time collecting garbage. A far
     # larger one is slower again, since fresh memory costs page faults.
-    "R_NSIZE": "2M",
+    "R_NSIZE": "2500K",
     "R_VSIZE": "320M",
     "R_GC_MEM_GROW": "3",
     "R_ENABLE_JIT": "0",  # our R code has no loops that would repay compiling it

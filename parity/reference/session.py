@@ -116,32 +116,9 @@ class Session:
         return readings
 
     def ask(self, function: str, **arguments: Any) -> Callable[[], Answer | None]:
-        """One more call. Collect its answer after `finish`: None if R has none.
-
-        A second worker makes the call before its batches. Without one, it is made on collection.
-        """
-        self._question, self._answer = (function, arguments), None
-        return self._collect
-
-    def _collect(self) -> Answer | None:
-        if self._runtime is None or self._unavailable or not self._outcomes:
-            return None
-        if self._question:
-            worker = pool.take(self._runtime)
-            self._busy.add(worker)
-            try:
-                self._put_question(worker)
-            except (Unavailable, RError):
-                worker.kill()
-            self._busy.discard(worker)
-            pool.give_back(worker)
-        return self._answer
-
-    def _put_question(self, worker: Worker) -> None:
-        with self._lock:
-            question, self._question = self._question, None
-        if question:
-            self._answer = worker.call(question[0], self._machine.timeout, **question[1])
+        """One more call, put before `begin`. Collect its answer after `finish`, if R has one."""
+        self._question = function, arguments
+        return lambda: self._answer if self._outcomes else None
 
     def _ticks_done(self) -> int:
         with self._lock:
@@ -201,8 +178,9 @@ class Session:
                 if self._add_on:
                     self._versions |= add_on.versions(worker, self._add_on, timeout)
                     self._packages = worker.packages(timeout)
-                if not first:
-                    self._put_question(worker)
+                if first and self._question:
+                    (function, arguments), self._question, was_warm = self._question, None, True
+                    self._answer = worker.call(function, timeout, **arguments)
                 worker.call("bridge_begin", timeout, **audit)
                 while (index := self._next_batch(first)) is not None:
                     self._run(worker, index)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from parity.engine.classification.tallies.curve import SCORES_AT_ONCE
 from parity.engine.undefined import Numbers, Unsolved, only_if
@@ -89,10 +88,12 @@ def refit(
     NaN where that does not settle on a well determined line."""
     intercept, slope = (np.full(len(weights), each, dtype=float) for each in start)
     powers = np.vander(x, 3, increasing=True)
-    for _ in range(QUICK_NEWTON_STEPS):
-        fitted = expit(intercept[:, None] + slope[:, None] * x)
-        total, moment = ((weights * (outcome - fitted)) @ powers[:, :2]).T
-        aa, ab, bb = ((weights * fitted * (1 - fitted)) @ powers).T
+    for step in range(QUICK_NEWTON_STEPS):
+        lines = np.column_stack([intercept, slope])[: None if step else 1]  # all start alike
+        fitted = -lines @ powers[:, :2].T
+        np.reciprocal(np.add(np.exp(fitted, out=fitted), 1, out=fitted), out=fitted)
+        total, moment = _sums(weights, outcome - fitted, powers[:, :2])
+        aa, ab, bb = _sums(weights, np.multiply(fitted, 1 - fitted, out=fitted), powers)
         precision = bb - ab * ab / aa if with_slope else aa
         of_slope = (moment - ab / aa * total) / precision if with_slope else 0 * total
         of_intercept = (total - ab * of_slope) / aa
@@ -102,3 +103,10 @@ def refit(
         if settled.all():
             break
     return np.where(settled, slope if with_slope else intercept, np.nan)
+
+
+def _sums(weights: Floats, terms: Floats, powers: Floats) -> Floats:
+    """Of weight times term times each power. `terms` has one line, or one for each weighting."""
+    if len(terms) == 1:
+        return (weights @ (terms.T * powers)).T
+    return (np.multiply(terms, weights, out=terms) @ powers).T

@@ -21,6 +21,7 @@ from parity.model.sample import Sample
 from parity.model.settings import Settings
 from parity.model.shape import Shape
 from parity.reference.session import Session
+from parity.rereading import Rereading
 from parity.store import migration, results_file
 
 
@@ -59,8 +60,11 @@ class Recomputation:
             check_against_classes(settings, sample.classes)
             check_against_size(settings, sample.size)
             plan = pipeline.Plan(sample, settings, earlier, claims, wanted)
+            reported = rereading.as_reported(sample, stored)
+            to_read = original.absolute() if original and reported.checks else None
+            again = rereading.begin(to_read, sample, settings, session)
             python, r = pipeline.both_sides(plan, session, progress)
-            reread = self._reread(sample, original, settings, session)
+            reread = self._reread(reported, again())
             now = pipeline.conclude(plan, python, r, "parity verify", stored.assumed, reread)
             now = self._with_both_tolerances(now)
             found.recomputed = len(stored.checks)
@@ -103,14 +107,9 @@ class Recomputation:
         with reading(self.contents.previous, self.files) as content:
             return results_file.decode(content, "it")
 
-    def _reread(
-        self, sample: Sample, original: Path | None, settings: Settings, session: Session
-    ) -> rereading.Rereading:
-        reported = rereading.as_reported(sample, self.stored)
-        if original and reported.checks:
-            again = rereading.reread(original.absolute(), sample, settings, session)
-            if again.checks:
-                return again
+    def _reread(self, reported: Rereading, again: Rereading) -> Rereading:
+        if again.checks:
+            return again
         if reported.checks:
             self.found.by_hash.append("what R found in the original file")
         return reported

@@ -206,12 +206,16 @@ original_figures <- function(file, rules, columns, tasks) {
   present <- lapply(do.call(c, lapply(targets, `[[`, "models")), `[[`, "present")
   analysed <- do.call(stats::complete.cases, needed) & Reduce(`|`, present)
   if (!is.null(weight)) analysed <- analysed & weight != 0
-  times_observed <- if (columns$weights_are_counts) weight else rep(1, length(analysed))
+  total <- function(rows, values = NULL) {
+    rows <- analysed & rows
+    if (columns$weights_are_counts) values <- if (is.null(values)) weight else weight * values
+    sum(if (is.null(values)) rows else values[rows])
+  }
 
   vapply(tasks, function(task) {
-    total <- function(rows, values = 1) sum((times_observed * values)[analysed & rows])
     model <- targets[[task$target]]$models[[task$model]]
-    of_class <- targets[[task$target]]$truth %in% task$event
+    truth <- targets[[task$target]]$truth
+    of_class <- !is.na(truth) & truth == task$event
     predicted <- model$present & model$predicted == task$event
     switch(
       task$figure,

@@ -197,6 +197,14 @@ class Rows:
     def total(self) -> Numbers:
         return len(self.truth) if self.weights is None else self.weights.sum(axis=-1)
 
+    @property
+    def cells(self) -> Numbers:
+        """Each row's place in the table."""
+        size = len(self.sample.classes)
+        return self.unweighted.once(
+            "cells", lambda: self.truth.astype(np.intp) * size + self.predicted
+        )
+
     @cached_property
     def table(self) -> Floats:
         size = len(self.sample.classes)
@@ -204,8 +212,7 @@ class Rows:
             return self.sample.counts.astype(float)
         if self.weights is None and size == 2:
             return count_two_classes(self.truth, self.predicted)
-        once = self.unweighted.once
-        cells = once("cells", lambda: self.truth.astype(np.intp) * size + self.predicted)
+        once, cells = self.unweighted.once, self.cells
         if self.weights is not None and self.weights.ndim > 1 and size**2 <= MOST_CELLS_BY_PRODUCT:
             sums = self.weights @ once("flags", lambda: np.eye(size**2)[cells])
         else:

@@ -76,11 +76,14 @@ weighted_smooth <- function(rows, windows) {
 
 # The curve's standard error at each anchor, with the probabilities rounded up to 200 quantiles:
 # the larger of those from the residuals and from the binomial variance, and one outcome more.
-lowess_errors <- function(rows, windows, curve) {
+lowess_errors <- function(rows, windows, curve, weighted) {
   knots <- sort(unique(c(rows$p[((length(rows$p) - 1) * 0:199) %/% 200 + 1], windows$at)))
   cell <- findInterval(rows$p, knots, left.open = TRUE) + 1L
-  mass <- sums_by(rows$w, cell, length(knots))
-  squares <- sums_by(rows$w^2, cell, length(knots))
+  mass <- squares <- tabulate(cell, length(knots))
+  if (weighted) {
+    mass <- sums_by(rows$w, cell, length(knots))
+    squares <- sums_by(rows$w^2, cell, length(knots))
+  }
   fitted <- pmin(pmax(curve(knots), 0), 1)
   covariances <- cell_covariances(rows, cell, rows$y - fitted[cell], length(knots))
   lines <- matrix(nrow = length(knots), mapply(windows$at, windows$radius, FUN = function(x, far) {
@@ -124,7 +127,7 @@ lowess_of <- function(v) for_event(v, "smooth calibration", (function() {
   pointwise <- forecast_quantile(rows, v$settings$level)
   if (is.na(pointwise)) return(found)
   everywhere <- forecast_quantile(rows, 1 - (1 - v$settings$level) / 12)
-  error <- lowess_errors(rows, windows, line_through(windows$at, fit))
+  error <- lowess_errors(rows, windows, line_through(windows$at, fit), weighted(v))
   found$curve[, 3:4] <- pmin(pmax(fit + outer(error, c(-1, 1) * pointwise), 0), 1)
   error <- line_through(windows$at, error)(rows$p)
   c(found, list(lower = gap_summaries(v, pmax(gap - everywhere * error, 0), rows$w),
