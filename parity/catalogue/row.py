@@ -219,6 +219,6 @@ def bounds(
     own |= {"estimate": of.id, "printout": None, "counts": None, "cases": {}, "folded": False}
     own |= changes | {"valid": of.valid & valid}
     return (
-        replace(of, **own | {"id": f"{stem}_lower", "part": "lower"}),
-        replace(of, **own | {"id": f"{stem}_upper", "part": "upper"}),
+        replace(of, **own, id=f"{stem}_lower", part="lower"),
+        replace(of, **own, id=f"{stem}_upper", part="upper"),
     )

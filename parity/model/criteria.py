@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, field, structs
 
 from parity.model.check import Check
-from parity.model.message import Message
+from parity.model.message import Message, message
 from parity.model.place import At, Key
 
 Operator = Literal[">=", ">", "<=", "<", "=="]
@@ -118,6 +118,11 @@ class Criterion(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def firmer(statistic: str) -> str:
     """For a bootstrap's bound, the default one. For a new site's, the cautious one."""
     return re.sub("(?<=_new_site)(?!_cautious)", "_cautious", statistic.replace("_boot_", "_"))
+
+
+def firmer_name(statistic: str) -> Message:
+    """What the interval that `firmer` gives is called."""
+    return message("cautious interval") if "_new_site" in statistic else message("default interval")
 
 
 def worst(found: Iterable[Standing]) -> Standing:

@@ -7,7 +7,7 @@ from parity.catalogue.sides import between_groups, order_of
 from parity.catalogue.table import AGREEMENT_LABELS
 from parity.compare.worse import worse
 from parity.model.check import Check
-from parity.model.criteria import WORST_FIRST, Criterion
+from parity.model.criteria import WORST_FIRST, Criterion, firmer_name
 from parity.model.results import Results
 from parity.report.content.entries import USUAL
 from parity.report.content.measured import Measured
@@ -75,7 +75,7 @@ def _values(criterion: Criterion, check: Check, results: Results) -> str:
     if order := order_of(check):
         parts = [check.model if between_groups(check) else check.group, label, str(order), check.at]
     if check.statistic != criterion.statistic:
-        parts.append("cautious interval" if "new_site" in check.statistic else "default interval")
+        parts.append(firmer_name(check.statistic).text)
     kind = STATISTICS[check.family, check.statistic].kind
     digits = criterion.digits_for(check.python)
     if check.python is not None and check.r is not None and check.status == "mismatch":

@@ -95,6 +95,17 @@ def test_a_fit_that_r_does_not_finish_is_neither_a_match_nor_a_difference(sabota
     assert set(frame.status[frame.statistic == "calibration_slope"]) == {"unchecked"}
 
 
+def test_losing_r_while_it_reads_the_file_costs_no_other_check(sabotage, asah_csv, tmp_path):
+    sabotage("read_original <- function(...) tools::pskill(Sys.getpid(), 9)")
+    parity.audit(labels(5, 2, 1, 6), **LABELS)  # runs that code
+    sabotage("")
+    done = CliRunner().invoke(cli, ["report", str(asah_csv), *ASAH, "--out", str(tmp_path)])
+    results = stored(tmp_path)
+    assert (done.exit_code, results["verdict"]) == (0, "pass")
+    assert results["file_not_read"]
+    assert not any(check["statistic"].startswith("file_") for check in results["checks"])
+
+
 def test_the_next_audit_works_after_r_was_killed():
     assert parity.audit(labels(5, 2, 1, 6), **LABELS).verdict == "pass"
     workers = [p for p in psutil.Process().children() if "worker_script" in " ".join(p.cmdline())]

@@ -1,6 +1,6 @@
 """Other methods for the same interval or test."""
 
-from math import exp, isnan, pi, sqrt
+from math import isnan, sqrt
 
 from parity.claims.causes.what_if import OwnRows, Variants
 from parity.claims.judge.checks import ROWS, Quantity
@@ -33,12 +33,11 @@ def interval_method(quantity: Quantity, base: OwnRows) -> Variants:
     if not (row.bound and row.estimate) or key.versus or quantity.at or len(quantity.keys) > 1:
         return
     methods, of, label = {}, base.right.of, key.class_
-    if base.settings.designed or base.model.horizon:  # these take the rows as independent and equal
-        pass
-    elif counts := ROWS[row.estimate].counts:
+    plain = not (base.settings.designed or base.model.horizon)  # as these methods take the rows
+    if plain and (counts := ROWS[row.estimate].counts):
         hits, total = (int(of(name, label)) for name in counts)
         methods = conventions.of_a_proportion(hits, total, level) if total else {}
-    elif row.estimate == "auc" and not isnan(auc := of("auc", label)):
+    elif plain and row.estimate == "auc" and not isnan(auc := of("auc", label)):
         event = base.classes[0] if label is None else label
         sizes = of("positives", event), of("negatives", event)
         methods = conventions.of_an_auc(auc, of("auc_variance", label), *sizes, level)
@@ -54,9 +53,8 @@ def mcnemar_method(quantity: Quantity, base: OwnRows) -> Variants:
     """McNemar's test is of two counts of errors: two models', or one model's two kinds."""
     key, counts = quantity.keys[0], DISCORDANT.get(quantity.key.statistic)
     if counts and (base.binary or key.versus) and not base.settings.designed:
-        label = None if key.versus else base.classes[0]
-        found = (base.checks[key._replace(statistic=name, class_=label)] for name in counts)
-        few, many = sorted(check.python or 0 for check in found)
+        key = key._replace(class_=None if key.versus else base.classes[0])
+        few, many = sorted(base.checks[key._replace(statistic=id)].python or 0 for id in counts)
         for name, p_value in conventions.mcnemar_p_values(few, many).items() if many else ():
             yield p_value, METHODS[name]
 
@@ -86,15 +84,10 @@ def pooling_method(quantity: Quantity, base: OwnRows) -> Variants:
 
 
 def other_seed(quantity: Quantity, base: OwnRows) -> Variants:
-    """A quantile of B replicates has the standard error √(p (1 − p) / B) over their density."""
-    row, key = quantity.row, quantity.keys[0]
-    keys = {end: key._replace(statistic=f"{row.estimate}_boot_{end}") for end in ("lower", "upper")}
-    ends = {end: base.checks[key].python or 0 for end, key in keys.items()} if row.bound else {}
-    if ends:
-        tail, z = (1 - base.settings.level) / 2, normal_quantile(base.settings.level)
-        density = exp(-z * z / 2) / sqrt(2 * pi)
-        spread = (ends["upper"] - ends["lower"]) / (2 * z)
-        # Of the difference between two draws.
-        leeway = SEED_ERRORS * sqrt(2 * tail * (1 - tail) / base.resamples) * spread / density
+    if bound := quantity.row.bound:
+        key, stem = quantity.keys[0], f"{quantity.row.estimate}_boot"
+        ends = [base.checks[key._replace(statistic=f"{stem}_{end}")] for end in ("lower", "upper")]
+        lower, upper = (end.python or 0 for end in ends)
+        error = conventions.error_between_draws(upper - lower, base.settings.level, base.resamples)
         detail = message("Give or take what the draw of resamples changes.")
-        yield quantity.formula(ends[row.bound or ""]), detail, leeway
+        yield quantity.formula(upper if bound == "upper" else lower), detail, SEED_ERRORS * error

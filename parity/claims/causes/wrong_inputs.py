@@ -8,7 +8,7 @@ import numpy as np
 from parity.catalogue.row import Need
 from parity.claims.causes.what_if import Alternatives, Evaluation, OwnRows, Variants, alternatives
 from parity.claims.judge.checks import Quantity
-from parity.engine.inference.conventions import auc_of_class_numbers
+from parity.engine.inference.conventions import auc_of_class_numbers, direction_by_medians
 from parity.load.journal import listed
 from parity.load.spelling import natural_order
 from parity.model.message import message
@@ -63,7 +63,8 @@ def _opposite_direction(evaluation: Evaluation) -> Evaluation:
 
 def reversed_direction(quantity: Quantity, base: OwnRows) -> Variants:
     automatic = message("Left to choose, pROC takes this direction on these rows.")
-    detail = automatic if base.kept("pROC", lambda: _proc_would_reverse(base)) else None
+    chosen = base.kept("pROC", lambda: direction_by_medians(base.model.score, base.truth == 0))
+    detail = None if chosen in (None, base.direction) else automatic
     if quantity.key.statistic == "direction":
         yield -quantity.value(base.right), detail
     elif not base.model.has_scores:
@@ -76,15 +77,6 @@ def reversed_direction(quantity: Quantity, base: OwnRows) -> Variants:
         uncut = base.right.changed(predicted=None, pred_column=None, threshold=base.rule)
         scored = base.right if base.rule is None else uncut
         yield quantity.value(base.kept("reversed", lambda: _opposite_direction(scored))), detail
-
-
-def _proc_would_reverse(base: OwnRows) -> bool:
-    scores, is_case = base.model.score, base.truth == 0
-    if scores is None or is_case.all() or not is_case.any():
-        return False
-    with np.errstate(over="ignore"):
-        takes_higher = np.median(scores[~is_case]) <= np.median(scores[is_case])
-    return bool(takes_higher) != (base.direction == "higher")
 
 
 def auc_from_labels(quantity: Quantity, base: OwnRows) -> Variants:

@@ -23,7 +23,7 @@ LIMITS = {"youden_index": (-1, 1), "lr_positive": (0, inf), "lr_negative": (0, i
 
 def of_cells(rows: Rows, cells: Floats, limits: Limits = (0, 1)) -> Influence:
     def of_rows() -> Floats:
-        return cells.take(rows.cells)
+        return np.asarray(cells.take(rows.cells))
 
     return Influence(of_rows, limits, possible=cells, counts=rows.table, counted=True)
 

@@ -1,13 +1,13 @@
 """Other tools' methods for an interval or area. They explain a claim, and are never a check."""
 
 from itertools import combinations
-from math import nan, sqrt
+from math import exp, nan, pi, sqrt
 
 import numpy as np
 from scipy.special import bdtr, betaincinv, chdtrc, expit, logit
 
 from parity.engine.inference.binomial import Interval, normal_quantile, wilson
-from parity.model.sample import Floats
+from parity.model.sample import Flags, Floats
 
 
 def of_a_proportion(hits: int, total: int, level: float) -> dict[str, Interval]:
@@ -77,3 +77,19 @@ def auc_of_class_numbers(counts: Floats) -> float:
         area = float(second @ (first.cumsum() - first / 2)) / (first.sum() * second.sum())
         areas.append(area if median(first) <= median(second) else 1 - area)
     return float(np.mean(areas)) if areas else nan
+
+
+def direction_by_medians(scores: Floats | None, is_case: Flags) -> str | None:
+    """The direction that pROC takes when it is left to choose."""
+    if scores is None or is_case.all() or not is_case.any():
+        return None
+    with np.errstate(over="ignore"):
+        return "higher" if np.median(scores[~is_case]) <= np.median(scores[is_case]) else "lower"
+
+
+def error_between_draws(width: float, level: float, resamples: int) -> float:
+    """The standard error of the difference between two draws of a bootstrap bound. A quantile of
+    B replicates has the standard error √(p (1 − p) / B) over their density."""
+    tail, z = (1 - level) / 2, normal_quantile(level)
+    density = exp(-z * z / 2) / sqrt(2 * pi)
+    return sqrt(2 * tail * (1 - tail) / resamples) * width / (2 * z) / density

@@ -45,6 +45,16 @@ rows_of_model <- function(audit, models, rows = NULL) {
 most_rows_at_once <- 2e6
 rows_in_a_part <- 5e4
 
+is_huge <- function(v) length(v$truth) > most_rows_at_once
+
+# Left to itself, R would let the garbage of a huge audit's long steps grow to gigabytes.
+tidily <- function(audit, step) {
+  started <- proc.time()[["elapsed"]]
+  force(step)
+  if (is_huge(audit) && proc.time()[["elapsed"]] - started > 0.3) gc()
+  step
+}
+
 some_rows <- function(x, rows) if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
 
 as_classes <- function(codes, classes) structure(codes, levels = classes, class = "factor")

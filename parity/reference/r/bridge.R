@@ -96,14 +96,12 @@ bridge_end <- function() {
 
 # Values leave as one vector of doubles: a logical NA would reach Python as a huge integer.
 bridge_run <- function(tasks, package) {
-  is_huge <- length(bridge$audit$truth) > most_rows_at_once
-  started <- proc.time()[["elapsed"]]
-  found <- run_tasks(bridge$audit, tasks)
-  if (is_huge && proc.time()[["elapsed"]] - started > 0.2) {
-    # What a long batch leaves would add to the next one's peak.
-    for (v in as.list(bridge$audit$views)) v$kept$latest <- NULL
-    gc()
-  }
+  found <- tidily(bridge$audit, {
+    found <- run_tasks(bridge$audit, tasks)
+    # The curves that one batch leaves would add to the next one's peak.
+    if (is_huge(bridge$audit)) for (v in as.list(bridge$audit$views)) v$kept$latest <- NULL
+    found
+  })
   field <- function(name, none) {
     vapply(found, function(one) if (is.null(one[[name]])) none else one[[name]][[1]], none)
   }

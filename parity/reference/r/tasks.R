@@ -71,13 +71,13 @@ run_tasks <- function(audit, tasks) {
   kept <- new.env()
   answers <- lapply(seq_along(together), function(position) {
     task <- c(together[[position]], list(together = together, position = position, kept = kept))
-    attempt(if (!task$target && length(audit$labels)) {
+    tidily(audit, attempt(if (!task$target && length(audit$labels)) {
       modifiers[[paste0(task$modifier, "_of_labels")]](audit, task)
     } else {
       v <- view_of(audit, task)
       empty <- is_empty(v) || (task$versus_group && is_empty(other_view(v, task)))
       if (empty) undefined("base::table") else modifiers[[task$modifier]](v, task)
-    })
+    }))
   })
   found <- Map(function(answer, part, printout) {
     reading <- c(answer[[sub("adjusted", "p_value", part)]], answer[["any"]])

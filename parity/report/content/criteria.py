@@ -8,7 +8,7 @@ from msgspec import structs
 
 from parity.catalogue import STATISTICS
 from parity.model.check import Status
-from parity.model.criteria import Criterion, Judgement, Limit
+from parity.model.criteria import Criterion, Judgement, Limit, firmer_name
 from parity.report.content.entries import Entry, Lookup
 from parity.report.text import numbers
 
@@ -124,9 +124,7 @@ class CriterionView:
         if check.family == "roc" and lookup.facts[check.model].roc_from == "labels":
             place = words("{name}, from labels", name=place)
         if criterion.statistic_of(outcome) != criterion.statistic:
-            at_new_site = "new_site" in criterion.statistic
-            firmer = words("cautious interval") if at_new_site else words("default interval")
-            place = " · ".join(filter(None, (place, firmer)))
+            place = " · ".join(filter(None, (place, words(firmer_name(criterion.statistic).text))))
         # Printed by the row of the check, since a criterion may name a measure that has none.
         shown = structs.replace(judged, statistic=check.statistic, digits=None)
         said: dict[str, tuple[Status, str]] = {

@@ -2,7 +2,8 @@
 
 # The upper edges of the tenths of the rows. Tied rows stay together.
 tenth_edges <- function(values, tenths = 1:10) {
-  unique((if (is.unsorted(values)) sort(values) else values)[ceiling(length(values) * as.numeric(tenths) / 10)])
+  if (is.unsorted(values)) values <- sort(values)
+  unique(values[ceiling(length(values) * as.numeric(tenths) / 10)])
 }
 
 measures$calibration_curve <- function(v) {
@@ -10,7 +11,8 @@ measures$calibration_curve <- function(v) {
   probability <- event_scores(v)
   tenth <- findInterval(probability, tenth_edges(probability), left.open = TRUE) + 1L
   source <- NULL
-  bins <- vapply(split(seq_along(tenth), as_classes(tenth, as.character(1:max(tenth)))), function(rows) {
+  members <- split(seq_along(tenth), as_classes(tenth, as.character(1:max(tenth))))
+  bins <- vapply(members, function(rows) {
     part <- list(truth = v$truth[rows], weights = v$weights[rows])
     share <- if (!is_plain(v)) {
       new_share(v, outcome, tenth == tenth[rows[1]], guarded = FALSE)

@@ -113,7 +113,8 @@ most_classes_for_survey <- 10
 
 # For survey: the formula in each cluster's counts of every class.
 table_form <- function(v, formula) if (length(v$classes) <= most_classes_for_survey) function(prefix) {
-  counted <- list(tp = c(TRUE, TRUE), fn = c(TRUE, FALSE), fp = c(FALSE, TRUE), tn = c(FALSE, FALSE))
+  counted <- list(tp = c(TRUE, TRUE), fn = c(TRUE, FALSE), fp = c(FALSE, TRUE),
+                  tn = c(FALSE, FALSE))  # whether a row is of the class, and is called so
   classes <- seq_along(v$classes)
   columns <- once(v, "counts of the clusters", do.call(c, lapply(unname(counted), function(is) {
     lapply(classes, function(k) {

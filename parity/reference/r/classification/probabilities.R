@@ -3,7 +3,8 @@
 # A ratio of two totals. Under a design survey gives it.
 ratio_of_totals <- function(v, numerator, denominator) {
   if (!suits_survey(v) || sum(clusters_with(v)) < 2 || anyNA(numerator)) {
-    return(derived("base::sum", total_of(v, numerator) / total_of(v, rep_len(denominator, length(numerator)))))
+    denominator <- rep_len(denominator, length(numerator))
+    return(derived("base::sum", total_of(v, numerator) / total_of(v, denominator)))
   }
   totals <- lapply(ratio_form(v, numerator, denominator)("")$columns, `[`, clusters_with(v))
   design <- design_of_clusters(v, length(totals[[1]]))
@@ -23,8 +24,8 @@ mean_loss <- function(v, name, ...) {
     getExportedValue("yardstick", paste0(name, "_vec"))(v$truth, v$scores, na_rm = FALSE,
                                                         case_weights = v$weights, ...)
   }
+  if (!is_huge(v)) return(from(source, of(v)))
   size <- length(v$truth)
-  if (size <= most_rows_at_once) return(from(source, of(v)))
   totals <- vapply(seq(1, size, by = rows_in_a_part), function(first) {
     rows <- first:min(first + rows_in_a_part - 1, size)
     part <- lapply(v[c("truth", "scores", "weights")], some_rows, rows)

@@ -5,7 +5,8 @@ slack <- 1e-9
 
 # yardstick gives the first point twice. It gets ranks, since it takes differences of scores.
 weighted_rates <- function(v) for_event(v, "weighted rates", {
-  rows <- data.frame(truth = event_first(v), rank = as.numeric(score_ranks(v)$rank), weight = v$weights)
+  rows <- data.frame(truth = event_first(v), rank = as.numeric(score_ranks(v)$rank),
+                     weight = v$weights)
   curve <- yardstick::roc_curve(rows, truth, rank, case_weights = weight, event_level = "first",
                                 na_rm = FALSE)
   cbind(curve$specificity, curve$sensitivity)[-1, , drop = FALSE]

@@ -26,7 +26,8 @@ measures$score_distribution <- function(v) {
   scores <- score_ranks(v)$scores
   following <- pmin(scores[findInterval(bins$edges, scores) + 1], Inf, na.rm = TRUE)
   halfway <- bins$edges / 2 + following / 2
-  bins$edges <- ifelse(!bins$apart & halfway > bins$edges & halfway < following, halfway, bins$edges)
+  fits <- !bins$apart & halfway > bins$edges & halfway < following
+  bins$edges <- ifelse(fits, halfway, bins$edges)
   amounts <- matrix(c(score_amounts(v, bins), 0), ncol = 2, byrow = TRUE)
   derived("base::findInterval",
           cbind(c(bins$edges, max(bins$edges)), c(bins$apart, FALSE), amounts))
