@@ -37,7 +37,8 @@ def label_case(random: Generator, name: str = "several labels") -> Case:
         if rows >= 40 and ((shares > 0.1) & (shares < 1)).all() and random.random() < 0.5:
             options["threshold"] = "youden"
     if random.random() < 0.35:
-        for column in {pick(random, "has_l0", "has_l1"), pick(random, "has_l1", "new_l1")}:
+        gapped = pick(random, "has_l0", "has_l1"), pick(random, "has_l1", "new_l1")
+        for column in dict.fromkeys(gapped):
             for row in 2 + np.flatnonzero(random.random(rows - 2) < 0.4):
                 data[column][row] = None
         options["missing"] = "drop"
