@@ -1,9 +1,11 @@
 """`parity qualify`, and that it too can fail."""
 
 import re
+import subprocess
+import sys
 
 from click.testing import CliRunner
-from support import pdf_pages, run_parity
+from support import environment, pdf_pages, run_parity
 
 from parity.cli import cli
 from parity.compare import checks
@@ -86,3 +88,17 @@ def test_random_cases_are_seeded_and_use_every_statistical_option():
         *("cluster", "weight", "fold", "grade", "baseline", "ordered", "equivocal"),
         *("time", "site", "reader", "background", "missing"),
     }
+
+
+def test_a_seed_gives_the_same_cases_in_every_process():
+    """Python orders a set of texts anew in each process."""
+    code = (
+        "from parity.qualify.random_cases import random_case\n"
+        "print([random_case(9, number) for number in range(60)])"
+    )
+    one, other = (
+        subprocess.check_output([sys.executable, "-c", code], env=environment(PYTHONHASHSEED=seed))
+        for seed in "12"
+    )
+    assert b"has_l0" in one
+    assert one == other
