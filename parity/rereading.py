@@ -27,6 +27,7 @@ from parity.reference.session import Session
 
 READERS = {"csv": "data.table::fread", "rds": "base::readRDS"}
 NO_R = message("R was not run.")
+NO_ANSWER = message("R could not be started, or was lost.")
 
 
 class Rereading(NamedTuple):
@@ -48,7 +49,7 @@ def begin(
 
     def finish() -> Rereading:
         if (answer := collect()) is None:
-            return Rereading(why_not=NO_R)
+            return Rereading(why_not=NO_ANSWER)
         if "declined" in answer:
             return Rereading(why_not=_declined(answer["declined"][0], answer["column"][0]))
         values = np.frombuffer(answer["values"]).tolist()

@@ -1,6 +1,6 @@
 """The plan in batches for R's workers, and the data that they get."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -78,18 +78,34 @@ def batches(tasks: Sequence[Task]) -> list[Batch]:
     return [Batch(sorted(each, key=lambda task: task.work.event or 0)) for each in found.values()]
 
 
-def from_both_ends(batches: Sequence[Batch]) -> list[int]:
-    """The batches' numbers. On the left stands what needs a package that is slow to load, for one
-    worker. The others begin on the right, with the longest, so that all end at about one time."""
+class Queue:
+    """The numbers of the batches that wait, in an order that lets all workers end at one time.
 
-    def position(number: int) -> int:
-        batch = batches[number]
-        loads = (rank for rank, name in enumerate(SLOW_TO_LOAD) if batch.calls(name))
-        on_all_rows = not batch.tasks[0].work.group
-        ranks = (rank for rank, name in enumerate(LONGEST, 1) if on_all_rows and batch.calls(name))
-        return next(loads, len(SLOW_TO_LOAD) + max(ranks, default=0))
+    One worker begins on the left, with what needs a package that is slow to load. The others begin
+    on the right, with the longest, and it helps with those. The short ones between are taken from
+    both ends, so that neighbours, which share their rows, go to one worker.
+    """
 
-    return sorted(range(len(batches)), key=position)
+    def __init__(self, batches: Sequence[Batch]) -> None:
+        self._waiting = deque(sorted((_place(each), number) for number, each in enumerate(batches)))
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def take(self, first_worker: bool) -> int:
+        (left, _), (right, _) = self._waiting[0], self._waiting[-1]
+        from_left = first_worker and (left < 0 or right == 0)
+        return (self._waiting.popleft() if from_left else self._waiting.pop())[1]
+
+
+def _place(batch: Batch) -> int:
+    """Below 0 if it needs a slow package, and above 0 if it is long."""
+    on_all_rows = not batch.tasks[0].work.group
+    loads = (
+        rank for rank, name in enumerate(SLOW_TO_LOAD, -len(SLOW_TO_LOAD)) if batch.calls(name)
+    )
+    ranks = (rank for rank, name in enumerate(LONGEST, 1) if on_all_rows and batch.calls(name))
+    return next(loads, max(ranks, default=0))
 
 
 def _order(task: Task) -> tuple[Any, ...]:

@@ -49,7 +49,7 @@ QUICK_AND_STEADY = {
     # From its small starting heap, R would spend much of its time collecting garbage. A far
     # larger one is slower again, since fresh memory costs page faults.
     "R_NSIZE": "2500K",
-    "R_VSIZE": "320M",
+    "R_VSIZE": "640M",
     "R_ENABLE_JIT": "0",  # our R code has no loops that would repay compiling it
     # Long vectors cost far fewer page faults with huge pages, and if freed memory is used again.
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0"

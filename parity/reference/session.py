@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -21,12 +20,12 @@ if TYPE_CHECKING:
     from parity.model.sample import Sample
     from parity.model.settings import Settings
     from parity.model.task import Task
-    from parity.reference.batches import Batch
+    from parity.reference.batches import Batch, Queue
 
 # Work is counted in rows times batches. Above this, a further worker repays its start.
 WORK_FOR_A_WORKER = 400_000
 WORK_OF_ANY_BATCH = 2000
-BYTES_PER_ROW, BYTES_PER_WORKER = 400, 500_000_000
+BYTES_PER_ROW, BYTES_PER_WORKER = 400, 800_000_000
 MOST_WORKERS = 8
 MOST_RESTARTS = 2
 SECONDS_BETWEEN_LOOKS = 0.25
@@ -47,8 +46,7 @@ class Session:
         self._begun = threading.Event()
         self._audit: dict[str, Any] | None = None
         self._batches: list[Batch] = []
-        # The numbers of the batches still to do. The first worker takes them from the left.
-        self._waiting: deque[int] = deque()
+        self._waiting: Queue | None = None
         self._question: tuple[str, dict[str, Any]] | None = None
         self._answer: Answer | None = None
         self._add_on: list[str] = []
@@ -73,8 +71,7 @@ class Session:
     ) -> None:
         with self._lock:
             interrupted = self._audit is not None or isinstance(error, KeyboardInterrupt)
-            self._audit = None
-            self._waiting.clear()
+            self._audit = self._waiting = None
             # After bad input the worker has seen no rows, and may stay warm for the next try.
             for worker in self._busy if interrupted else ():
                 worker.kill()
@@ -82,10 +79,10 @@ class Session:
 
     def begin(self, sample: "Sample", settings: "Settings", tasks: "list[Task]") -> None:
         from parity.model.layout import Layout
-        from parity.reference.batches import batches, from_both_ends, r_audit
+        from parity.reference.batches import Queue, batches, r_audit
 
         self._batches, self._layout = batches(tasks), Layout.of(sample)
-        self._waiting.extend(from_both_ends(self._batches))
+        self._waiting = Queue(self._batches)
         self._add_on = add_on.called_by(task.r_function for task in tasks)
         try:
             if not self._unavailable:
@@ -197,9 +194,7 @@ class Session:
 
     def _next_batch(self, first: bool) -> int | None:
         with self._lock:
-            if not self._waiting:
-                return None
-            return self._waiting.popleft() if first else self._waiting.pop()
+            return self._waiting.take(first) if self._waiting else None
 
     def _run(self, worker: Worker, index: int) -> None:
         batch = self._batches[index]

@@ -42,6 +42,19 @@ def test_one_pass_from_rounded_logits_gives_glms_own_line():
     assert {evidence(audit)[id] for id in ("calibration_slope", "brier", "log_loss")} == {"package"}
 
 
+def test_joining_the_scores_of_one_class_leaves_the_auc_and_its_variance():
+    data = risks(LARGE)
+    data["p"] = data.p.round(5)  # ties within a class and between them
+    data["patient"] = data.index // 4
+    design = {"cluster": "patient", "weight": "w", "weight_type": "sampling"}
+    audit = parity.audit(data, truth="y", score="p", **design)
+    assert audit.verdict == "pass"
+    found = {check.statistic: check for check in audit._results.checks}
+    area = roc_auc_score(data.y, data.p, sample_weight=data.w)
+    assert found["auc"].r == pytest.approx(area, abs=1e-12)
+    assert found["auc_variance"].evidence == "package"
+
+
 def test_models_groups_and_clusters_stay_with_their_rows_when_r_sorts_them():
     data = risks(300)
     data["q"] = risks(300, seed=2).p.where(data.index % 7 > 0)

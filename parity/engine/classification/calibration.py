@@ -111,11 +111,12 @@ def scores(tallies: Tallies, with_slope: bool) -> tuple[Floats, float]:
     rows, (intercept, slope) = tallies.rows, line(tallies, with_slope)
     logits, used = logits_of(rows, tallies.event)
     side = np.where(rows.truth == tallies.event, 1, -1)
-    missed = expit(-side * (intercept + slope * logits))
-    curvature = used * missed * expit(side * (intercept + slope * logits))
+    margins = side * (intercept + slope * logits)
+    missed = used * expit(-margins)
+    curvature = missed * expit(margins)
     curvature *= 1 if rows.weights is None else rows.weights
     x = logits - (curvature * logits).sum() / curvature.sum() if with_slope else 1
-    return used * side * missed * x, float((curvature * x * x).sum())
+    return side * missed * x, float((curvature * x * x).sum())
 
 
 def _of_coefficient(with_slope: bool, tallies: Tallies) -> Influence:

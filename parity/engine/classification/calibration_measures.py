@@ -67,6 +67,8 @@ def forecasts(tallies: Tallies) -> Forecasts:
     only_if(len(rows.truth), NO_ROWS)
     if rows.plain:
         curve = tallies.curve
+        if len(curve.scores) == len(rows.truth):  # no ties
+            return Forecasts(curve.scores, curve.cases.astype(float), None, None)
         counts = np.column_stack([curve.controls, curve.cases]).ravel()
         y = np.tile([0.0, 1.0], len(curve.scores)).repeat(counts)
         return Forecasts(curve.scores.repeat(curve.cases + curve.controls), y, None, None)

@@ -60,10 +60,10 @@ def with_variance(estimate: Estimate, clusters: float) -> Estimate:
 
 
 def linearised(
-    rows: Rows, value: float, of: Influence, among: Flags | None = None, *, by_row: bool = True
+    rows: Rows, value: float, of: Influence, clusters: Flags | None = None, *, by_row: bool = True
 ) -> Estimate:
-    """`among` are the rows that it rests on, if not all. A comparison needs it `by_row`."""
-    clusters = times = None
+    """`clusters` are those that it rests on, if not all. A comparison needs it `by_row`."""
+    times = None
     if rows.plain and not by_row and of.possible is not None and of.counts is not None:
         influence, times = of.possible.ravel(), of.counts.ravel()
         count = float(times.sum())
@@ -75,17 +75,15 @@ def linearised(
             means = rows.reweighted(each).sums(rows.truth, size) / rows.sums(rows.truth, size)
             of, each = _centred(rows, of, each), each - means[rows.truth]
         influence = cluster_sums(rows, each)
-        clusters = _clusters_with(rows, among)
+        clusters = _clusters_of(rows) if clusters is None else clusters
         count = int(np.count_nonzero(clusters))
     found = Estimate(value, nan, count - 1, of.scale, of.limits, influence, clusters, times)
     found = with_variance(found, count)
     return replace(found, one_more=_one_more(rows, of, found), counted=of.counted)
 
 
-def _clusters_with(rows: Rows, among: Flags | None) -> Flags:
-    if among is None:
-        return rows.once("clusters", lambda: _clusters_with(rows, np.ones(len(rows.truth), bool)))
-    return cluster_sums(rows, among) > 0
+def _clusters_of(rows: Rows) -> Flags:
+    return rows.once("clusters", lambda: cluster_sums(rows, np.ones(len(rows.truth))) > 0)
 
 
 def _strata(rows: Rows, of: Influence) -> Numbers:

@@ -63,10 +63,11 @@ def _hits_and_misses(rows: Rows, hit: Flags, among: Flags) -> tuple[float, float
     return (rows.weights * (hit & among)).sum(), (rows.weights * (~hit & among)).sum()
 
 
-def _influence(rows: Rows, hit: Flags, among: Flags, of_class: Flags | None = None) -> Influence:
+def _influence(
+    hit: Flags, among: Flags, hits: float, misses: float, of_class: Flags | None = None
+) -> Influence:
     """Of a predictive value, only rows `of_class` can be hits and only the others misses. That
     matters where the classes differ in weight."""
-    hits, misses = _hits_and_misses(rows, hit, among)
     share, total = hits / (hits + misses), hits + misses
     steps = [[0, 0], [-share, 1 - share]] if of_class is None else [[-share, 0], [0, 1 - share]]
     return Influence(
@@ -105,9 +106,10 @@ class Share:
         share = ratio(hits, hits + misses, NO_ROWS)
         if rows.plain:
             return cls(hits, hits + misses)
-        of = _influence(rows, hit, among, of_class)
-        estimate = linearised(rows, share, of if guarded else of._replace(possible=None), among)
-        sizes = int(np.count_nonzero(among)), kish_size(cluster_sums(rows, among))
+        of, weights = _influence(hit, among, hits, misses, of_class), cluster_sums(rows, among)
+        of = of if guarded else of._replace(possible=None)
+        estimate = linearised(rows, share, of, weights > 0)
+        sizes = int(np.count_nonzero(among)), kish_size(weights)
         weighted = rows.weights is not None, rows.variant == "prevalence"
         return cls(hits, hits + misses, estimate, *sizes, *weighted)
 
@@ -205,7 +207,8 @@ def share_of(measure: str, tallies: Tallies) -> Share:
 
 
 def _of_flags(measure: str, tallies: Tallies) -> Influence:
-    return _influence(tallies.rows, *flags_of(measure, tallies))
+    flags = flags_of(measure, tallies)
+    return _influence(*flags, *_hits_and_misses(tallies.rows, *flags))
 
 
 INFLUENCES.update({name: partial(_of_flags, name) for name in OF_ALL_ROWS})

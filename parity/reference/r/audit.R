@@ -41,6 +41,9 @@ rows_of_model <- function(audit, models, rows = NULL) {
   rows
 }
 
+# On more rows than these, a package's time is worth saving.
+many_rows <- 5e4
+
 # On more rows than these, memory is the limit, and what can be done in parts is.
 most_rows_at_once <- 2e6
 rows_in_a_part <- 5e4

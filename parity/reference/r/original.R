@@ -49,7 +49,8 @@ plain_copy <- function(file, scratch) {
 
 header_names <- function(path, file, first_rows) {
   names <- scan(path, "", sep = sub(" ", "", file$delimiter), quote = '"', nlines = 1,
-                skip = file$header_row - 1, na.strings = character(), encoding = "UTF-8", quiet = TRUE)
+                skip = file$header_row - 1, na.strings = character(), encoding = "UTF-8",
+                quiet = TRUE)
   if (any(grepl("\n", names, fixed = TRUE, useBytes = TRUE)) || names[1] == "#") decline("layout")
   # write.table gives the column of row names no name.
   beyond <- unlist(first_rows[-seq_along(names)])

@@ -7,7 +7,7 @@
 # Whether the first did harm is checked afterwards.
 glm_fit <- function(problem, start = NULL, passes = 25) with(problem, {
   # From the line through rounded logits, one pass over the rows is enough.
-  if (is.null(start) && length(side) > most_rows_without_start) {
+  if (is.null(start) && length(side) > many_rows) {
     start <- glm_fit(at_rounded_logits(problem))$coefficients
   }
   if (length(side) > most_rows_at_once) return(list(coefficients = pass_in_parts(problem, start)))
@@ -17,8 +17,6 @@ glm_fit <- function(problem, start = NULL, passes = 25) with(problem, {
     offset = if (!with_slope) logit, start = if (!anyNA(start)) start, family = family,
     intercept = FALSE, control = list(epsilon = 1e-12, maxit = passes)))
 })
-
-most_rows_without_start <- 5e4
 
 # glm takes hundreds of bytes a row. Its pass over all rows is the mean of its passes over parts of
 # them, each weighted by its information.
@@ -39,7 +37,9 @@ at_rounded_logits <- function(problem, count = 8000L) with(problem, {
   lowest <- min(logit)
   step <- max(max(logit) - lowest, 1e-300) / (count - 1)
   cell <- as.integer((logit - lowest) / step + 1.5) + count * (side > 0)
-  sums <- vapply(split(weights, as_classes(cell, as.character(1:(2 * count)))), sum, 0)
+  sums <- if (all(weights == 1)) tabulate(cell, 2 * count) else {
+    vapply(split(weights, as_classes(cell, as.character(1:(2 * count)))), sum, 0)
+  }
   filled <- which(sums > 0) - 1
   list(logit = lowest + filled %% count * step, side = 2 * (filled >= count) - 1,
        weights = unname(sums[filled + 1]), with_slope = with_slope)
@@ -157,9 +157,7 @@ for (with_slope in c(FALSE, TRUE)) local({
   })
 })
 
-# On more rows svyglm takes seconds, and the same sandwich comes from the scores.
-most_rows_for_svyglm <- 5e4
-
+# On many rows svyglm takes seconds, and the same sandwich comes from the scores instead.
 svyglm_bounds <- function(v, line, with_slope) {
   rows <- data.frame(event = as.numeric(is_event(v)), cluster = clusters_of(v),
                      logit = ifelse(line$inner, stats::qlogis(event_scores(v)), 0),
@@ -181,7 +179,7 @@ modifiers$wald <- function(v, task) {
   if (!is_plain(v)) {
     estimate <- estimate_of(v, task$measure)
     by_svyglm <- suits_survey(v) && !is.null(line$start) && isTRUE(estimate$variance > 1e-10) &&
-      length(v$truth) <= most_rows_for_svyglm
+      length(v$truth) <= many_rows
     return(if (by_svyglm) svyglm_bounds(v, line, with_slope) else wald(estimate, v$settings$level))
   }
   if (is.null(line$refit)) {

@@ -88,7 +88,8 @@ lowess_errors <- function(rows, windows, curve, weighted) {
   covariances <- cell_covariances(rows, cell, rows$y - fitted[cell], length(knots))
   lines <- matrix(nrow = length(knots), mapply(windows$at, windows$radius, FUN = function(x, far) {
     distance <- abs(knots - x)
-    near <- ifelse(distance <= 0.001 * far, 1, tricube_weights(distance, far) * (distance <= 0.999 * far))
+    near <- ifelse(distance <= 0.001 * far, 1,
+                   tricube_weights(distance, far) * (distance <= 0.999 * far))
     near <- near / sum(near * mass)
     scaled <- (knots - x) / max(windows$extent, 5e-324)
     centre <- sum(near * mass * scaled)
@@ -146,7 +147,8 @@ measures$calibration_lowess <- of_forecasts(function(v) with(lowess_of(v), {
   along <- (1:100 - 0.5) / 100
   derived(source, if (!extent) curve else {
     cbind(curve[1, 1] + along * extent, apply(curve[, -1], 2, function(line) {
-      if (anyNA(line)) along * NA else line_through((curve[, 1] - curve[1, 1]) / extent, line)(along)
+      if (anyNA(line)) return(along * NA)
+      line_through((curve[, 1] - curve[1, 1]) / extent, line)(along)
     }))
   })
 }))

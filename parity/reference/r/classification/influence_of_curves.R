@@ -88,7 +88,8 @@ influences$other_rate <- of_tally(function(v, tally) {
   slope <- -diff(rate_at(x, y, window, slack)$rate) / diff(window)
   first <- which(x >= point$value - slack)[1]
   at_threshold(v, rate_at(x, y, point$value, if (weighted(v)) slack else 0)$rate,
-               if (turned) length(x) + 1 - first else first, if (turned) c(slope, 1) else c(1, slope))
+               if (turned) length(x) + 1 - first else first,
+               if (turned) c(slope, 1) else c(1, slope))
 })
 
 for (rate in c("sensitivity", "specificity", "ppv", "npv")) local({

@@ -28,7 +28,9 @@ of_one_class <- list(
 same_share <- c(recall = "sensitivity", ppv = "precision", prevalence = "event_rate",
                 detection_prevalence = "selection_rate")
 
-usual_name <- function(measure) if (measure %in% names(same_share)) same_share[[measure]] else measure
+usual_name <- function(measure) {
+  if (measure %in% names(same_share)) same_share[[measure]] else measure
+}
 
 rate_formula <- function(v, measure) {
   prevalence <- stated_prevalence(v)
@@ -71,7 +73,8 @@ table_formula <- function(v, measure, average) {
   some <- function(n, classes) lapply(n, `[`, classes)
   if (measure %in% names(of_all_classes)) return(of_all_classes[[measure]])
   if (measure %in% names(of_averages)) {
-    parts <- lapply(c("precision", "recall"), table_formula, v = v, average = of_averages[[measure]])
+    parts <- lapply(c("precision", "recall"), table_formula, v = v,
+                    average = of_averages[[measure]])
     return(function(n) harmonic_mean(parts[[1]](n), parts[[2]](n)))
   }
   sizes <- counts$tp + counts$fn
@@ -157,7 +160,8 @@ influence_on_table <- function(v, measure, average) {
   # A row is a true negative of every class but its own and the one that it is called.
   cells <- outer(by$fn - by$tn, by$fp - by$tn, "+")
   diag(cells) <- by$tp - by$tn
-  limits <- switch(measure, mcc = , youden_index = c(-1, 1), lr_positive = , lr_negative = c(0, Inf),
+  limits <- switch(measure, mcc = , youden_index = c(-1, 1),
+                   lr_positive = , lr_negative = c(0, Inf),
                    c(0, 1))
   influence_of_cells(v, value, cells + sum(by$tn), limits, table_form(v, formula))
 }

@@ -15,7 +15,8 @@ point_of <- function(v) for_event(v, paste("point", v$point), {
   } else if (weighted(v)) {
     weighted_point(v, point$kind, point$value)
   } else {
-    pROC::coords(curve_of(v), point$value, input = point$kind, ret = point_columns, transpose = FALSE)
+    pROC::coords(curve_of(v), point$value, input = point$kind, ret = point_columns,
+                 transpose = FALSE)
   }
 })
 
@@ -35,7 +36,8 @@ measures$point_threshold <- of_points(function(v) point_of(v)$threshold)
 measures$point_sensitivity <- of_points(function(v) point_of(v)$sensitivity)
 measures$point_specificity <- of_points(function(v) point_of(v)$specificity)
 measures$other_rate <- of_points(function(v) {
-  point_of(v)[[setdiff(c("sensitivity", "specificity"), v$settings$operating_points[[v$point]]$kind)]]
+  given <- v$settings$operating_points[[v$point]]$kind
+  point_of(v)[[setdiff(c("sensitivity", "specificity"), given)]]
 })
 
 # pROC multiplies shares back into counts, which leaves rounding in the last bit.

@@ -86,7 +86,8 @@ measures$mean_probability <- function(v) derived("base::mean", mean_of(v, event_
 has_expected <- function(v) isTRUE(mean_of(v, event_scores(v)) > 1e-100)
 
 measures$observed_expected <- function(v) {
-  if (has_expected(v)) ratio_of_totals(v, is_event(v), event_scores(v)) else derived("base::sum", NA)
+  if (!has_expected(v)) return(derived("base::sum", NA))
+  ratio_of_totals(v, is_event(v), event_scores(v))
 }
 
 influences$observed_expected <- function(v) if (has_expected(v)) {

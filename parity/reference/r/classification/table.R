@@ -81,7 +81,9 @@ is_in_top <- function(v, k) once(v, "rank of the truth", {
 
 top_k <- c(top_2_accuracy = 2, top_3_accuracy = 3, top_5_accuracy = 5)
 
-add_measures(lapply(top_k, function(k) function(v) derived("base::mean", mean_of(v, is_in_top(v, k)))))
+add_measures(lapply(top_k, function(k) function(v) {
+  derived("base::mean", mean_of(v, is_in_top(v, k)))
+}))
 
 measures$no_information_rate <- function(v) {
   if (weighted(v)) return(derived("base::table", max(colSums(prop.table(table_of(v))))))

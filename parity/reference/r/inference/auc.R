@@ -1,7 +1,17 @@
 # ---- The AUC's variance and intervals: pROC, and under a design survival ----------------------
 
+# Concordance takes longer with each distinct score, and ignores the order within a class. So on
+# many rows, neighbouring scores that only one class holds become one.
+scores_for_concordance <- function(v) {
+  if (length(v$truth) <= many_rows) return(oriented_scores(v))
+  with(tally_of(v), {
+    held_by <- (cases > 0) + 2L * (controls > 0)
+    cumsum(held_by == 3L | held_by != c(0L, held_by[-length(held_by)]))[rank]
+  })
+}
+
 concordance_of <- function(v) for_event(v, "concordance", {
-  arguments <- list(survival::Surv(as.numeric(is_event(v))), oriented_scores(v),
+  arguments <- list(survival::Surv(as.numeric(is_event(v))), scores_for_concordance(v),
                     weights = weights_of(v), timefix = FALSE, std.err = !v$resampled)
   if (!v$resampled) arguments <- c(arguments, list(cluster = clusters_of(v), influence = 1))
   do.call(survival::concordancefit, arguments)
@@ -42,13 +52,15 @@ logit_bounds <- function(auc, level) {
   if (!varies(auc)) return(c(NA_real_, NA_real_))
   odds <- stats::qlogis(auc$value)
   margin <- t_quantile(level, auc$degrees) * sqrt(auc$variance) / (auc$value * (1 - auc$value))
-  if (abs(odds) > 7 && margin > 5) c(NA_real_, NA_real_) else stats::plogis(odds + c(-1, 1) * margin)
+  if (abs(odds) > 7 && margin > 5) return(c(NA_real_, NA_real_))
+  stats::plogis(odds + c(-1, 1) * margin)
 }
 
 modifiers$delong <- function(v, task) {
   if (is.null(curve_of(v))) return(undefined("pROC::roc"))
   c(as_measure(task, delong_bounds(v)),
-    list(variance = from("pROC::var", if (is.null(auc_estimate(v))) NA else auc_estimate(v)$variance)))
+    list(variance = from("pROC::var",
+                         if (is.null(auc_estimate(v))) NA else auc_estimate(v)$variance)))
 }
 
 # With one cluster in a class, the variance leaves out how that class's clusters differ. Next
@@ -110,7 +122,8 @@ modifiers$concordance_test <- function(v, task) {
   t <- gap$value / sqrt(gap$variance)
   parts <- list(statistic = t, degrees_of_freedom = gap$degrees,
                 p_value = 2 * stats::pt(-abs(t), gap$degrees))
-  c(lapply(parts, derived, source = source), ends(derived, source, plain(wald(gap, v$settings$level))))
+  c(lapply(parts, derived, source = source),
+    ends(derived, source, plain(wald(gap, v$settings$level))))
 }
 
 # That of the test, widened like any other difference where both curves are nearly perfect or rest

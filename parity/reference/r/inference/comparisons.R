@@ -62,7 +62,8 @@ curve_test <- function(run, sound = comparable) function(v, task) {
   sound <- sound && is.finite(test$statistic) &&
     (abs(test$statistic) < 1e7 || task$modifier == "venkatraman")
   parts <- list(statistic = test$statistic, p_value = test$p.value,
-                degrees_of_freedom = test$parameter, lower = test$conf.int[1], upper = test$conf.int[2])
+                degrees_of_freedom = test$parameter, lower = test$conf.int[1],
+                upper = test$conf.int[2])
   found <- lapply(parts, function(part) (if (sound) from else withheld)("pROC::roc.test",
                                                                         part[[1]]))
   if (sound && task$modifier == "unpaired_delong") {  # pROC gives that test no interval

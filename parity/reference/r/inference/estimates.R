@@ -119,7 +119,8 @@ weight_of_one_more <- function(v, estimate) {
       Matrix::colSums(clusters_by_kind(v, strata, size)^2)
     })
   })
-  found <- with(sums, (if (varies(estimate)) sqrt(of_rows * of_clusters) else of_clusters) / weights)
+  squares <- with(sums, if (varies(estimate)) sqrt(of_rows * of_clusters) else of_clusters)
+  found <- squares / sums$weights
   replace(found, is.na(found), max(found, na.rm = TRUE))  # a stratum with no rows could have any
 }
 
@@ -184,8 +185,9 @@ ratio_of_columns <- function(prefix, columns) {
 # Each cluster goes in as one row that holds its totals. Making a design takes far longer than
 # using it, so the latest is kept.
 design_of_clusters <- function(v, count) latest(v$audit, "design of clusters", count, {
-  design <- survey::svydesign(~1, probs = rep(1, count), data = data.frame(row = seq_len(count)))
-  design$strata[[1]] <- factor(design$strata[[1]])  # or each variance would make one
+  design <- survey::svydesign(~1, probs = rep(1, count), data = data.frame(row = seq_len(count)),
+                              check.strata = FALSE)
+  design$fpc$pps <- FALSE  # survey uses its compiled variance only where this is spelt out
   design
 })
 

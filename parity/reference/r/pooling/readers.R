@@ -95,7 +95,9 @@ variance_over_readers <- function(terms, panel, cases) {
     length(rows) * (mean(diag(covariances)[rows]) - off_diagonal(covariances[rows, rows]))
   }, 0)
   variance <- sum(spread) + max(sum(covariances) - sum(unshared), 0)
-  hillis <- if (isTRUE(variance > 1e-15)) variance^2 / sum(spread^2 / (lengths(panels) - 1)) else Inf
+  hillis <- if (!isTRUE(variance > 1e-15)) Inf else {
+    variance^2 / sum(spread^2 / (lengths(panels) - 1))
+  }
   list(variance = variance, of_cases = sum(covariances), freedom = min(hillis, length(cases) - 1))
 }
 

@@ -84,7 +84,8 @@ timed$auc <- function(v) {
   }
   known <- !is_censored(cohort)
   fit <- survival::concordancefit(as.numeric(cohort$case[known]), oriented_scores(v)[known],
-                                  weights = (cohort$weight * known_weights(v))[known], influence = 1)
+                                  weights = (cohort$weight * known_weights(v))[known],
+                                  influence = 1)
   reading <- if (can_score(v)) from("riskRegression::Score", scored_auc(v)$AUC$score$AUC) else
     derived("survival::concordance", fit$concordance)
   moving(reading, function() {
@@ -227,7 +228,8 @@ timed$net_benefit_at_threshold <- function(v) {
   if (is.na(risk <- observed_risk(positives))) return(NULL)
   benefit <- benefit_of(cohort, positive, threshold, risk)
   moving(derived(product_limit(v), benefit), function() {
-    own <- risk - (1 - risk) * odds + (1 + odds) * sum(positives$weight) * risk_influence(positives, risk)
+    own <- risk - (1 - risk) * odds +
+      (1 + odds) * sum(positives$weight) * risk_influence(positives, risk)
     (replace(0 * positive, positive, own) - benefit) / sum(cohort$weight)
   }, reach)
 }

@@ -62,7 +62,8 @@ measures$incidence_curves <- function(v) {
   from(product_limit(v), do.call(cbind, c(list(grid), columns)))
 }
 
-benefit_of <- function(cohort, positive, threshold, risk = observed_risk(part_of(cohort, positive))) {
+benefit_of <- function(cohort, positive, threshold,
+                       risk = observed_risk(part_of(cohort, positive))) {
   if (!any(positive)) return(0)
   stats::weighted.mean(positive, cohort$weight) * (risk - (1 - risk) * threshold / (1 - threshold))
 }
