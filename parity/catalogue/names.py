@@ -35,7 +35,14 @@ DERIVED = {
 }
 
 _TABLES = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
-_SIGNS = {"+": "pos", "-": "neg"}
+_SIGNS = {"+": "pos", "-": "neg", "♀": "female", "♂": "male"}
+_SIGNS |= {"<": "lt", "<=": "le", "≤": "le", ">": "gt", ">=": "ge", "≥": "ge"}
+_SIGNS |= dict.fromkeys(("!=", "<>", "≠", "!", "~"), "not")
+# These are no mere punctuation: 'age < 65' is not '65+', and 'ER-' is not 'ER+'.
+_TELLING_SIGN = re.compile(
+    r"[≤≥≠♀♂]|!=|<>|(?<![-=<>])[<>]=?(?= ?-?\.?\d)|(?<=\w )[<>]=?(?= \w)|"
+    r"(?<![\w!~])[!~](?=[^\W\d])|(?:(?<=\w)|(?<=\blr ))[+-](?![\w/+>-])"
+)
 _AROUND_A_NAME = (
     *(("", end) for end in ("_lower", "_upper", "_boot_lower", "_boot_upper")),
     *((start, "") for start in ("macro_", "micro_", "weighted_")),
@@ -46,10 +53,10 @@ _AROUND_A_NAME = (
 def words(text: str) -> Words:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z])", " ", text)  # BinaryF1Score
     plain = unicodedata.normalize("NFKC", spaced).casefold().replace("−", "-")
-    plain = re.sub(r"\b(lr ?|t|d)([+-])(?!\w)", lambda m: f"{m[1]} {_SIGNS[m[2]]}", plain)
     plain = re.sub(r"\bs:(?=[zp]\b)", "spiegelhalter ", plain)  # as rms::val.prob heads them
     plain = re.sub(r"^1 ?[-–] ?(?=(spec|sens|acc|ppv|npv)[a-z]*$)", "one minus ", plain)
-    return tuple(re.findall(r"\d+%|%|[^\W_]+", plain))
+    plain = _TELLING_SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", plain)
+    return tuple(re.findall(r"\d+%|%|[^\W_]+|^[^\w\s]{1,2}$", plain))  # a label may be a bare sign
 
 
 def letters(text: str) -> str:

@@ -1,6 +1,7 @@
 """All that the claims ask of the plan and the engine."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from math import nan
@@ -62,13 +63,11 @@ class Engine:
 
     def __call__(self, key: Key) -> Any:
         task = self.task(key)
-        try:
+        with suppress(Undefined, Unsolved):
             return self.study.reading(task.work, task.part)
-        except (Undefined, Unsolved):
-            return nan
+        return nan
 
     def or_nan(self, key: Key) -> float:
-        try:
+        with suppress(KeyError):
             return float(self(key))
-        except KeyError:
-            return nan
+        return nan

@@ -176,3 +176,76 @@ def test_a_matrix_or_a_series_under_such_words():
         assert statuses(audit(), text) == ["unrecognised"] * 4
         assert set(statuses(audit(by="sex"), text)) == {"mismatch"}
     assert statuses(audit(), pd.Series({"auc": OF_ALL}, name="Women")) == ["unrecognised"]
+
+
+@cache
+def by_labels(*labels):
+    """The women, as the first of two subgroups with other labels."""
+    rows = pd.read_csv(FILES / "women.csv")
+    rows["age"] = rows.pop("sex").map(dict(zip("FM", labels, strict=True)))
+    return Audited(rows, with_r=False, truth="truth", score="score", by="age")
+
+
+@pytest.mark.parametrize("form", ["WHO\nAUC: X", '{"WHO": {"auc": X}}', ",auc\nWHO,X"])
+@pytest.mark.parametrize(
+    ("label", "right", "wrong"),
+    [
+        ("65+", ["Age 65+"], ["Age < 65", "age <= 65", "Age 65"]),
+        (">=65", ["Age ≥ 65", "age >= 65"], ["Age < 65", "Age > 65", "age ≤65"]),
+        ("ER+", ["ER+ patients"], ["ER-", "ER- patients"]),
+        ("old", ["age = old"], ["age != old", "age ≠ old", "age <> old", "~old", "No old"]),
+    ],
+)
+def test_a_sign_tells_one_subgroup_from_another(form, label, right, wrong):
+    audited = by_labels(label, "rest")
+    for who in right:
+        assert statuses(audited, filled(form, who, OF_WOMEN)) == ["match"], who
+    for who in wrong:
+        assert set(statuses(audited, filled(form, who, OF_WOMEN))) == {"unrecognised"}, who
+
+
+@pytest.mark.parametrize("sign", ["♀", "+", "-", "🇫🇷", "no"])
+def test_a_label_that_is_only_a_sign_is_not_dropped(sign):
+    assert statuses(audit(), {sign: {"auc": OF_ALL}}) == ["unrecognised"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '> auc(truth ~ score, data = subset(d, sex == "F"))',
+        "> d <- d[d$sex == 'F', ]\n> auc(d$truth, d$score)",
+        ">>> part = df[df['sex'] == 'F']",
+        "In [4]: part = df.query('sex == \"F\"')",
+        ">>> roc_auc_score(y[women], p[women])",
+        "> auc(truth ~ score, data = women)",
+    ],
+)
+def test_code_that_picks_rows_narrows_the_numbers_after_it(code):
+    assert statuses(audit(), f"{code}\nAUC: {OF_ALL}") == ["unrecognised"]
+    assert statuses(audit(by="sex"), f"{code}\nAUC: {OF_WOMEN}") == ["match"]
+    assert statuses(audit(where="sex=F"), f"{code}\nAUC: {OF_WOMEN}") == ["match"]
+    assert statuses(audit(by="sex"), f"{code.replace('==', '!=')}\nAUC: {OF_ALL}") != ["match"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "> fit <- glm(truth ~ age + sex, data = d, family = binomial)",
+        '> pred[probs > .5] <- "Up"',
+        "> auc(controls = score[truth == 0], cases = score[truth == 1])",
+        ">>> p = model.predict_proba(df[['age', 'sex']])[:, 1] > 0.5",
+        ">>> test = df[df.split == 'test']",
+    ],
+)
+def test_other_code_says_nothing_of_the_rows(code):
+    assert statuses(audit(), f"{code}\nAUC: {OF_ALL}") == ["match"]
+    assert statuses(audit(), f"{code}\rAUC: {OF_ALL}\n") == ["match"]
+
+
+@pytest.mark.parametrize(("kept", "other"), [("test", "train"), ("train", "test")])
+def test_a_claim_about_a_split_that_the_audit_left_out_does_not_pass(kept, other):
+    rows = pd.read_csv(FILES / "women.csv")
+    rows["split"] = rows.pop("sex").map({"F": kept, "M": other})
+    audited = Audited(rows, with_r=False, truth="truth", score="score", where=f"split={kept}")
+    assert statuses(audited, {f"{kept}_auc": OF_WOMEN}) == ["match"]
+    assert statuses(audited, {f"{other}_auc": OF_WOMEN}) == ["unrecognised"]

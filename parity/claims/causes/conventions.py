@@ -86,8 +86,7 @@ def macro_f1_definition(quantity: Quantity, base: OwnRows) -> Variants:
 
 def undefined_as_zero(quantity: Quantity, base: OwnRows) -> Variants:
     averaging, statistic = _split(quantity)
-    evaluation = base.right
-    of_labels = base.sample.target.label is not None
+    evaluation, of_labels = base.right, base.sample.target.label is not None
     if not (of_labels or isnan(quantity.value(evaluation))):
         return
     if of_labels or statistic == "f1_of_averages":
@@ -182,8 +181,7 @@ def partial_auc_scaling(quantity: Quantity, base: OwnRows) -> Variants:
     limits = base.settings.partial_auc
     if limits is None or quantity.key.statistic not in ("partial_auc", "partial_auc_corrected"):
         return
-    low, high = limits
-    raw = base.right.of("partial_auc")
+    (low, high), raw = limits, base.right.of("partial_auc")
     yield raw, message("As the raw area.")
     yield base.right.of("partial_auc_corrected"), message("With McClish's rescaling.")
     yield raw / (high - low), message("Divided by the width of the range.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -54,8 +54,7 @@ def moves(quantity: Quantity, base: OwnRows) -> bool:
 
 
 def _every(base: OwnRows) -> EveryThreshold:
-    found: EveryThreshold = base.kept("every threshold", lambda: EveryThreshold(base))
-    return found
+    return cast(EveryThreshold, base.kept("every threshold", lambda: EveryThreshold(base)))
 
 
 def _cut_at(base: OwnRows, cut: Any, strict: bool = False) -> Any:

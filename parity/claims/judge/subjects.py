@@ -47,7 +47,7 @@ def name_all(found: Sequence[Stated], names: Names) -> list[Parsed]:
             else:
                 note = message("{name} was read as a name of the model.", name=quoted(alias))
                 claim.notes += (note,)
-    _set_aside_other_rows(named)
+    _set_aside_other_rows(named, names)
     return [each for claim in named for each in _for_each_model(claim, named, names)]
 
 
@@ -120,7 +120,7 @@ def _with_own_labels(found: list[Stated], names: Names) -> list[Stated]:
     return _renamed(found, dict(zip(supports, zip(own), strict=True)), note=note)
 
 
-def _set_aside_other_rows(named: Sequence[Parsed]) -> None:
+def _set_aside_other_rows(named: Sequence[Parsed], names: Names) -> None:
     """An audit has one set of rows and one state of the model: the most held out, and the last."""
     claims = [(each, each.subject) for each in named if each.subject]
     latest: dict[Subject, float] = {}
@@ -129,6 +129,8 @@ def _set_aside_other_rows(named: Sequence[Parsed]) -> None:
             latest[subject] = max(each.stated.epoch, latest.get(subject, each.stated.epoch))
     subjects = {subject for _, subject in claims}
     measured = (each for each in subjects if each.statistic not in (*OF_ANY_MODEL, "threshold"))
+    kept = (names.place(each.partition("=")[2]) for each in names.settings.where if "!" not in each)
+    kept_training = {each.split == "train" for each in kept if each and each.split}
     held_out = any(each.split != "train" for each in measured)
     for each, subject in claims:
         if subject.split == "train" and held_out:
@@ -137,6 +139,8 @@ def _set_aside_other_rows(named: Sequence[Parsed]) -> None:
             each.ignored = message("About the validation rows, and claimed of the test rows too.")
         elif each.stated.epoch is not None and each.stated.epoch < latest[subject]:
             each.ignored = message("About an earlier epoch or step than the last.")
+        elif subject.split and kept_training - {subject.split == "train"}:
+            each.subject, each.unknown = None, (subject.split,)
 
 
 def _for_each_model(claim: Parsed, named: Sequence[Parsed], names: Names) -> list[Parsed]:

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, takewhile, zip_longest
 
+from parity.claims.read.grids import Grid
 from parity.claims.read.naming import Names, Subject
 from parity.claims.read.records import REPORT_COLUMNS
 from parity.claims.read.values import is_value
 from parity.model.errors import InputError
-
-Grid = list[list[str]]
 
 SEPARATORS = "|\t&;,"
 MOST_ENDS_TRIED = LINES_PROBED = 12

@@ -1,7 +1,8 @@
 """A claimed confusion matrix: which cell is which, and whether it holds counts or shares."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -166,7 +167,7 @@ def stated_in(text: str, names: Names) -> Arrangement:
 def arranged(items: Items, names: Names) -> Iterator[Names]:
     """An arrangement holds until another is stated, and the first also for what stands above it."""
     stated = [_of_item(key, node, names) for key, node in items]
-    current = _first(stated)
+    current = dict(ChainMap(*stated))
     for each in stated:
         current |= each
         own = copy(names)
@@ -174,13 +175,9 @@ def arranged(items: Items, names: Names) -> Iterator[Names]:
         yield own
 
 
-def _first(stated: Sequence[Arrangement]) -> Arrangement:
-    return {name: value for each in reversed(stated) for name, value in each.items()}
-
-
 def _of_item(key: Path, node: Node, names: Names) -> Arrangement:
     if isinstance(node, Fields):  # lines of a paste, unless it has a name
-        return {} if key else _first([_of_item(*item, names) for item in node.items])
+        return {} if key else dict(ChainMap(*(_of_item(*item, names) for item in node.items)))
     texts = [node.text] if isinstance(node, Comment) else node if isinstance(node, list) else [node]
     text = ", ".join(each for each in texts if isinstance(each, str))
     return stated_in(f"{' '.join(key)}: {text}", names)

@@ -172,7 +172,7 @@ class Names:
 
     def _subject(self, path: Path) -> Subject | None:
         """Places are taken off the name, as few as possible, until a statistic is left."""
-        for start, name in (self._whole_keys(path), (Subject(), words(" ".join(path)))):
+        for start, name in (self._whole_keys(path), (Subject(), sum(map(words, path), ()))):
             for subject, rest in self._peeled(start, name):
                 if found := self._statistic(rest) or self._named_twice(rest):
                     return subject._replace(statistic=found)

@@ -13,7 +13,7 @@ from parity.claims.read.objects import from_object, parse_literal
 from parity.claims.read.outline import Header, Outline, heading_levels
 from parity.claims.read.qualifiers import TRAINED_ON, narrows, qualifier, remark, understand
 from parity.claims.read.records import REPORT_COLUMNS
-from parity.claims.read.sentences import named_values, take_counts
+from parity.claims.read.sentences import named_values, rows_picked, take_counts
 from parity.claims.read.values import bare
 from parity.claims.read.vocabulary import among_settings, has_word, mentions_statistic, role_of
 from parity.load.journal import quoted
@@ -25,9 +25,10 @@ KNITR_PREFIX = re.compile(r"^[ \t]*(##+|#>) ?", re.MULTILINE)
 BOX = str.maketrans("│┃┆║\xa0", "|||| ")
 COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x08")
 _TYPE = r"(?:<\w+>|str|[fiu]\d\d?|bool|cat)"
-# Code at a prompt, a fence, a rule, and what frames print about themselves.
+CODE = re.compile(r"(?m)^[ \t]*(?:>>> |In \[\d*|> (?=.*(?:\w\(|<-)|[\w.$]+[ \t]*$))(.*)\n?")
+# A fence, a rule, and what frames print about themselves.
 NO_OUTPUT = re.compile(
-    r"\s*(?:>>> |In \[|> .*(?:\w\(|<-)|> [\w.$]+\s*$|```|\\(?:\w+rule|hline|begin|end)|"
+    r"\s*(?:```|\\(?:\w+rule|hline|begin|end)|"
     rf"[-=_*|:+,;\s─-╿]*$|(?:[|\s]*{_TYPE})+[|\s]*$|(?:Name: .*, )?dtype: |shape: \(|"
     r"# A tibble|\[\d+ rows x|attr\(,|[\w :]*\d%\|.*\| \d+/\d+ \[)"
 )
@@ -85,8 +86,9 @@ class Paste:
         """Text that narrows, with the items above it. It is about those if none follow it."""
 
     def read(self, text: str) -> None:
-        text = END_COMMENT.sub(self._heed, COLOURS.sub("", text).translate(BOX))
-        lines = map(_content, text.splitlines())
+        text = "\n".join(COLOURS.sub("", text).translate(BOX).splitlines())
+        text = CODE.sub(lambda code: "".join(rows_picked(code[1], self.names)), text)
+        lines = map(_content, END_COMMENT.sub(self._heed, text).splitlines())
         self.lines.extend(line for line in lines if not NO_OUTPUT.match(line))
         while self.lines:
             line = self.lines[0]
@@ -215,7 +217,7 @@ class Paste:
             raise InputError(
                 f"The claims' line {quoted(line)} is too long to read. Give each claim a line."
             )
-        name, _, text = (part.strip() for part in re.sub(r"[=：]", ":", bare(line)).partition(":"))
+        name, _, text = map(str.strip, re.sub(r"(?<![!<>])=|：", ":", bare(line)).partition(":"))
         subject = self.names.subject((name,)) or Subject()
         items: Items = list(named_values(line, self.names))
         rest, counts = take_counts(bare(line), self.names.sample)

@@ -143,7 +143,7 @@ def _sides(found: re.Match[str], names: Names) -> tuple[Path, Path]:
     stated = [number((AREA,), found[at]).value for at in ("first", "second") if found[at]]
 
     def misfit(pair: tuple[Path, Path]) -> tuple[bool, float]:
-        first, second = (" ".join(words(side[-1].rpartition("=")[2])) for side in pair)
+        first, second = (re.escape(" ".join(words(side[-1].rpartition("=")[2]))) for side in pair)
         keys = (Key("auc", model, None, "".join(group) or None) for model, *group in pair)
         distance = sum(abs(auc - read.or_nan(key)) for auc, key in zip(stated, keys, strict=False))
         return not re.search(rf"\b{first}\b.*\b{second}\b", said), distance

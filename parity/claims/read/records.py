@@ -45,7 +45,8 @@ def from_node(path: Path, node: Node, names: Names) -> Iterator[Stated]:
     elif isinstance(node, str) and (said := _said_in(path, node, names)):
         yield from _from_record(path, Fields(said), names)
     elif isinstance(node, Comment) or _claims_nothing(path, node, names):
-        text = node.text if isinstance(node, Comment) else _as_text(node)
+        own = node.text if isinstance(node, Comment) else node
+        text = own if isinstance(own, str) else ", ".join(x for x in own if isinstance(x, str))
         short = text if len(text) <= LONGEST_COMMENT else text[:LONGEST_COMMENT] + "…"
         kept = None if isinstance(node, Comment) and node.heeded else ("".join(path[-1:]), text)
         yield Stated(path, parse(short) or Written(short, nan), ignored=NO_STATISTIC, remark=kept)
@@ -64,10 +65,6 @@ def _of_scikit_survival(path: Path, node: Node, names: Names) -> Items:
             case "brier", Matrix([[time], [value]]):
                 return [(("time",), time), (path[-1:], value)]
     return []
-
-
-def _as_text(node: str | list[Node]) -> str:
-    return node if isinstance(node, str) else ", ".join(x for x in node if isinstance(x, str))
 
 
 def _said_in(path: Path, text: str, names: Names) -> Items:
@@ -134,9 +131,7 @@ def _from_record(path: Path, record: Fields, names: Names) -> list[Stated]:
             epoch=epoch if claim.epoch is None else claim.epoch,
             note=claim.note or record.note,
         )
-        for claim in _with_remarks(
-            _with_lost_zeros(found, set(keys)), len(path) + len(labels), names
-        )
+        for claim in _with_remarks(_with_lost_zeros(found, set(keys)), len(path + labels), names)
     ]
 
 

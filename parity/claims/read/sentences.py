@@ -6,9 +6,9 @@ from itertools import accumulate, takewhile
 
 from parity.claims.read.naming import CUT_IN_NAME, TIME_IN_NAME, Names
 from parity.claims.read.nodes import Items, Path
-from parity.claims.read.qualifiers import understand
+from parity.claims.read.qualifiers import narrows, understand
 from parity.claims.read.values import LONGEST_VALUE, NUMBER, bare, is_value
-from parity.claims.read.vocabulary import mentions_statistic
+from parity.claims.read.vocabulary import LISTS, mentions_statistic
 from parity.model.sample import Sample
 
 START = re.compile(rf"(?<![^\s:=：(\[])(?:[(\[] ?)?{NUMBER}|(?<=[:=] )(?i:none|null|n/a|undefined)")
@@ -39,6 +39,19 @@ STAGE = re.compile(
     r"(?i)\b(?:(?P<other>train|fit|develop|tun|enrol|screen|exclu|mis|wrong|correct|found|detect)"
     r"|evaluat|test|valid|result|held.out|holdout)"
 )
+PICKING = re.compile(r"(?:\[|\b(?:subset|filter|query|data)\b).*")
+_LITERAL = r"""[ (\[c]*(?:["']([^"']+)|(\d+)(?!\.?\d))"""
+CONDITION = re.compile(rf"""\b([^\W\d]\w*)["'\]]* *(==|!=|[<>]=?|%in%|\.isin){_LITERAL}""")
+
+
+def rows_picked(code: str, names: Names) -> Iterator[str]:
+    """Code claims nothing, but a condition or a name in it may pick the rows. A line for each."""
+    picking = "".join(PICKING.findall(code))
+    for column, sign, text, number in CONDITION.findall(picking):
+        if column not in (names.sample.truth_column, *names.models, *LISTS["column_words"]):
+            yield f"Subset: {column} {'=' if sign == '==' else 'other than'} {text or number}\n"
+    named = re.findall(r"(?:\[|data ?= ?)([!~]?\w+)(?=[\],)])", picking)
+    yield from (f"Subset: {name}\n" for name in named if narrows(name, names))
 
 
 def named_values(line: str, names: Names) -> list[tuple[Path, str]]:
