@@ -93,6 +93,8 @@ def test_a_subgroup_of_the_audit_is_held_against_its_own_rows(form):
         "Age > 65\nAUC: X",
         "65 and over\nAUC: X",
         "Cases only\nAUC: X",
+        "Complete cases\nAUC: X",
+        "Second cohort\nAUC: X",
         "Patients with a history of stroke.\nAUC: X",
         "Description: smokers over 50\nAUC: X",
         "Site B\nAUC: X",

@@ -91,7 +91,7 @@ def _qualifier(text: str, names: Names) -> Subject | None:
     stated = filter(None, (names.settings.model_name, names.settings.title))
     if among_settings([text]) or letters(text) in map(letters, stated):
         return Subject()
-    if re.fullmatch(r"(?i)(only )?(cases|patients)( only)?", text):  # and not the controls
+    if re.fullmatch(r"(?i)(only |complete |index )?(cases|patients)( only)?", text):  # not all rows
         return None
     subject: Subject | None
     subject, rest = names.without_numbers(Subject(), text)
