@@ -200,12 +200,8 @@ class Session:
         batch = self._batches[index]
         with self._lock:
             self._running[worker] = index, worker.ticks
-        outcome = worker.call(
-            "bridge_run",
-            self._machine.timeout,
-            tasks=batch.columns(self._layout),
-            package=batch.package,
-        )
+        tasks = batch.columns(self._layout)
+        outcome = worker.call("bridge_run", self._machine.timeout, tasks=tasks)
         outcome["error"] = [error and worker.with_mend(error) for error in outcome["error"]]
         with self._lock:
             self._outcomes[index] = outcome

@@ -95,7 +95,7 @@ bridge_end <- function() {
 }
 
 # Values leave as one vector of doubles: a logical NA would reach Python as a huge integer.
-bridge_run <- function(tasks, package) {
+bridge_run <- function(tasks) {
   found <- tidily(bridge$audit, {
     found <- run_tasks(bridge$audit, tasks)
     # The curves that one batch leaves would add to the next one's peak.
